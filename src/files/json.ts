@@ -1,0 +1,103 @@
+import { createReadStream } from 'node:fs';
+import { HeddleError, messageOf } from '../errors.ts';
+import { decode, encodingOf, fileError, readText, shownPath } from './text.ts';
+
+/** The longest line of a JSON Lines file. */
+export const MAX_LINE_BYTES = 32 * 1024 * 1024;
+
+/** Parses JSON text, naming the line and column of a fault. */
+export function parseJson(text: string, place: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const cause = messageOf(error).replace(/\s+/g, ' ');
+    const offset = /position (\d+)/.exec(cause)?.[1];
+    const lines = text.slice(0, Number(offset)).split('\n');
+    const at = offset === undefined ? '' : `:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
+    throw new HeddleError(`${place}${at} is not valid JSON: ${cause}. Check its quotes, commas and brackets.`);
+  }
+}
+
+/** A JSON file, however it was saved. */
+export function readJson(path: string): unknown {
+  return parseJson(readText(path), shownPath(path));
+}
+
+/** One line of a JSON Lines file: its value, or why it has none. `place` is `file:line`. */
+export type JsonLine = { readonly place: string; readonly line: number } & (
+  | { readonly value: unknown; readonly problem?: undefined }
+  | { readonly problem: string }
+);
+
+/** The file's bytes as they come, with UTF-16 turned into UTF-8. */
+async function* chunksOf(path: string): AsyncGenerator<Buffer> {
+  let wide: InstanceType<typeof TextDecoder> | null | undefined;
+  try {
+    for await (const chunk of createReadStream(path)) {
+      if (wide === undefined) wide = encodingOf(chunk) === 'utf-8' ? null : new TextDecoder(encodingOf(chunk));
+      yield wide ? Buffer.from(wide.decode(chunk, { stream: true })) : chunk;
+    }
+  } catch (error) {
+    throw fileError(path, error);
+  }
+}
+
+/** Lines ended by LF, CRLF or CR. One that is too long comes as null, without having been held in memory. */
+async function* linesOf(path: string): AsyncGenerator<string | null> {
+  let parts: Buffer[] = [];
+  let size = 0;
+  let afterReturn = false;
+  const add = (part: Buffer) => {
+    size += part.length;
+    if (size <= MAX_LINE_BYTES) parts.push(part);
+  };
+  const take = () => {
+    const line = size > MAX_LINE_BYTES ? null : decode(Buffer.concat(parts));
+    [parts, size] = [[], 0];
+    return line;
+  };
+  for await (const chunk of chunksOf(path)) {
+    let start = 0;
+    for (let at = 0; at < chunk.length; at++) {
+      const byte = chunk[at];
+      if (byte === 10 || byte === 13) {
+        add(chunk.subarray(start, at));
+        start = at + 1;
+        if (byte === 13 || !afterReturn) yield take();
+      }
+      afterReturn = byte === 13;
+    }
+    add(chunk.subarray(start));
+  }
+  if (size > 0) yield take();
+}
+
+/** Streams a JSON Lines file. Blank lines are passed over, and a bad line does not end the stream. */
+export async function* streamJsonLines(path: string): AsyncGenerator<JsonLine> {
+  const file = shownPath(path);
+  let line = 0;
+  for await (const text of linesOf(path)) {
+    const at = { place: `${file}:${++line}`, line };
+    if (text === null) {
+      yield { ...at, problem: `is longer than the limit of ${MAX_LINE_BYTES / 2 ** 20} MiB. Split the record.` };
+    } else if (text.trim() !== '') {
+      let read: JsonLine;
+      try {
+        read = { ...at, value: JSON.parse(text.trim()) };
+      } catch (error) {
+        read = { ...at, problem: `is not valid JSON: ${messageOf(error)}. Put one whole record on each line.` };
+      }
+      yield read;
+    }
+  }
+}
+
+/** Every record of a JSON Lines file, each through `read`. The first bad line is an error. */
+export async function readJsonLines<T>(path: string, read: (value: unknown, place: string) => T): Promise<T[]> {
+  const records: T[] = [];
+  for await (const line of streamJsonLines(path)) {
+    if (line.problem !== undefined) throw new HeddleError(`${line.place} ${line.problem}`);
+    records.push(read(line.value, line.place));
+  }
+  return records;
+}
