@@ -4,6 +4,10 @@ import type { Expression } from './expression.ts';
 export interface Place {
   readonly line: number;
   readonly column: number;
+  /** Where the tool, workflow, heading or type that stands here is named. */
+  readonly target?: Place;
+  /** Where an expression that is wrapped over lines goes on, by offset in its source. */
+  readonly wraps?: readonly (Place & { readonly offset: number })[];
 }
 
 /** Text with `{expressions}` in it. The strings are literal, with their escapes already resolved. */
@@ -126,6 +130,8 @@ export interface Workflow {
   readonly sections: readonly Section[];
   /** The file that diagnostics name. */
   readonly file?: string;
+  /** Where the keys of the front matter stand. */
+  readonly at?: Readonly<Record<string, Place>>;
 }
 
 /** Something that parsing or `check` found. The message gives the cause and the fix. */

@@ -1,0 +1,67 @@
+import { suggest } from '../suggest.ts';
+import type { CheckOptions, Context, Subject } from './checks/context.ts';
+import { checkReferences } from './checks/references.ts';
+import { checkRuns } from './checks/runs.ts';
+import { checkVariables } from './checks/variables.ts';
+import { byPlace, reportTo } from './diagnostic.ts';
+import type { Diagnostic, Workflow } from './tree.ts';
+import { stepsOf } from './walk.ts';
+
+export type { CheckOptions };
+
+/** A suggestion costs a pass over all names, so only so many names are compared in one check. */
+const SUGGESTION_BUDGET = 200_000;
+
+const placeOf = ({ at }: Workflow, key: string) => at?.[key] ?? { line: 1, column: 1 };
+const titleOf = ({ file, name }: Workflow) => file ?? name;
+
+function checkVerification(all: readonly Subject[]): void {
+  const [verifier, ...others] = all.filter(({ workflow }) => workflow.role === 'verify');
+  if (!verifier) {
+    const first = all.find(({ workflow }) => workflow.verify) ?? all[0];
+    const message =
+      'No workflow has `role: verify`, so nobody is verified. Add one, or start conversations as verified.';
+    first?.report.warning({ line: 1, column: 1 }, 'no-verification', message);
+    return;
+  }
+  for (const { workflow, report } of others) {
+    const message = `${titleOf(verifier.workflow)} already has \`role: verify\`. Keep it in only one workflow.`;
+    report.error(placeOf(workflow, 'role'), 'several-verifications', message);
+  }
+  if (!verifier.steps.some(({ kind }) => kind === 'mark-verified')) {
+    const message = 'This workflow can verify nobody. Add `Mark as verified.` where the claim is proved.';
+    verifier.report.warning(placeOf(verifier.workflow, 'role'), 'never-verifies', message);
+  }
+}
+
+/** Finds the mistakes in a project's workflows that parsing cannot see, in order of file and line. */
+export function checkWorkflows(workflows: readonly Workflow[], options: CheckOptions): Diagnostic[] {
+  const found: Diagnostic[] = [];
+  const all = workflows.map((workflow) => ({
+    workflow,
+    steps: stepsOf(workflow),
+    report: reportTo(found, workflow.file),
+  }));
+  const subjects = new Map<string, Subject>();
+  for (const subject of all) {
+    const { workflow, report } = subject;
+    const first = subjects.get(workflow.name)?.workflow;
+    const message =
+      first && `The name \`${workflow.name}\` is taken by ${first.file ?? 'another workflow'}. Change one \`name\`.`;
+    if (message) report.error(placeOf(workflow, 'name'), 'duplicate-workflow', message);
+    else subjects.set(workflow.name, subject);
+  }
+
+  let budget = SUGGESTION_BUDGET;
+  const remedy: Context['remedy'] = (name, known) => {
+    if (budget <= 0 || name.length > 100) return 'Check its spelling.';
+    const names = [...known()];
+    budget -= names.length;
+    return suggest(name, names);
+  };
+  const context = { ...options, subjects, remedy };
+  checkVerification(all);
+  for (const subject of all) checkReferences(subject, checkVariables(subject, context), context);
+  checkRuns(all, context);
+  return found.sort(byPlace);
+}
