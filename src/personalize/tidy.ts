@@ -63,17 +63,10 @@ function section(original: Section, before: Steps, tidying: Tidying): Section {
   return { ...original, steps, ...(guidance.length > 0 && { guidance }) };
 }
 
-/** The anchors that `Go to` steps need. `#pay-2` is the third heading "Pay", so it needs those before it too. */
-function neededBy(steps: readonly Step[]): (anchor: string) => boolean {
-  const stem = (anchor: string) => anchor.replace(/-\d+$/, '');
-  const targets = new Set(steps.flatMap((step) => (step.kind === 'go-to' ? step.anchor : [])));
-  const repeated = new Set([...targets].filter((anchor) => stem(anchor) !== anchor).map(stem));
-  return (anchor) => targets.has(anchor) || repeated.has(anchor) || repeated.has(stem(anchor));
-}
-
 /** The sections that are left, without idle steps, and without headings that nothing stands under or leads to. */
 export function tidy(workflow: Workflow, pruned: ReadonlyMap<Section, Steps>, tidying: Tidying): Section[] {
-  const isNeeded = neededBy([...pruned.values()].flatMap(stepsOf));
+  const remaining = [...pruned.values()].flatMap(stepsOf);
+  const targets = new Set(remaining.flatMap((step) => (step.kind === 'go-to' ? step.anchor : [])));
   const kept: Section[] = [];
   for (const original of workflow.sections.toReversed()) {
     const { heading, role } = original;
@@ -81,7 +74,7 @@ export function tidy(workflow: Workflow, pruned: ReadonlyMap<Section, Steps>, ti
     const next = steps ? section(original, steps, tidying) : { role, steps: [], ...(heading && { heading }) };
     const hasContent = next.steps.length > 0 || next.guidance?.length || (steps && role === 'on-failure');
     const isParent = heading && heading.depth < (kept.at(-1)?.heading?.depth ?? 0);
-    if (hasContent || isParent || (heading && isNeeded(heading.anchor))) kept.push(next);
+    if (hasContent || isParent || (heading && targets.has(heading.anchor))) kept.push(next);
   }
   return kept.reverse();
 }
