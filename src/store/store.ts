@@ -188,6 +188,8 @@ export interface Store {
   /** Newest first. */
   list(filter?: StreamFilter): Promise<Page<StreamInfo>>;
   counts(group: string): Promise<Readonly<Record<string, number>>>;
+  /** Calls `listener` after each commit to the stream by any process, and now and then needlessly. Returns how to stop. */
+  watch(stream: string, listener: () => void): () => void;
 
   /**
    * Counts one call of a tool for a customer, unless `calls` were already counted within `ms` before `now`. Counting

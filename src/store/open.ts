@@ -1,0 +1,65 @@
+import { HeddleError } from '../errors.ts';
+import { keyOf } from './columns.ts';
+import { commit } from './commit.ts';
+import { countsOf, spend } from './counters.ts';
+import type { Database } from './database.ts';
+import { erase, prune } from './erase.ts';
+import { due, enqueue, hold, queued, renew } from './inputs.ts';
+import { type Location, readLocation } from './location.ts';
+import { recordsIn } from './records.ts';
+import { requestsIn } from './requests.ts';
+import { Signals } from './signals.ts';
+import type { Store } from './store.ts';
+import { events, list, reply, revisions, snapshot } from './streams.ts';
+
+/** Opens a database, loading only the driver that it needs. */
+export async function openDatabase(location: Location): Promise<Database> {
+  if (location.dialect === 'postgres') return (await import('./postgres.ts')).openPostgres(location);
+  return (await import('./sqlite.ts')).openSqlite(location.place);
+}
+
+/** Opens the store at `:memory:`, a file's path or a postgres:// URL, and makes or updates its tables. */
+export async function openStore(location: string): Promise<Store> {
+  const database = await openDatabase(readLocation(location));
+  const signals = new Signals((streams) => database.read((sql) => revisions(sql, streams)));
+  return {
+    dialect: database.dialect,
+    requests: requestsIn(database),
+    records: recordsIn(database),
+
+    async enqueue(stream, input, lease) {
+      const result = await database.write((sql) => enqueue(sql, stream, input, lease));
+      if (result) return result;
+      throw new HeddleError(`There is no conversation ${stream}. Check the id; it may have been erased.`, 'not-found');
+    },
+    hold: (stream, lease) => database.write((sql) => hold(sql, stream, lease)),
+    renew: (stream, lease) => database.write((sql) => renew(sql, stream, lease)),
+    async commit(change) {
+      const result = await database.write((sql) => commit(sql, change));
+      if (result.status === 'saved') signals.tell(change.snapshot.id, change.snapshot.revision);
+      return result;
+    },
+    queued: (stream) => database.read((sql) => queued(sql, keyOf(stream))),
+    due: (kinds, now, limit) => database.read((sql) => due(sql, kinds, now, limit)),
+
+    snapshot: (stream) => database.read((sql) => snapshot(sql, stream)),
+    reply: (stream, key) => database.read((sql) => reply(sql, stream, key)),
+    events: (stream, range) => database.read((sql) => events(sql, stream, range?.after, range?.limit)),
+    list: (filter = {}) => database.read((sql) => list(sql, filter)),
+    counts: (group) => database.read((sql) => countsOf(sql, group)),
+    watch: (stream, listener) => signals.watch(stream, listener),
+
+    spend: (use) => database.write((sql) => spend(sql, use)),
+    async erase(target) {
+      const ids = await database.write((sql) => erase(sql, target));
+      for (const id of ids) signals.tell(id, 0);
+      await database.scrub();
+      return ids;
+    },
+    prune: (before) => prune(database, before),
+    close() {
+      signals.close();
+      return database.close();
+    },
+  };
+}
