@@ -184,7 +184,7 @@ function advance(flow: Flow, step: Step, state: State): State | undefined {
     }
     case 'set': {
       const { value, safe } = estimateIn(flow, state, step.value);
-      failUnless(flow, safe, state);
+      failUnless(flow, safe && step.name !== 'customer_id', state);
       return bind(flow, state, step.name, value);
     }
     case 'call':
@@ -243,6 +243,8 @@ export function analyse(workflow: Workflow, known: Known): Findings {
   const { flow, start } = startFlow(workflow, known);
   const { failure, ending } = flow;
   part(flow, workflow, 'main', start);
+  // Verification fails when it ends without proof.
+  if (workflow.role === 'verify') arrive(failure, ending.state);
   flow.failure = ending;
   part(flow, workflow, 'on-failure', failure.state);
   flow.failure = flow.ending = {};

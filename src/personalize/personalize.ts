@@ -1,6 +1,6 @@
 import { literal } from '../workflow/expression.ts';
-import type { Section, Step, Steps, Workflow } from '../workflow/tree.ts';
-import { bindingsOf, stepsOf } from '../workflow/walk.ts';
+import type { Place, Section, Step, Steps, Workflow } from '../workflow/tree.ts';
+import { askedOf, bindingsOf, stepsOf } from '../workflow/walk.ts';
 import { analyse } from './analyse.ts';
 import { gap } from './blocks.ts';
 import type { Decision } from './decision.ts';
@@ -25,14 +25,33 @@ export interface Personalized {
   readonly decisions: Decision[];
 }
 
+/** The variables that sections bind, each with a place that binds it. Any handler or special section binds `error`. */
+function bindersIn(sections: readonly Section[]): Map<string, Place> {
+  const binders = new Map<string, Place>();
+  for (const { heading, role, steps } of sections) {
+    if (heading && role !== 'main') binders.set('error', heading.at);
+    for (const step of stepsOf(steps)) {
+      for (const name of bindingsOf(step)) binders.set(name, step.at);
+      for (const { name, at } of askedOf(step)) binders.set(name, at);
+      if ('onFailure' in step && step.onFailure?.[0]) binders.set('error', step.onFailure[0].at);
+    }
+  }
+  return binders;
+}
+
 /** Steps that set to null each variable that is still read, though all that bound it has gone, so that `check` knows it. */
-function declarations(workflow: Workflow, missing: Set<string>): Steps {
+function declarations(
+  workflow: Workflow,
+  sections: readonly Section[],
+  read: ReadonlySet<string>,
+  known: Known,
+): Steps {
+  const [starting, remaining] = [startingNames(workflow, known), bindersIn(sections)];
+  const missing = new Set([...read].filter((name) => !starting.has(name) && !remaining.has(name)));
   if (missing.size === 0) return [];
-  return stepsOf(workflow).flatMap((step) =>
-    bindingsOf(step)
-      .filter((name) => missing.delete(name))
-      .map((name): Step => ({ kind: 'set', at: step.at, name, value: literal(null, step.at) })),
-  );
+  return [...bindersIn(workflow.sections)]
+    .filter(([name]) => missing.has(name))
+    .map(([name, at]) => ({ kind: 'set', at, name, value: literal(null, at) }));
 }
 
 /** The sections with these steps first. If no main step is left at all, a `Do nothing` stands for them. */
@@ -62,14 +81,16 @@ export function personalize(workflow: Workflow, known: Known): Personalized {
   const remaining = [...pruned.sections.values()].flatMap(stepsOf);
   const reads = readsIn(remaining);
   const { bindings, decisions } = bindResults(pruned.answered, reads.paths);
-  const steps = remaining.map((step) => bindings.get(step) ?? step);
-
-  const bound = new Set([...startingNames(workflow, known), ...steps.flatMap(bindingsOf)]);
-  const missing = new Set([...reads.named].filter((name) => !bound.has(name)));
   const sections = tidy(workflow, pruned.sections, { bindings, safe: findings.safe });
   return {
-    workflow: { ...workflow, sections: startWith(declarations(workflow, missing), sections, workflow) },
-    tools: toolsOf(steps, known),
+    workflow: {
+      ...workflow,
+      sections: startWith(declarations(workflow, sections, reads.named, known), sections, workflow),
+    },
+    tools: toolsOf(
+      remaining.map((step) => bindings.get(step) ?? step),
+      known,
+    ),
     decisions: [...pruned.decisions, ...decisions].sort((a, b) => a.line - b.line),
   };
 }
