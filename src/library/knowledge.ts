@@ -1,8 +1,11 @@
-import type { EmbeddingsSetting } from '../models/embeddings/embeddings.ts';
+import type { EmbeddingsOptions } from '../models/embeddings/embeddings.ts';
+import { paced } from '../models/embeddings/pace.ts';
+import { blend, highest } from './comparison.ts';
 import { indexWords } from './lexical.ts';
-import { wordsOf } from './words.ts';
+import { createSemanticIndex } from './semantic.ts';
+import { phraseOf, type Word, wordsOf } from './words.ts';
 
-/** A passage that answers a question. */
+/** A passage that answers a question, with a score from 0 to 1. */
 export interface Answer {
   readonly file: string;
   readonly heading?: string;
@@ -12,32 +15,76 @@ export interface Answer {
 
 /** A project's approved answers to side questions. */
 export interface Knowledge {
+  /** Up to three passages, best first. None when nothing answers the question. */
   find(question: string): Promise<Answer[]>;
+  /** Indexes now, so that the first question does not wait. */
+  warm(): Promise<void>;
+  close(): Promise<void>;
 }
 
-/** Knowledge that indexes its documents on first use. */
-export function createKnowledge(options: {
-  readonly documents: readonly { readonly file: string; readonly text: string }[];
-  readonly embeddings?: EmbeddingsSetting | undefined;
-  readonly folder: string;
-  readonly warn: (message: string) => void;
-}): Knowledge {
-  const build = async () => {
-    const { passagesOf } = await import('./passages.ts');
-    const passages = options.documents.flatMap(({ file, text }) => passagesOf(file, text));
-    return { passages, index: await indexWords(passages.map(({ trail, text }) => [[...trail, text].join('. ')])) };
+/** A Markdown file of answers. */
+export interface KnowledgeDocument {
+  readonly file: string;
+  readonly text: string;
+}
+
+const MAX_ANSWERS = 3;
+const CANDIDATES = 20;
+/** What a passage must score, by words alone and with embeddings. */
+const ENOUGH = { words: 0.44, both: 0.4 };
+/** A later passage is kept only with this share of the best score. */
+const NEARLY = 0.85;
+
+async function indexDocuments(documents: readonly KnowledgeDocument[], options: EmbeddingsOptions) {
+  const { passagesOf } = await import('./passages.ts');
+  const passages: ReturnType<typeof passagesOf> = [];
+  await paced(documents, ({ file, text }) => {
+    for (const passage of passagesOf(file, text)) passages.push(passage);
+  });
+  // A passage is known by its heading, and by its text under all its headings or else its file's name.
+  const groups = passages.map(({ file, heading, trail, text }) => {
+    const context = heading ? trail : [phraseOf(file.replace(/^.*[\\/]|\.\w+$/g, ''))];
+    return [[...context, text].join('. '), ...(heading ? [heading] : [])];
+  });
+  const words: Word[][][] = [];
+  await paced(groups, (texts) => words.push(texts.map(wordsOf)));
+  return { passages, words, lexical: await indexWords(words), semantic: createSemanticIndex(() => groups, options) };
+}
+
+/** Knowledge from Markdown files. It is cheap to create, and indexes them on first use. */
+export function createKnowledge(
+  options: EmbeddingsOptions & { readonly documents: readonly KnowledgeDocument[] },
+): Knowledge {
+  let indexing: ReturnType<typeof indexDocuments> | undefined;
+  const indexed = () => {
+    indexing ??= indexDocuments(options.documents, options);
+    return indexing;
   };
-  let indexing: ReturnType<typeof build> | undefined;
   return {
     async find(question) {
-      indexing ??= build();
-      const { passages, index } = await indexing;
-      const cosines = index.compare(index.termsOf(index.read(wordsOf(question))));
-      return passages
-        .map(({ trail: _, ...passage }, at) => ({ ...passage, score: cosines[at] ?? 0 }))
-        .filter(({ score }) => score >= 0.2)
-        .sort((a, b) => b.score - a.score)
-        .slice(0, 3);
+      const asked = wordsOf(question);
+      if (options.documents.length === 0 || !asked.some(({ kind }) => kind === 'topic' || kind === 'common')) return [];
+      const { passages, words, lexical, semantic } = await indexed();
+      const byWords = lexical.compare(asked);
+      const byMeaning = await semantic.compare(question, asked);
+      const nearness = byMeaning ? blend(byMeaning, byWords, 0.8).groups : byWords.groups;
+      const answers = highest(nearness, CANDIDATES)
+        .flatMap((at) => {
+          if (!passages[at]) return [];
+          const { trail: _, ...passage } = passages[at];
+          // Nearness finds the subject. A passage that answers also speaks of most of what was asked.
+          const [near = 0, explained] = [nearness[at], byWords.explainedBy(words[at]?.[0] ?? [])];
+          return [{ ...passage, score: byMeaning ? 0.75 * near + 0.25 * explained : 0.4 * near + 0.6 * explained }];
+        })
+        .sort((a, b) => b.score - a.score);
+      const least = Math.max(byMeaning ? ENOUGH.both : ENOUGH.words, NEARLY * (answers[0]?.score ?? 0));
+      return answers.filter(({ score }) => score >= least).slice(0, MAX_ANSWERS);
+    },
+    async warm() {
+      await (await indexed()).semantic.warm();
+    },
+    async close() {
+      await (await indexing)?.semantic.close();
     },
   };
 }

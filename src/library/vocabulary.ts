@@ -4,18 +4,22 @@
 const listed = (words: string) => words.trim().split(/\s+/);
 
 /** Words of grammar and courtesy, which name no topic. */
-export const FUNCTION_WORDS: readonly string[] = listed(`
+export const ENGLISH_FUNCTION_WORDS: readonly string[] = listed(`
   a about actually after again all already also am an and another any anymore anyone anything anyway are arent as at be
   because been before being both but by can cannot cant could couldnt did didnt do does doesnt doing done dont down each
   else even ever every for from had hadnt has hasnt have havent having he her here hers him his how hows i if im in
   instead into is isnt it its ive just kindly lets like many may maybe me might mine more most much must my myself no nor
   not nothing now of off on once one only onto or other our ours out over own please pls quite rather really same shall
   she should since so some someone something still such than that thats the their them then there theres these they this
-  those though through to too u until up upon us very was wasnt we were werent weve what whats when where wheres whether
+  those normally usually though through to too u until up upon us very was wasnt we were werent weve what whats when where wheres whether
   which while who whom whos whose why will with without wont would wouldnt yet you youd youll your youre yours youve
   afternoon bye cheers cool dear evening fine good goodbye great hello hey hi hm hmm morning nice nope oh ok okay sorry
   sure thank thanks um well yeah yep yes
   want wanted wants wanna need needed needs wish try trying tried able possible help tell know let wondering
+`);
+
+/** The same in Spanish. */
+export const SPANISH_FUNCTION_WORDS: readonly string[] = listed(`
   ahora al algo algun alguna alguno ante aqui asi aun cada como con cual cuales cuando cuanta cuantas cuanto cuantos de
   del desde donde el ella ellos en entre eres es esa ese eso esta estan estar estas este esto estoy fue ha han hasta hay
   hemos la las le les lo los mas mi mis mucho muy ni nos nuestra nuestro o otra otro para pero por porque que quien se
@@ -30,8 +34,9 @@ export const FUNCTION_WORDS: readonly string[] = listed(`
 export const COMMON_WORDS: readonly string[] = listed(`
   ask back come customer day find get give go gone got keep last long look made make new next old put request right say
   see set show start take thing think time today tomorrow use user way week went work year yesterday
+  issue policy problem question thought
   two three four five six seven eight nine ten
-  cliente dar dia hacer hago hoy manana nueva nuevo poner solicitar tiempo usar ver vez
+  cliente dar dia hacer hago hoy manana nueva nuevo poner solicitar tiempo usar ver vez duda politica pregunta problema
 `);
 
 /** Words that customers use for one another. The first of each line names the group. */
@@ -44,7 +49,7 @@ export const SYNONYMS: readonly (readonly string[])[] = `
   return devolver devuelvo devuelven devolucion
   order parcel package shipment delivery pedido paquete envio entrega
   track status trace rastrear seguimiento
-  arrive deliver llegar llegue
+  arrive deliver ship llegar llegue
   send sent transfer wire enviar transferir transferencia mandar
   pay paid payment pagar
   bill invoice factura
@@ -68,6 +73,8 @@ export const SYNONYMS: readonly (readonly string[])[] = `
   dispute chargeback contest disputar
   delete remove erase eliminar borrar
   late delay overdue retraso
+  warranty guarantee garantia
+  birth birthday born nacimiento
   card tarjeta
   account cuenta
   balance saldo

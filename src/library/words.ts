@@ -1,8 +1,8 @@
 import { stemmer } from 'stemmer';
-import { COMMON_WORDS, FUNCTION_WORDS, SYNONYMS } from './vocabulary.ts';
+import { COMMON_WORDS, ENGLISH_FUNCTION_WORDS, SPANISH_FUNCTION_WORDS, SYNONYMS } from './vocabulary.ts';
 
 /** Only this much of a text is read for routing. */
-export const MAX_TEXT_LENGTH = 4000;
+const MAX_TEXT_LENGTH = 4000;
 
 /** A word as it is matched. */
 export interface Word {
@@ -14,10 +14,12 @@ export interface Word {
   readonly meanings: readonly string[];
 }
 
-const SPANISH_ENDING = /(?<=\p{L}{3})(?:[aei]r(?:l[aeo]|me|se)?|ando|iendo|[ai]d[ao]|acion|aron|ieron|amo|[ao])$/u;
+const SPANISH_ENDING = /(?<=\p{L}{3})(?:[aei]r(?:l[aeo]|me|se)?|ando|iendo|[ai]d[ao]|acion|aron|ieron|amo?|[ao])$/u;
 // Scripts that put no space between words are read a character at a time.
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Thai}])[\p{L}\p{M}\p{N}])+/gu;
+/** An e-mail or web address is a value, not words. */
+const ADDRESS = /(?<!\S)(?:[^\s@]+@|https?:\/\/)\S+/g;
 const MAX_REMEMBERED = 20_000;
 const MAX_WORD_LENGTH = 40;
 
@@ -26,7 +28,9 @@ function stemOf(text: string): string {
   return stemmer(text).replace(SPANISH_ENDING, '');
 }
 
-const functionWords = new Set(FUNCTION_WORDS);
+const english = new Set(ENGLISH_FUNCTION_WORDS);
+const spanish = new Set(SPANISH_FUNCTION_WORDS);
+const IN_BOTH = new Set(['a', 'has', 'he', 'me', 'no']);
 const commonStems = new Set(COMMON_WORDS.map(stemOf));
 const meanings = new Map<string, string[]>();
 for (const group of SYNONYMS) {
@@ -38,7 +42,7 @@ function wordOf(text: string): Word {
   if (/\p{N}/u.test(text)) return { text, stem: text, kind: 'value', meanings: [] };
   let word = remembered.get(text);
   if (word) return word;
-  if (functionWords.has(text)) word = { text, stem: `.${text}`, kind: 'function', meanings: [] };
+  if (english.has(text) || spanish.has(text)) word = { text, stem: `.${text}`, kind: 'function', meanings: [] };
   else {
     const stem = stemOf(text);
     word = { text, stem, kind: commonStems.has(stem) ? 'common' : 'topic', meanings: meanings.get(stem) ?? [] };
@@ -53,11 +57,27 @@ export function wordsOf(text: string): Word[] {
   const plain = text
     .slice(0, MAX_TEXT_LENGTH)
     .replace(/['’`´]/g, '')
+    .replace(ADDRESS, '0')
     .normalize('NFKD')
     .toLowerCase()
     .replace(/[\u0300-\u036f]/g, '')
     .replace(/\be-(?=mail)/g, 'e');
   return (plain.match(WORD) ?? []).map((word) => wordOf(word.slice(0, MAX_WORD_LENGTH)));
+}
+
+/** Whether a text says what it is about, as small talk and bare values do not. */
+export function hasTopic(words: readonly Word[]): boolean {
+  return words.some((word) => word.kind === 'topic');
+}
+
+/** Whether the small words of a text are mostly Spanish. */
+export function isSpanish(words: readonly Word[]): boolean {
+  let lead = 0;
+  for (const { text } of words) {
+    if (spanish.has(text)) lead++;
+    else if (english.has(text) && !IN_BOTH.has(text)) lead--;
+  }
+  return lead > 0;
 }
 
 /** A name such as `updateAddress` or `update_address` as a phrase. */

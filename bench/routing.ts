@@ -1,0 +1,154 @@
+// Measures routing on public data and at scale. Exits with 1 when a target is missed.
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { Command, Option } from 'commander';
+import { rerank } from '../src/agents/rerank.ts';
+import { wholeNumber } from '../src/cli/options.ts';
+import { printJson, table } from '../src/cli/output.ts';
+import { HeddleError, isHeddleError } from '../src/errors.ts';
+import { showProgress } from '../src/files/progress.ts';
+import { createLibrary, type Library, type LibraryEntry, type Routing } from '../src/library/library.ts';
+import { measureRouting, type Reranker, type RoutingReport } from '../src/library/measure.ts';
+import { createChatModel } from '../src/models/models.ts';
+import { bm25Library } from './routing/bm25.ts';
+import { generatedSet, intentSet, type RoutingSet, toolSet } from './routing/sets.ts';
+
+const SETS = ['banking77', 'clinc150', 'stabletoolbench', 'scale'] as const;
+const TARGETS = { banking77: 0.8, clinc150: 0.9, stabletoolbench: 0.575, scaleMs: 50 };
+
+const options = new Command('npm run bench:routing --')
+  .option('--data <dir>', 'the folder that holds banking77, clinc150 and stabletoolbench')
+  .addOption(new Option('--only <set>', 'one set').choices(SETS))
+  .option('--split <name>', 'the file of requests in banking77 and clinc150', 'dev')
+  .option('--model <spec>', 'also let this chat model rerank close calls')
+  .option('--sample <n>', 'this many requests of each set, evenly spread', wholeNumber())
+  .option('--json', 'print the figures as JSON')
+  .parse()
+  .opts<{ data?: string; only?: string; split: string; model?: string; sample?: number; json?: boolean }>();
+
+const rows: { set: string; method: string; report: Omit<RoutingReport, 'misses'> }[] = [];
+const checks: { target: string; measured: string; met: boolean }[] = [];
+const percent = (share: number | null | undefined) => (share == null ? '–' : `${(share * 100).toFixed(1)}%`);
+const recallAt5 = (report: Pick<RoutingReport, 'atK'>) => report.atK.find(({ k }) => k === 5)?.recall ?? 0;
+
+async function open(entries: readonly LibraryEntry[], embed: boolean): Promise<Library> {
+  const library = createLibrary({ entries, embeddings: embed ? undefined : false, folder: '.', warn: console.error });
+  if (!embed || (await library.embedded()) !== undefined) return library;
+  throw new HeddleError('This benchmark needs an embedding model. Check the network and HEDDLE_EMBEDDINGS.');
+}
+
+async function measure(set: string, method: string, ...[library, cases, more]: Parameters<typeof measureRouting>) {
+  const progress = showProgress(`${set}, ${method}`);
+  const { misses: _, ...report } = await measureRouting(library, cases, { ...more, progress });
+  rows.push({ set, method, report });
+  return report;
+}
+
+function rerankerFor(spec: string, entries: readonly LibraryEntry[]): Reranker {
+  const model = createChatModel(spec, {}, 'understand');
+  const described = new Map(entries.map((entry) => [entry.name, entry.description ?? entry.examples[0]]));
+  return (text, names) =>
+    rerank(
+      model,
+      text,
+      names.map((name) => ({ name, description: described.get(name) })),
+    );
+}
+
+async function compareMethods(set: string, { entries, cases: all }: RoutingSet) {
+  const size = Math.min(options.sample ?? all.length, all.length);
+  const cases = Array.from({ length: size }, (_, at) => all[Math.floor((at * all.length) / size)] ?? []).flat();
+  await measure(set, 'BM25', bm25Library(entries), cases);
+  await measure(set, 'words', await open(entries, false), cases);
+  const library = await open(entries, true);
+  const routings = new Map<string, Routing>();
+  const route = async (text: string) => {
+    const routing = routings.get(text) ?? (await library.route(text));
+    routings.set(text, routing);
+    return routing;
+  };
+  const remembering = { route, warm: library.warm };
+  const combined = await measure(set, 'combined', remembering, cases);
+  if (options.model)
+    await measure(set, 'reranked', remembering, cases, { rerank: rerankerFor(options.model, entries) });
+  // The library's constants were chosen on the first, third, fifth... request of each set.
+  const heldOut = cases.filter((_, at) => at % 2 === 1);
+  if (size === all.length) await measure(set, 'combined, held-out half', remembering, heldOut);
+  await library.close();
+  return combined;
+}
+
+async function measureScale() {
+  const { entries, cases } = generatedSet();
+  const few = { entries: entries.filter((_, at) => at % 1960 === 0), cases: Array(25).fill(cases).flat() };
+  const small = await measureRouting(await open(few.entries, false), few.cases);
+  console.error(`Words alone, ${few.entries.length} workflows: median ${((small.medianMs ?? 0) * 1000).toFixed(0)} µs`);
+  for (const method of ['words', 'combined']) {
+    const library = await open(entries, method === 'combined');
+    const ms = (await measureRouting(library, cases)).medianMs ?? Number.NaN;
+    const target = `10,000 workflows, ${method}: median under ${TARGETS.scaleMs} ms`;
+    checks.push({ target, measured: `${ms.toFixed(1)} ms`, met: ms < TARGETS.scaleMs });
+    await library.close();
+  }
+  const changed = entries.map((entry, at) => (at === 0 ? { ...entry, examples: [randomUUID()] } : entry));
+  for (const [target, version, expected] of [
+    ['Unchanged, it embeds no text again', entries, 0],
+    ['With one example changed, it embeds one', changed, 1],
+  ] as const) {
+    const library = await open(version, true);
+    const embedded = await library.embedded();
+    checks.push({ target, measured: String(embedded), met: embedded === expected });
+    await library.close();
+  }
+}
+
+async function measureSet(set: (typeof SETS)[number]) {
+  if (set === 'scale') return measureScale();
+  if (!options.data) throw new HeddleError(`Give --data, the folder that holds ${set}.`, 'usage');
+  const [folder, least] = [join(options.data, set), TARGETS[set]];
+  if (set === 'stabletoolbench') {
+    const recall = recallAt5(await compareMethods(set, await toolSet(folder)));
+    checks.push({
+      target: `${set}: recall at 5 above ${percent(least)}`,
+      measured: percent(recall),
+      met: recall > least,
+    });
+  } else {
+    const { top1 } = await compareMethods(set, await intentSet(folder, options.split));
+    checks.push({ target: `${set}: top-1 of ${percent(least)}`, measured: percent(top1), met: (top1 ?? 0) >= least });
+  }
+}
+
+function print() {
+  const header = [
+    'Set',
+    'Method',
+    'Cases',
+    'Top-1',
+    'Accuracy',
+    'Recall@5',
+    'Out of scope',
+    'Close',
+    'Wrong but clear',
+  ];
+  const cells = rows.map(({ set, method, report }) => {
+    const { cases, top1, accuracy, outOfScopeRecall, verdicts, wrongButClear, reranked } = report;
+    const shares = [top1, accuracy, recallAt5(report), outOfScopeRecall, verdicts.close / cases, wrongButClear];
+    const calls = reranked.asked > 0 ? ` (${reranked.asked} calls, ${reranked.failed} failed)` : '';
+    return [set, method + calls, cases, ...shares.map(percent)];
+  });
+  if (rows.length > 0) console.log(`${table(header, cells)}\n`);
+  const verdicts = checks.map(({ target, measured, met }) => [target, measured, met ? 'met' : 'MISSED']);
+  console.log(table(['Target, with no chat model', 'Measured', ''], verdicts));
+}
+
+try {
+  for (const set of SETS) if ((options.only ?? set) === set) await measureSet(set);
+  if (options.json) printJson({ model: options.model ?? null, rows, checks });
+  else print();
+  if (checks.some(({ met }) => !met)) process.exitCode = 1;
+} catch (error) {
+  if (!isHeddleError(error)) throw error;
+  console.error(error.message);
+  process.exitCode = error.code === 'usage' ? 2 : 1;
+}

@@ -1,0 +1,73 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { readJsonLines } from '../../src/files/json.ts';
+import { conform } from '../../src/files/shape.ts';
+import { readCases } from '../../src/library/cases.ts';
+import type { LibraryEntry } from '../../src/library/library.ts';
+import type { RoutingCase } from '../../src/library/measure.ts';
+
+/** A library and the requests to measure it on. */
+export interface RoutingSet {
+  readonly entries: readonly LibraryEntry[];
+  readonly cases: readonly RoutingCase[];
+}
+
+const records = <T>(path: string, schema: z.ZodType<T>) =>
+  readJsonLines(path, (value, place) => conform(schema, value, place));
+
+/** One workflow for each intent of `train10.jsonl`, with its ten examples, and the requests of `split`. */
+export async function intentSet(folder: string, split: string): Promise<RoutingSet> {
+  const training = await records(join(folder, 'train10.jsonl'), z.object({ text: z.string(), intent: z.string() }));
+  const names = [...new Set(training.map(({ intent }) => intent))];
+  const examplesOf = (name: string) => training.filter(({ intent }) => intent === name).map(({ text }) => text);
+  return {
+    entries: names.map((name) => ({ name, examples: examplesOf(name) })),
+    cases: await readCases(join(folder, `${split}.jsonl`), names),
+  };
+}
+
+const Api = z.object({
+  id: z.string(),
+  category: z.string(),
+  tool: z.string(),
+  api: z.string(),
+  description: z.string().nullish(),
+});
+
+/** One workflow for each API, named for its tool and itself, with a description and no examples. */
+export async function toolSet(folder: string): Promise<RoutingSet> {
+  const names = new Map<string, string>();
+  const taken = new Set<string>();
+  const entries = (await records(join(folder, 'apis.jsonl'), Api)).map(({ id, category, tool, api, description }) => {
+    let name = `${tool} ${api}`;
+    while (taken.has(name)) name += '_';
+    taken.add(name);
+    names.set(id, name);
+    return { name, description: `${category}: ${description ?? ''}`, examples: [] };
+  });
+  const Query = z.object({ query: z.string(), relevant: z.array(z.string()) });
+  const cases = (await records(join(folder, 'queries.jsonl'), Query)).map(({ query, relevant }) => ({
+    text: query,
+    workflows: relevant.map((id) => names.get(id) ?? id),
+  }));
+  return { entries, cases };
+}
+
+const ACTIONS = 'open close renew transfer insure upgrade suspend inspect price repair'.split(' ');
+const THINGS = `mortgage pension lease loan permit boiler bicycle laptop piano tractor passport router kitchen garden
+  caravan camera printer freezer sofa mattress locker garage scooter telescope aquarium`.split(/\s+/);
+const PLACES = `Lisbon Oslo Denver Osaka Cairo Lima Perth Dublin Austin Nairobi Vienna Prague Seoul Quito Boston Madrid
+  Athens Toronto Mumbai Geneva Berlin Sydney Havana Warsaw Naples Dallas Manila Bergen Porto Zurich Ottawa Munich
+  Seattle Bogota Helsinki Glasgow Jakarta Chicago Lagos Milan`.split(/\s+/);
+
+/** 10,000 generated workflows with one example each, and 200 requests that equal none. It is for timing only. */
+export function generatedSet(): RoutingSet {
+  const all = ACTIONS.flatMap((action) => THINGS.flatMap((thing) => PLACES.map((place) => ({ action, thing, place }))));
+  const workflows = all.map(({ action, thing, place }) => ({
+    name: `${action}_${thing}_${place}`,
+    examples: [`${action} my ${thing} in ${place}`],
+    request: `Hello, I am in ${place} and would like you to ${action} the ${thing} for me`,
+  }));
+  const asked = workflows.filter((_, at) => at % 49 === 0).slice(0, 200);
+  return { entries: workflows, cases: asked.map(({ name, request }) => ({ text: request, workflows: [name] })) };
+}

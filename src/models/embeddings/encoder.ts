@@ -1,0 +1,68 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { dirname } from 'node:path';
+import { Tokenizer } from '@huggingface/tokenizers';
+import { z } from 'zod';
+import { HeddleError, messageOf } from '../../errors.ts';
+import { readJson } from '../../files/json.ts';
+import { conform } from '../../files/shape.ts';
+import { shownPath } from '../../files/text.ts';
+import { fetchModel } from './hub.ts';
+import { type Output, startSession } from './session.ts';
+
+/** Sentence models are trained on about this many tokens; the rest of a text is not read. */
+const MAX_TOKENS = 128;
+const MAX_CHARACTERS = MAX_TOKENS * 12;
+
+/** A loaded sentence model. */
+export interface Encoder {
+  /** Changes whenever the vectors would. */
+  readonly fingerprint: string;
+  /** Whether it was made for more than English, going by its vocabulary. */
+  readonly multilingual: boolean;
+  /** A vector of length one. */
+  encode(text: string): Promise<Float32Array>;
+  close(): Promise<void>;
+}
+
+function settingsIn(path: string | undefined): Record<string, unknown> {
+  return path ? conform(z.record(z.string(), z.unknown()), readJson(path), shownPath(path)) : {};
+}
+
+function pool({ data, dims }: Output, firstTokenOnly: boolean): Float32Array {
+  const width = dims.at(-1) ?? 0;
+  const sum = new Float32Array(width);
+  const end = firstTokenOnly ? width : data.length;
+  for (let at = 0; at < end; at++) sum[at % width] = (sum[at % width] ?? 0) + (data[at] ?? 0);
+  const length = Math.hypot(...sum) || 1;
+  return sum.map((value) => value / length);
+}
+
+/** Loads the model at `source`, a folder or a name on the hub, and proves that it runs. */
+export async function loadEncoder(source: string, signal: AbortSignal): Promise<Encoder> {
+  const files = await fetchModel(source, signal);
+  const session = startSession(files.weights);
+  try {
+    const firstTokenOnly = settingsIn(files.pooling).pooling_mode_cls_token === true;
+    const tokenizer = new Tokenizer(settingsIn(files.tokenizer), settingsIn(files.tokenizerConfig));
+    const hash = createHash('sha256').update(`${MAX_TOKENS} ${firstTokenOnly}`);
+    for (const path of [files.weights, files.tokenizer]) {
+      for await (const chunk of createReadStream(path)) hash.update(chunk);
+    }
+    // One text a run: quantized weights scale by the whole batch, so a text's vector would depend on its neighbours.
+    const encode = async (text: string) => {
+      const ids: number[] = tokenizer.encode(text.slice(0, MAX_CHARACTERS)).ids;
+      if (ids.length > MAX_TOKENS) ids.splice(MAX_TOKENS - 1, ids.length - MAX_TOKENS);
+      return pool(await session.run(ids), firstTokenOnly);
+    };
+    await encode('hello');
+    const multilingual = tokenizer.tokenize('cuando porque').length === 2;
+    return { fingerprint: hash.digest('hex').slice(0, 24), multilingual, encode, close: session.close };
+  } catch (error) {
+    await session.close();
+    const cause = messageOf(error).replace(/\.$/, '');
+    throw new HeddleError(
+      `Its files in ${shownPath(dirname(files.tokenizer))} do not run: ${cause}. Fetch them again.`,
+    );
+  }
+}
