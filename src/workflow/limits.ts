@@ -15,3 +15,6 @@ export const MAX_NESTING = 32;
 
 /** The largest count of `Repeat up to … times`. */
 export const MAX_REPEATS = 1000;
+
+/** The most lines over which a list item's first paragraph may be wrapped. */
+export const MAX_WRAPPED_LINES = 200;

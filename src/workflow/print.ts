@@ -57,27 +57,20 @@ function paragraph(text: string, aboveList: boolean): string[] {
   });
 }
 
+/** Whether an open step's first line would be read back as just that. */
+function readsAsOpen(text: string, nests: boolean, previous: Step | undefined): boolean {
+  if (/^(?:\\|\[[ xX]\]\s|<!--|[-*_\s]*$)/.test(text) || (previous?.kind === 'if' && OTHERWISE.test(text)))
+    return false;
+  const head = classify({ text, at: { line: 1, column: 1 } });
+  if (head instanceof Fault || head.kind !== 'branch') return !(head instanceof Fault) && head.kind === 'prose';
+  return head.prose !== undefined && (nests ? !head.otherwise : !/:[*_]*$/.test(text));
+}
+
 function openEntry(step: StepOf<'open'>, previous: Step | undefined): Entry {
   const text = printStep(step);
-  const below = step.prose.text
-    .trim()
-    .split(/\r\n?|\n/)
-    .slice(1);
-  const head = classify({ text, at: step.at });
+  const [, ...below] = step.prose.text.trim().split(/\r\n?|\n/);
   const nests = below.some((line) => looksStructural(line.trim()));
-  const plain =
-    !(head instanceof Fault) &&
-    (head.kind === 'prose' ||
-      (head.kind === 'branch' &&
-        head.prose !== undefined &&
-        (head.otherwise ? !nests : true) &&
-        (!/:[*_]*$/.test(text) || (nests && !head.otherwise))));
-  const misread =
-    !plain ||
-    /^(?:\\|\[[ xX]\]\s|<!--|$)/.test(text) ||
-    /^[-*_\s]*$/.test(text) ||
-    (previous?.kind === 'if' && OTHERWISE.test(text));
-  return { text: misread ? `\\${text}` : text, below };
+  return { text: readsAsOpen(text, nests, previous) ? text : `\\${text}`, below };
 }
 
 function entriesOf(steps: Steps, anchors: Anchors): Entry[] {

@@ -1,8 +1,9 @@
 import type { Nodes } from 'mdast';
-import { fromMarkdown } from 'mdast-util-from-markdown';
-import type { Report } from '../diagnostic.ts';
+import { Fault, type Report } from '../diagnostic.ts';
+import { MAX_WRAPPED_LINES } from '../limits.ts';
 import type { Place } from '../tree.ts';
 import { fenceOf, type Line, readLines } from './skeleton.ts';
+import { structureOf } from './structure.ts';
 
 /** Source text with its wrapped lines joined by spaces. `at` knows where each began. */
 export interface Passage {
@@ -26,15 +27,16 @@ export type Block =
   | (Passage & { readonly kind: 'paragraph' | 'code' })
   | (Passage & { readonly kind: 'heading'; readonly depth: number });
 
-// Indentation never makes code: word processors indent whole lists.
-const OPTIONS = { extensions: [{ disable: { null: ['codeIndented'] } }] };
-
 /** Lines as text, less the indentation that they share with their parent. */
 export function dedent(lines: readonly Line[], by: number): string[] {
   return lines.map(({ source, lead, indent }) => (' '.repeat(Math.max(0, indent - by)) + source.slice(lead)).trimEnd());
 }
 
 function joined(first: Line, start: number, rest: readonly Line[]): Passage {
+  if (rest.length >= MAX_WRAPPED_LINES) {
+    const message = `A step may be wrapped over ${MAX_WRAPPED_LINES} lines. Split it, or end it with a blank line.`;
+    throw new Fault({ line: first.number, column: start + 1 }, 'too-large', message);
+  }
   let text = first.source.slice(start).trimEnd();
   const wraps = rest.map(({ number, source, lead }) => {
     const offset = text.length + 1;
@@ -54,11 +56,10 @@ function headingText(lines: readonly Line[]): string {
 
 /** The blocks of a body that begins at line `first`. Markdown decides the structure; all text comes from the source. */
 export function readBlocks(sources: readonly string[], first: number, report: Report): Block[] {
-  const lines = readLines(sources, first);
-  const linesOf = ({ position }: Nodes) => lines.slice((position?.start.line ?? 1) - 1, position?.end.line);
-
-  function blocksOf(node: Nodes): Block[] {
-    if (node.type === 'root' || node.type === 'list') return node.children.flatMap(blocksOf);
+  function blocksOf(node: Nodes, part: readonly Line[]): Block[] {
+    const linesOf = ({ position }: Nodes) => part.slice((position?.start.line ?? 1) - 1, position?.end.line);
+    const nested = (nodes: readonly Nodes[]) => nodes.flatMap((child) => blocksOf(child, part));
+    if (node.type === 'root' || node.type === 'list') return nested(node.children);
     const own = linesOf(node);
     const [line] = own;
     if (!line || node.type === 'thematicBreak') return [];
@@ -73,7 +74,7 @@ export function readBlocks(sources: readonly string[], first: number, report: Re
         const box = /^\[[ xX]\]\s+/.exec(line.source.slice(line.start))?.[0].length ?? 0;
         const passage = joined(line, line.start + box, words);
         const below = own.slice(1 + wrapped.length);
-        return [{ kind: 'item', ...passage, children: children.flatMap(blocksOf), below, inner: line.inner }];
+        return [{ kind: 'item', ...passage, children: nested(children), below, inner: line.inner }];
       }
       case 'heading':
         return [{ kind: 'heading', at, depth: node.depth, text: headingText(own) }];
@@ -92,5 +93,5 @@ export function readBlocks(sources: readonly string[], first: number, report: Re
     }
   }
 
-  return blocksOf(fromMarkdown(lines.map(({ skeleton }) => skeleton).join('\n'), OPTIONS));
+  return structureOf(readLines(sources, first)).flatMap(({ root, lines }) => blocksOf(root, lines));
 }

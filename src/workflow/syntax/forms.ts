@@ -144,10 +144,10 @@ function readStep(cursor: Cursor): Step | undefined {
   if (commits(cursor, 'stop with')) return { kind: 'stop', at, value: cursor.expression() };
   if (commits(cursor, 'go to')) return readGoTo(cursor);
   if (cursor.take('go to') || cursor.take('goto')) {
-    // A link to another page, or a button's name in brackets, is prose.
-    if (/^(?:#|\[[^\]]*\](?:\s*\(\s*#|[.\s]*$))/.test(cursor.peek() + cursor.text.slice(cursor.offset + 1)))
-      return readGoTo(cursor);
-    return undefined;
+    // A link to another page is prose.
+    cursor.peek();
+    const inFile = /^(?:#|\[(?:[^\]\\]|\\.)*\](?:\s*\(\s*#|[.\s]*$))/.test(cursor.text.slice(cursor.offset));
+    return inFile ? readGoTo(cursor) : undefined;
   }
   for (const [phrase, kind] of Object.entries(BARE)) if (whole(cursor, phrase)) return { kind, at };
   return undefined;

@@ -212,13 +212,16 @@ export function readSteps(blocks: readonly Block[], reading: Reading): Step[] {
     return { kind: 'if', at: startOf(item), branches: chain };
   }
 
-  blocks.forEach((block, position) => {
-    if (block.kind !== 'item') return noteGuidance(block, blocks[position + 1], reading);
+  for (const [position, block] of blocks.entries()) {
+    if (block.kind !== 'item') {
+      noteGuidance(block, blocks[position + 1], reading);
+      continue;
+    }
     const next = items[++index];
-    if (block.text.replace(/^<!--.*-->$/, '') === '' && block.children.length === 0) return;
+    if (block.text.replace(/^<!--.*-->$/, '') === '' && block.children.length === 0) continue;
     const guidance = chain && continuesIf(block, reading) ? [] : reading.guidance.splice(0);
     const step = attempt(reading.report, () => readItem(block, next));
     if (step) steps.push(guidance.length > 0 ? { ...step, guidance } : step);
-  });
+  }
   return steps;
 }
