@@ -24,7 +24,7 @@ function postgresAt(text: string): PostgresLocation {
   // A socket's URL may name a user and no host, which `URL` refuses.
   const url = URL.parse(text) ?? URL.parse(text.replace('@/', '@localhost/'));
   // An `@` after the host means that part of a password was taken for the host, the path or the query.
-  if (!url || url.hash || url.pathname.includes('@') || (!url.username && /^[^=]*@/.test(url.search))) {
+  if (!url || url.hash || url.pathname.includes('@') || /[?&](?!(?:user|password)=)[^&]*@/.test(url.search)) {
     throw new HeddleError(
       `The store's PostgreSQL URL cannot be read. ${FORMS}, and percent-encode any of / ? # @ % in the password.`,
     );

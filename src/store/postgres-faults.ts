@@ -39,7 +39,8 @@ export function explainPostgres(error: unknown, place: string): unknown {
   let remedy: string | undefined = AWAY;
   if (isFromServer(error)) remedy = REMEDIES[code] ?? REMEDIES[code.slice(0, 2)];
   else if (/password|SASL/i.test(cause)) remedy = LOGIN;
-  else if (/SSL|certificate/i.test(cause)) remedy = 'Set `sslmode` and `sslrootcert` in the URL to suit the server.';
+  else if (/SSL|certificate|^ENOENT.* open /i.test(cause))
+    remedy = 'Set `sslmode` and `sslrootcert` in the URL to suit the server.';
   return remedy ? new HeddleError(`${place}: ${cause}. ${remedy}`, 'unavailable', { cause: error }) : error;
 }
 

@@ -6,7 +6,7 @@ import type { Database, Sql, Work } from './database.ts';
 import { MEMORY } from './location.ts';
 import { migrate, versionOf } from './migrations.ts';
 import { SqliteConnection } from './sqlite-connection.ts';
-import { busy, explainAccess, explainSqlite, isBusy } from './sqlite-faults.ts';
+import { busy, explainAccess, explainSqlite, isBusy, notADatabase } from './sqlite-faults.ts';
 
 /** How long another program may keep the database locked before that is an error. */
 const LOCK_WAIT_MS = 10_000;
@@ -16,6 +16,9 @@ const BLOCKING_WAIT_MS = 10;
 
 /** The most writes that share one transaction, and so one flush to disk. */
 const MAX_GROUP = 128;
+
+/** Rebuilding a larger file after an erasure would stop every conversation for too long. */
+const MAX_REBUILT_BYTES = 250_000_000;
 
 interface Write {
   /** Does the work, and returns what to call once it is durable. */
@@ -74,7 +77,15 @@ class SqliteDatabase implements Database {
   }
 
   async scrub(): Promise<void> {
-    if (this.place !== MEMORY) await this.#patiently(() => this.#emptyLog());
+    if (this.place === MEMORY) return;
+    await this.#patiently(() => {
+      const size =
+        'SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size';
+      const [bytes = 0] = this.#connection.get<[number]>(size, []) ?? [];
+      // `secure_delete` misses the stale copies that rows can leave behind when they move between pages.
+      if (bytes <= MAX_REBUILT_BYTES) this.#connection.exec('VACUUM');
+    });
+    await this.#patiently(() => this.#emptyLog());
   }
 
   close(): Promise<void> {
@@ -145,7 +156,7 @@ function prepareFile(path: string): void {
     throw new HeddleError(`${path}: this is a folder or a device. Set \`store\` to a file, such as .heddle/heddle.db.`);
   }
   // SQLite would take a file of one byte for an empty database, and write over it.
-  if (found.size === 1) throw explainSqlite(Object.assign(new Error('file is not a database'), { rawCode: 26 }), path);
+  if (found.size === 1) throw notADatabase(path);
   accessSync(path, constants.R_OK | constants.W_OK);
 }
 

@@ -1,0 +1,110 @@
+import { inspect } from 'node:util';
+import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
+import { describeWithCluster, queryPostgres, startCluster } from '../../test/stores.ts';
+import { after, create, leaseOf, opened } from '../../test/streams.ts';
+import { wait } from './database.ts';
+import { lockHead } from './head.ts';
+import { readLocation } from './location.ts';
+import { openDatabase, openStore } from './open.ts';
+import { startScheduler } from './scheduler.ts';
+
+const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 20 });
+
+async function work(store, location) {
+  const [handled, errors] = [[], []];
+  async function run(stream) {
+    const held = await store.hold(stream, leaseOf('worker'));
+    await store.commit(after(held.snapshot, { consumed: held.inputs.map((input) => input.id) }));
+    handled.push(...held.inputs.map((input) => input.body));
+  }
+  const onError = (error) => errors.push(error.message);
+  const scheduler = await startScheduler({
+    store,
+    location,
+    kinds: () => ['conversation'],
+    now: () => 0,
+    run,
+    onError,
+  });
+  onTestFinished(() => scheduler.stop());
+  return { handled, errors };
+}
+
+describeWithCluster('A PostgreSQL store', () => {
+  let cluster;
+  beforeAll(async () => {
+    cluster = await startCluster();
+  });
+  afterAll(() => cluster?.stop());
+  const query = (text) => queryPostgres(cluster.url, text);
+
+  it('names the place, cause and remedy of a bad set-up, and never the password', async () => {
+    await query('CREATE ROLE guest LOGIN; CREATE SCHEMA taken; CREATE TABLE taken.heddle_events (id int)');
+    await query("CREATE DATABASE latin ENCODING 'LATIN1' TEMPLATE template0");
+    await (await openStore(`${cluster.url}?schema=newer`)).close();
+    await query("INSERT INTO newer.heddle_migrations VALUES (99, '')");
+    const { host } = new URL(cluster.url);
+    for (const [user, rest, expected] of [
+      ['nobody', 'postgres', 'Correct the user and password'],
+      ['postgres', 'typo', 'Create it with `createdb`'],
+      ['postgres', 'latin', 'encoding, LATIN1, cannot hold'],
+      ['guest', 'postgres?schema=mine', 'Grant this user the right'],
+      ['postgres', 'postgres?schema=taken', 'It belongs to another application'],
+      ['postgres', 'postgres?schema=newer', 'a newer Heddle wrote this database'],
+      ['postgres', 'postgres?options=-c default_transaction_read_only=on', 'the database is read-only'],
+      ['postgres', 'postgres?sslmode=verify-full', 'Set `sslmode`'],
+      ['postgres', 'postgres?sslmode=verify-full&sslrootcert=missing.pem', 'Set `sslmode`'],
+    ]) {
+      const error = await openStore(`postgres://${user}:hunter2@${host}/${rest}`).catch((thrown) => thrown);
+      expect(error).toMatchObject({ name: 'HeddleError', message: expect.stringContaining(expected) });
+      expect(error.message).toContain(`postgres://${user}@${host}/`);
+      expect(inspect(error, { depth: 9 })).not.toContain('hunter2');
+    }
+    expect(await query("SELECT tablename FROM pg_tables WHERE schemaname = 'taken'")).toHaveLength(1);
+  });
+
+  it('frees the rows of a process that stalls in a transaction, and undoes its work', async () => {
+    const store = await opened(cluster.url);
+    const first = await create(store, 'stalled');
+    const usual = await openDatabase(readLocation(cluster.url));
+    const stalling = await openDatabase(readLocation(`${cluster.url}?idle_in_transaction_session_timeout=300`));
+    onTestFinished(() => Promise.all([usual.close(), stalling.close()]));
+    expect(await usual.read((sql) => wait(sql.get('SHOW idle_in_transaction_session_timeout', [])))).toEqual(['5s']);
+    const stalled = stalling.write(function* (sql) {
+      yield* lockHead(sql, 'stalled');
+      yield* wait(sql.run("UPDATE heddle_streams SET revision = 50 WHERE id = 'stalled'", []));
+      yield* wait(store.commit(after(first)));
+    });
+    await expect(stalled).rejects.toMatchObject({ code: 'unavailable' });
+    await eventually(async () => expect((await store.snapshot('stalled')).revision).toBe(2));
+  });
+
+  it('wakes streams by itself for a user who may not create the schema for jobs', async () => {
+    await query('CREATE ROLE tenant LOGIN; CREATE SCHEMA tenant AUTHORIZATION tenant');
+    const url = `${cluster.url.replace('postgres@', 'tenant@')}?schema=tenant`;
+    const store = await opened(url);
+    await create(store, 'a', {}, { sends: [{ stream: 'a', body: 'hello' }] });
+    const { handled, errors } = await work(store, url);
+    await eventually(() => expect(handled).toEqual(['hello']));
+    expect(errors).toEqual([expect.stringContaining('cannot be shared through the schema tenant_jobs')]);
+  });
+
+  it('goes on after the server crashes: the pool, the scheduler and the listeners', async () => {
+    const [store, other] = [await opened(cluster.url), await opened(cluster.url)];
+    await create(store, 'a', {}, { sends: [{ stream: 'a', body: 'before' }] });
+    const { handled, errors } = await work(store, cluster.url);
+    const listener = vi.fn();
+    onTestFinished(other.watch('a', listener));
+    await eventually(() => expect(handled).toEqual(['before']));
+    expect(await query('SELECT policy FROM heddle_jobs.queue')).toContainEqual({ policy: 'short' });
+
+    await cluster.crash();
+    await expect(store.enqueue('a', { body: 'during' })).rejects.toThrow('Check that the server is running');
+    await eventually(() => expect(errors).not.toEqual([]));
+    listener.mockClear();
+    await cluster.start();
+    await store.enqueue('a', { body: 'after' });
+    await eventually(() => expect(handled).toEqual(['before', 'after']));
+    await eventually(() => expect(listener).toHaveBeenCalled());
+  });
+});
