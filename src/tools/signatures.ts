@@ -8,7 +8,9 @@ import type { Schema, Tool, Tools } from './tool.ts';
 
 const EFFECTS = ['lookup', 'read', 'write'];
 const SETTINGS = ['description', 'effect', 'idempotent', 'inputSchema', 'outputSchema', 'timeout', 'limit', 'execute'];
-const TYPES = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
+
+/** The types that JSON Schema knows. */
+export const SCHEMA_TYPES = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
 
 /** The form of a name that a workflow can call. */
 export const TOOL_NAME = /^[A-Za-z_][A-Za-z0-9_]*$/;
@@ -45,8 +47,9 @@ function checkJsonSchema(schema: Json | undefined, path: string): void {
   const at = path === '' ? '' : ` at \`${path}\``;
   if (!isObject(schema)) throw new Error(`${JSON.stringify(schema)}${at} is not a schema such as { type: 'string' }`);
   const { type = [], required = [], properties = {}, items } = schema;
-  const wrong = [type].flat().find((each) => typeof each !== 'string' || !TYPES.includes(each));
-  if (wrong !== undefined) throw new Error(`the type ${JSON.stringify(wrong)}${at} is none of ${TYPES.join(', ')}`);
+  const wrong = [type].flat().find((each) => typeof each !== 'string' || !SCHEMA_TYPES.includes(each));
+  if (wrong !== undefined)
+    throw new Error(`the type ${JSON.stringify(wrong)}${at} is none of ${SCHEMA_TYPES.join(', ')}`);
   if (!isList(required)) throw new Error(`\`required\`${at} is not a list of names`);
   if (!isObject(properties)) throw new Error(`\`properties\`${at} is not an object`);
   for (const [name, each] of Object.entries(properties)) checkJsonSchema(each, path === '' ? name : `${path}.${name}`);

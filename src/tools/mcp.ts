@@ -1,0 +1,228 @@
+import { resolve } from 'node:path';
+import type { CallToolResult, ListToolsResult, MCPClient, MCPClientConfig, MCPTransport } from '@ai-sdk/mcp';
+import { HeddleError, messageOf } from '../errors.ts';
+import { isList, isObject, type JsonObject } from '../json.ts';
+import { namedFields } from './fields.ts';
+import { addressOf, causeOf, type HeaderSource, headersFrom, parseExactly, withoutCredentials } from './http.ts';
+import { checkOptions, notPerformed, type Offer, type SourceOptions, type ToolSource, toolsFrom } from './source.ts';
+import { ToolFailure } from './tool.ts';
+
+/** The time that a server has to start, and then to list its tools. */
+const START_TIMEOUT_MS = 60_000;
+const MAX_PAGES = 1000;
+
+/** An MCP server: a `command` to start and talk to over stdio, or the `url` of one that speaks Streamable HTTP. */
+export interface McpOptions extends SourceOptions {
+  readonly command?: string;
+  readonly args?: readonly string[];
+  /** The process gets these, and of Heddle's own environment only the likes of `PATH` and `HOME`. */
+  readonly env?: Readonly<Record<string, string | undefined>>;
+  /** The project's folder unless given. */
+  readonly cwd?: string;
+  readonly url?: string;
+  readonly headers?: HeaderSource;
+  /** Promises that a tool that reports an error has changed nothing. Otherwise such a write's outcome is unknown. */
+  readonly errorsChangeNothing?: boolean;
+}
+
+/** The connection to one server, made again by the first call after it is lost. */
+class Connection {
+  readonly #options: McpOptions;
+  readonly #folder: string;
+  #client: Promise<MCPClient> | undefined;
+  #credentials: readonly string[];
+  #closed = false;
+
+  constructor(options: McpOptions, folder: string) {
+    this.#options = options;
+    this.#folder = folder;
+    this.#credentials = Object.entries(options.env ?? {}).flatMap(([name, value = '']) => {
+      return /KEY|TOKEN|SECRET|PASSWORD/i.test(name) ? [value] : [];
+    });
+  }
+
+  client(): Promise<MCPClient> {
+    if (this.#closed) return Promise.reject(new Error('its connection has been closed'));
+    if (this.#client) return this.#client;
+    const client: Promise<MCPClient> = this.#connect(() => this.forget(client));
+    client.catch(() => this.forget(client));
+    this.#client = client;
+    return client;
+  }
+
+  forget(client: Promise<MCPClient>): void {
+    if (this.#client === client) this.#client = undefined;
+  }
+
+  /** Text from the server, less its credentials. */
+  safe(text: string): string {
+    return withoutCredentials(text, this.#credentials);
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#client?.then((client) => client.close()).catch(() => {});
+  }
+
+  async #connect(onLost: () => void): Promise<MCPClient> {
+    const { createMCPClient } = await import('@ai-sdk/mcp');
+    const { url } = this.#options;
+    const transport = url === undefined ? await this.#stdio() : this.#http(url);
+    const initializationOptions = { timeout: START_TIMEOUT_MS };
+    const client = await createMCPClient({ transport, clientName: 'heddle', initializationOptions });
+    if ('start' in transport) {
+      const { onclose } = transport;
+      transport.onclose = () => {
+        onLost();
+        onclose?.();
+      };
+    }
+    return client;
+  }
+
+  async #stdio(): Promise<MCPTransport> {
+    const { Experimental_StdioMCPTransport: Transport } = await import('@ai-sdk/mcp/mcp-stdio');
+    const { command = '', args = [], env = {}, cwd = '.' } = this.#options;
+    const set = Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]]));
+    return new Transport({ command, args: [...args], env: Object.fromEntries(set), cwd: resolve(this.#folder, cwd) });
+  }
+
+  #http(url: string): MCPClientConfig['transport'] {
+    const send: typeof fetch = async (address, init) => {
+      const given = await headersFrom(this.#options.headers);
+      this.#credentials = [...given.values(), ...new URL(url).searchParams.values()];
+      const headers = new Headers(init?.headers);
+      for (const [name, value] of given) headers.set(name, value);
+      return fetch(address, { ...init, headers, redirect: 'error' });
+    };
+    return { type: 'http', url, fetch: send };
+  }
+}
+
+/** Structured content; or else the text, as JSON if it is an object or a list; or a list of several such parts. */
+function contentOf(result: CallToolResult): unknown {
+  if (result.structuredContent != null) return result.structuredContent;
+  if (!isList(result.content)) return 'toolResult' in result ? result.toolResult : null;
+  const values = result.content.map((part) => {
+    if (!isObject(part) || typeof part.text !== 'string') return part;
+    try {
+      return /^\s*[{[]/.test(part.text) ? parseExactly(part.text) : part.text;
+    } catch {
+      return part.text;
+    }
+  });
+  return values.length > 1 ? values : values[0];
+}
+
+/** Whether a server's complaint says that it refused the call before running it. A bad result has the same code. */
+function isRefusal(message: string, code: unknown): boolean {
+  const isInvalid =
+    code === -32601 || code === -32602 || /^MCP error -3260[12]: (Input validation|Tool \S+ )/.test(message);
+  return isInvalid && !/Output validation|tools\/call result|structured content/i.test(message);
+}
+
+function offerOf(
+  listed: ListToolsResult['tools'][number],
+  connection: Connection,
+  options: McpOptions,
+  label: string,
+): Offer {
+  const { name, description = listed.title, annotations } = listed;
+  const call = async (args: JsonObject, signal: AbortSignal, isWrite: boolean, isFirst = true): Promise<unknown> => {
+    const unreachable = (error: unknown) => {
+      return notPerformed(
+        `${label} cannot be reached: ${connection.safe(causeOf(error).message)}`,
+        'unreachable',
+        isWrite,
+      );
+    };
+    const pending = connection.client();
+    const client = await pending.catch((error) => Promise.reject(unreachable(error)));
+    // The client offers no other way to call a tool.
+    const { execute } = client.toolsFromDefinitions({ tools: [listed] })[name] ?? {};
+    let result: CallToolResult;
+    try {
+      // An MCP tool answers once; only the SDK's general type allows a stream.
+      result = (await execute?.(args, { toolCallId: name, messages: [], abortSignal: signal })) as CallToolResult;
+    } catch (error) {
+      const { statusCode: status, code } = isObject(error) ? error : {};
+      // This is how a server that has restarted turns away the old session.
+      if (isFirst && (status === 404 || status === 400)) {
+        connection.forget(pending);
+        client.close().catch(() => {});
+        return call(args, signal, isWrite, false);
+      }
+      if (causeOf(error).unsent) throw unreachable(error);
+      const message = connection.safe(messageOf(error));
+      const isTurnedAway = typeof status === 'number' && status >= 400 && status < 499 && status !== 408;
+      throw isTurnedAway || isRefusal(message, code)
+        ? new ToolFailure(message, { code: 'refused' })
+        : new Error(message);
+    }
+    if (!result.isError) return contentOf(result);
+    const said = contentOf({ ...result, structuredContent: undefined }) ?? `${name} reported an error.`;
+    const message = connection.safe(typeof said === 'string' ? said : JSON.stringify(said));
+    const isSure = !isWrite || options.errorsChangeNothing || isRefusal(message, undefined);
+    throw isSure ? new ToolFailure(message) : new Error(message);
+  };
+  return {
+    name,
+    readOnly: annotations?.readOnlyHint === true,
+    define(isWrite) {
+      const fields = namedFields(JSON.parse(JSON.stringify(listed.inputSchema)), `${label}: \`${name}\``);
+      return {
+        description,
+        inputSchema: fields.schema,
+        outputSchema: listed.outputSchema,
+        execute: (args, { signal }) => call(fields.restore(args), signal, isWrite),
+      };
+    },
+  };
+}
+
+async function listTools(client: MCPClient): Promise<ListToolsResult['tools']> {
+  const tools: ListToolsResult['tools'] = [];
+  let cursor: string | undefined;
+  for (let page = 0; page < MAX_PAGES; page++) {
+    const listed = await client.listTools({ params: { cursor }, options: { timeout: START_TIMEOUT_MS } });
+    tools.push(...listed.tools);
+    cursor = listed.nextCursor;
+    if (!cursor) return tools;
+  }
+  throw new Error(`its list of tools has more than ${MAX_PAGES} pages`);
+}
+
+/** The tools of an MCP server. Each is a write unless it declares `readOnlyHint` or `tools` says otherwise. */
+export function mcpTools(options: McpOptions): ToolSource {
+  const kinds = { command: 'string', args: 'list', env: 'object', cwd: 'string', url: 'string' };
+  checkOptions(options, { ...kinds, headers: 'object|function', errorsChangeNothing: 'boolean' }, 'mcpTools');
+  const { command, url } = options;
+  if ((command === undefined) === (url === undefined)) {
+    throw new HeddleError('mcpTools needs one server. Give either `command`, to start one, or `url`.');
+  }
+  const label = `The MCP server ${url === undefined ? `\`${command}\`` : addressOf(url, 'mcpTools: `url`').origin}`;
+  return {
+    label,
+    async open(folder) {
+      const connection = new Connection(options, folder);
+      try {
+        const listed = await connection
+          .client()
+          .then(listTools)
+          .catch((error) => {
+            const remedy =
+              url === undefined
+                ? 'Check `command` and `args`, by running them yourself.'
+                : 'Check `url` and `headers`.';
+            const cause = connection.safe(causeOf(error).message).slice(0, 300);
+            throw new HeddleError(`${label} did not list its tools: ${cause}. ${remedy}`, 'unavailable');
+          });
+        const offers = listed.map((each) => offerOf(each, connection, options, label));
+        return { tools: toolsFrom(offers, options, label), close: () => connection.close() };
+      } catch (error) {
+        await connection.close();
+        throw error;
+      }
+    },
+  };
+}
