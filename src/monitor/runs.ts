@@ -1,0 +1,92 @@
+import type { LogEvent } from '../conversation/log.ts';
+import { HeddleError } from '../errors.ts';
+import { isObject, type JsonObject } from '../json.ts';
+import type { Store, StreamFilter, StreamInfo } from '../store/store.ts';
+import { hideHandles } from '../values/handles.ts';
+import { RECORDED } from './journal.ts';
+import { type Entry, EntrySchema, type Recording } from './recording.ts';
+import { jsonText } from './texts.ts';
+
+/** The kind of the streams that put a run at risk in the inbox. They are not runs themselves. */
+export const ALERT = 'alert';
+
+const shown = (value: unknown) => (value == null ? undefined : hideHandles(jsonText(value)));
+
+/** What must be remembered from one event of a log to a later one. */
+interface Memory {
+  readonly verifying: Set<unknown>;
+  readonly teams: Map<unknown, string>;
+  outcome?: number;
+}
+
+/** A conversation succeeded if a task was completed, and nothing failed or was handed to a person. */
+function ended(memory: Memory, outcome: unknown): object[] {
+  if (outcome === 'completed') memory.outcome ??= 1;
+  else if (outcome === 'failed' || outcome === 'handed-off') memory.outcome = 0;
+  return [{ type: 'run', outcome: memory.outcome }];
+}
+
+/** Candidates for entries. The schema then drops any that a log of another version leaves incomplete. */
+function translate({ type, from: agent, to }: LogEvent, data: JsonObject, memory: Memory): object[] {
+  if (type.startsWith(RECORDED)) return [{ ...data, type: type.slice(RECORDED.length), agent }];
+  switch (type) {
+    case 'message':
+      return [{ type: 'output', agent, text: shown(data.text) ?? '', to: to === undefined ? undefined : [to] }];
+    case 'tool.called': {
+      const { tool, key: id, ms, status = 'ok' } = data;
+      const texts = { args: shown(data.args), result: shown(data.result ?? data.error) };
+      return [{ type: 'tool', agent, tool, id, ms, failed: status !== 'ok', ...texts }];
+    }
+    case 'model.called':
+      return [{ ...data, type: 'model', agent, failed: data.error !== undefined }];
+    case 'reply.guarded': {
+      const after = data.verdict === 'edit' ? shown(data.text) : undefined;
+      return [{ ...data, type: 'edit', agent, before: shown(data.original), after }];
+    }
+    case 'step.failed':
+      return [{ type: 'error', agent, text: shown(data.message) }];
+    case 'task.started':
+      if (data.role === 'verify') memory.verifying.add(data.task);
+      return data.role === 'verify' ? [] : [{ type: 'run', configuration: data.workflow, task: shown(data.request) }];
+    case 'task.ended':
+      return memory.verifying.has(data.task) && data.outcome === 'completed' ? [] : ended(memory, data.outcome);
+    case 'request.opened':
+      if (data.kind === 'hand-off') return ended(memory, 'handed-off');
+      memory.teams.set(data.id, `team:${data.team}`);
+      return [{ type: 'output', agent, text: shown(data.question), to: [`team:${data.team}`] }];
+    case 'request.ended':
+      if (data.status !== 'answered') return [];
+      return [{ type: 'output', agent: memory.teams.get(data.id), text: shown(data.answer), to: ['heddle'] }];
+    default:
+      return [];
+  }
+}
+
+/** Any stream's events as a recording: a conversation, a team chat, or a run that a monitor recorded. */
+export function recordingOf(id: string, events: readonly LogEvent[]): Recording {
+  const memory: Memory = { verifying: new Set(), teams: new Map() };
+  const entries = events.flatMap((event) =>
+    translate(event, isObject(event.data) ? event.data : {}, memory).flatMap((candidate): Entry[] => {
+      const { data } = EntrySchema.safeParse({ ...candidate, time: Date.parse(event.time) });
+      return data ? [data] : [];
+    }),
+  );
+  return { id, entries };
+}
+
+/** A stored conversation, team chat or recorded run. */
+export async function loadRecording(store: Store, id: string): Promise<Recording> {
+  const events = await store.events(id);
+  if (events.length > 0 || (await store.snapshot(id))) return recordingOf(id, events);
+  throw new HeddleError(`There is no run \`${id}\`. \`heddle monitor list\` shows those there are.`, 'not-found');
+}
+
+/** The stored runs of every kind, newest first. */
+export async function* eachRun(store: Store, filter: StreamFilter = {}): AsyncGenerator<StreamInfo> {
+  let cursor: string | undefined;
+  do {
+    const page = await store.list({ ...filter, limit: 500, cursor });
+    yield* page.items.filter(({ kind }) => kind !== ALERT);
+    cursor = page.next;
+  } while (cursor !== undefined);
+}
