@@ -18,7 +18,10 @@ export interface ConfigListOptions {
 
 function sourceOf(name: string, folder: string): { readonly text: string; readonly place: string } {
   const value = own(process.env, name)?.trim();
-  if (value && !existsSync(value)) return { text: value, place: `The variable ${name}, which names no file,` };
+  if (value && /^[[{]|"/.test(value) && !existsSync(value)) return { text: value, place: `The variable ${name}` };
+  if (value && !existsSync(value)) {
+    throw new HeddleError(`The variable ${name} is neither JSON nor the path of a file. Check the path.`, 'not-found');
+  }
   const path = value || resolve(folder, name);
   if (existsSync(path)) return { text: readText(path), place: shownPath(path) };
   const remedy = 'Put a JSON list of models in either.';
@@ -27,11 +30,13 @@ function sourceOf(name: string, folder: string): { readonly text: string; readon
 
 /** The parser's own message quotes the text, and so the keys in it. */
 function parseQuietly(text: string, place: string): unknown {
+  // AutoGen's sample file has comment lines.
+  const json = text.replace(/^[ \t]*\/\/.*$/gm, '');
   try {
-    return JSON.parse(text.replace(/^[ \t]*\/\/.*$/gm, ''));
+    return JSON.parse(json);
   } catch (error) {
     const offset = /position (\d+)/.exec(messageOf(error))?.[1];
-    const before = text.replace(/^[ \t]*\/\/.*$/gm, '').slice(0, Number(offset));
+    const before = json.slice(0, Number(offset));
     const near = offset === undefined ? '' : ` at line ${before.split('\n').length}`;
     throw new HeddleError(`${place} is not valid JSON${near}. Check its quotes, commas and brackets.`);
   }

@@ -37,7 +37,7 @@ export function accessOf(entry: HostedEntry): { baseURL: string; query: Record<s
 }
 
 /** Azure's dated API version, if this model uses one. */
-export function apiVersionOf(entry: HostedEntry): string | undefined {
+function apiVersionOf(entry: HostedEntry): string | undefined {
   const version = entry.apiVersion ?? variable('AZURE_OPENAI_API_VERSION') ?? variable('OPENAI_API_VERSION');
   return version === 'v1' ? undefined : version;
 }
@@ -51,15 +51,8 @@ export interface Endpoint {
   readonly model: string;
 }
 
-/** Where to forward chat completions for a spec; for a list, its first model. */
-export function endpointOf(spec: ModelSpec): Endpoint {
-  const [entry] = readSpec(spec, 'model');
-  if (!entry?.provider || entry.provider === 'anthropic') {
-    const remedy = 'Name an openai/, azure/ or openrouter/ model, or http://HOST/v1#NAME.';
-    throw new HeddleError(
-      `${entry?.name} is not served in OpenAI's format, so nothing can be forwarded to it. ${remedy}`,
-    );
-  }
+/** The endpoint of a model that is served in OpenAI's format. */
+export function endpointFor(entry: HostedEntry): Endpoint {
   let { baseURL, query, apiKey } = accessOf(entry);
   const azure = entry.provider === 'azure';
   const version = azure && apiVersionOf(entry);
@@ -69,4 +62,16 @@ export function endpointOf(spec: ModelSpec): Endpoint {
   const key = apiKey && (azure ? { 'api-key': apiKey } : { authorization: `Bearer ${apiKey}` });
   const own = Object.entries(entry.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
   return { baseURL, url: url.href, headers: { ...key, ...Object.fromEntries(own) }, model: entry.model };
+}
+
+/** Where to forward chat completions for a spec; for a list, its first model. */
+export function endpointOf(spec: ModelSpec): Endpoint {
+  const [entry] = readSpec(spec, 'model');
+  if (!entry?.provider || entry.provider === 'anthropic') {
+    const remedy = 'Name an openai/, azure/ or openrouter/ model, or http://HOST/v1#NAME.';
+    throw new HeddleError(
+      `${entry?.name} is not served in OpenAI's format, so nothing can be forwarded to it. ${remedy}`,
+    );
+  }
+  return endpointFor(entry);
 }

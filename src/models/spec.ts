@@ -49,7 +49,7 @@ export interface ModelSettings extends ModelOptions {
   /** Azure's dated API version. Without one, its `v1` API is used. */
   readonly apiVersion?: string;
   readonly headers?: Readonly<Record<string, string>>;
-  /** Further fields for the body of each request, such as `seed` or `top_p`. */
+  /** Further fields for the body of each request, such as `seed`. A null takes a field out. */
   readonly body?: JsonObject;
 }
 

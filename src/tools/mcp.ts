@@ -114,11 +114,14 @@ function contentOf(result: CallToolResult): unknown {
   return values.length > 1 ? values : values[0];
 }
 
-/** Whether a server's complaint says that it refused the call before running it. A bad result has the same code. */
+/** How the reference servers report that a tool ran, but returned what its schema forbids. The code is that of bad arguments. */
+const BAD_RESULT = /Output validation|tools\/call result|structured content/i;
+
+/** Whether a server's complaint says that it refused the call before running it. */
 function isRefusal(message: string, code: unknown): boolean {
   const isInvalid =
     code === -32601 || code === -32602 || /^MCP error -3260[12]: (Input validation|Tool \S+ )/.test(message);
-  return isInvalid && !/Output validation|tools\/call result|structured content/i.test(message);
+  return isInvalid && !BAD_RESULT.test(message);
 }
 
 function offerOf(
@@ -162,7 +165,8 @@ function offerOf(
     if (!result.isError) return contentOf(result);
     const said = contentOf({ ...result, structuredContent: undefined }) ?? `${name} reported an error.`;
     const message = connection.safe(typeof said === 'string' ? said : JSON.stringify(said));
-    const isSure = !isWrite || options.errorsChangeNothing || isRefusal(message, undefined);
+    const isSure =
+      !isWrite || (options.errorsChangeNothing && !BAD_RESULT.test(message)) || isRefusal(message, undefined);
     throw isSure ? new ToolFailure(message) : new Error(message);
   };
   return {

@@ -1,0 +1,16 @@
+import { expect, it, onTestFinished } from 'vitest';
+import { folderWith } from '../../test/folders.ts';
+import { loadEnv } from './env.ts';
+
+it('adds the variables that are not set yet', () => {
+  onTestFinished(() => {
+    for (const name of ['ENV_A', 'ENV_B', 'ENV_C']) delete process.env[name];
+  });
+  process.env.ENV_C = 'real';
+  loadEnv(folderWith({ '.env': '\ufeffENV_A = one # note\r\nstray words\r\nexport ENV_B="two #2"\r\nENV_C=file' }));
+  expect(process.env).toMatchObject({ ENV_A: 'one', ENV_B: 'two #2', ENV_C: 'real' });
+});
+
+it('passes over a folder called .env', () => {
+  expect(() => loadEnv(folderWith({ '.env/pyvenv.cfg': '' }))).not.toThrow();
+});
