@@ -16,5 +16,5 @@ export const MAX_NESTING = 32;
 /** The largest count of `Repeat up to … times`. */
 export const MAX_REPEATS = 1000;
 
-/** The most lines over which a list item's first paragraph may be wrapped. */
+/** The most lines over which a list item's first paragraph, or a quotation, may be wrapped. */
 export const MAX_WRAPPED_LINES = 200;

@@ -176,7 +176,7 @@ describe('a file', () => {
   });
 
   const clean =
-    '---\nname: a\n---\n1. If `t == "x"`:\n   - If `b`:\n     - Say "It\'s {n}."\n2. Otherwise:\n   - Stop.\n';
+    '---\nname: a\n---\n## Pay up\n1. If `t == "x"`:\n   - If `b`:\n     - Say "It\'s {n}."\n2. Otherwise:\n   - Stop.\n';
   const listed = (a, b, c) =>
     clean
       .replace(/^\d\. /gm, a)

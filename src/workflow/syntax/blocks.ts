@@ -1,6 +1,5 @@
 import type { Nodes } from 'mdast';
-import { Fault, type Report } from '../diagnostic.ts';
-import { MAX_WRAPPED_LINES } from '../limits.ts';
+import type { Report } from '../diagnostic.ts';
 import type { Place } from '../tree.ts';
 import { fenceOf, type Line, readLines } from './skeleton.ts';
 import { structureOf } from './structure.ts';
@@ -33,10 +32,6 @@ export function dedent(lines: readonly Line[], by: number): string[] {
 }
 
 function joined(first: Line, start: number, rest: readonly Line[]): Passage {
-  if (rest.length >= MAX_WRAPPED_LINES) {
-    const message = `A step may be wrapped over ${MAX_WRAPPED_LINES} lines. Split it, or end it with a blank line.`;
-    throw new Fault({ line: first.number, column: start + 1 }, 'too-large', message);
-  }
   let text = first.source.slice(start).trimEnd();
   const wraps = rest.map(({ number, source, lead }) => {
     const offset = text.length + 1;
@@ -77,7 +72,7 @@ export function readBlocks(sources: readonly string[], first: number, report: Re
         return [{ kind: 'item', ...passage, children: nested(children), below, inner: line.inner }];
       }
       case 'heading':
-        return [{ kind: 'heading', at, depth: node.depth, text: headingText(own) }];
+        return [{ kind: 'heading', at, depth: node.depth, text: headingText(own).replaceAll('\u00a0', ' ') }];
       case 'html':
         if (!own.some(({ skeleton }) => skeleton.endsWith('-->')))
           report.error(at, 'unclosed', 'This comment never ends, so it hides what follows. Close it with `-->`.');

@@ -1,5 +1,5 @@
 import { Fault } from '../diagnostic.ts';
-import { MAX_LINES, MAX_NESTING, MAX_STEPS } from '../limits.ts';
+import { MAX_LINES, MAX_NESTING, MAX_STEPS, MAX_WRAPPED_LINES } from '../limits.ts';
 
 /** One line of the body, split into what decides the structure and what it says. */
 export interface Line {
@@ -83,8 +83,16 @@ export function readLines(sources: readonly string[], first: number): Line[] {
     throw refuse(first + MAX_LINES, `A workflow may have ${MAX_LINES.toLocaleString('en-US')} lines. ${split}`);
   const open: number[] = [];
   let items = 0;
+  /** The line at which the item or quotation that is being wrapped began. */
+  let wrapping: number | undefined;
   return sources.map((source, index) => {
     const line = readLine(source, first + index);
+    const words = line.skeleton.trimStart();
+    if (line.start > line.lead) wrapping = line.number;
+    else if (words.startsWith('>')) wrapping ??= line.number;
+    else if (!words.startsWith('x')) wrapping = undefined;
+    if (wrapping !== undefined && line.number - wrapping >= MAX_WRAPPED_LINES)
+      throw refuse(wrapping, `A step or quotation may be wrapped over ${MAX_WRAPPED_LINES} lines. Add a blank line.`);
     if (line.start === line.lead) return line;
     while (line.indent < (open.at(-1) ?? 0)) open.pop();
     if (open.push(line.inner) > MAX_NESTING)
