@@ -115,6 +115,7 @@ export function createLibrary(options: EmbeddingsOptions & { readonly entries: r
       request: words,
       byWords,
       phrases: index.phrasesOf(best?.group ?? 0),
+      rivalPhrases: runnerUp ? index.phrasesOf(runnerUp.group) : [],
       best: best?.score ?? 0,
       runnerUp: runnerUp?.score ?? 0,
       embeddingShare,

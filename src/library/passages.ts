@@ -1,3 +1,4 @@
+import type { Node, RootContent } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 
 /** A piece of a knowledge file that can be said as an answer. */
@@ -10,11 +11,44 @@ export interface Passage {
   readonly text: string;
 }
 
-const FRONT_MATTER = /^---\n(?:[\w-]+:.*\n)(?:.*\n)*?---(?:\n|$)/;
-/** A line of a list of questions: in bold, after `Q:`, or bare. */
-const QUESTION =
-  /^(?:(?:\*\*|__)(?:[QP]: *)?([^\n]+\?)(?:\*\*|__)|(?:\*\*)?[QP]:(?:\*\*)? *([^\n]+)|([^\n.]+\?)(?=\n|$))\s*/;
+/** A heading, which has a depth, or a stretch of text. */
+type Block = { readonly text: string; readonly depth?: number };
+
+const FRONT_MATTER = /^---\n[\w-]+:[\s\S]*?\n---(?:\n|$)/;
+/** The start of an entry in a list of questions: in bold, after `Q:`, or bare on its line. */
+const QUESTION = /^(?:\*\*(?:[QP]: *)?([^\n*]+\?)\*\*|(?:\*\*)?[QP]:(?:\*\*)? *([^\n]+)|([^\n.]{1,200}\?)(?=\n|$))/;
+const NEXT_QUESTION = /\n(?=(?:\*\*)?[QP]:|\*\*[^\n*]+\?\*\*)/;
 const ANSWER_MARK = /^(?:\*\*)?[AR]:(?:\*\*)? */;
+const QUESTION_DEPTH = 7;
+
+function blocksOf(source: string): Block[] {
+  const sourceOf = (first?: Node, last = first) =>
+    first
+      ? source.slice(first.position?.start.offset, last?.position?.end.offset).replace(/<!--[\s\S]*?(?:-->|$)/g, '')
+      : '';
+  const read = (node: RootContent): Block[] => {
+    if (node.type === 'heading') return [{ depth: node.depth, text: sourceOf(node.children[0], node.children.at(-1)) }];
+    if (node.type === 'list' && node.children.every((item) => QUESTION.test(sourceOf(item.children[0])))) {
+      return node.children.flatMap((item) => item.children.flatMap(read));
+    }
+    if (node.type !== 'paragraph') {
+      return ['list', 'blockquote', 'code'].includes(node.type) ? [{ text: sourceOf(node) }] : [];
+    }
+    return sourceOf(node)
+      .split(NEXT_QUESTION)
+      .flatMap((entry) => {
+        const [asked = '', ...forms] = QUESTION.exec(entry) ?? [];
+        const answer = { text: entry.slice(asked.length).trim().replace(ANSWER_MARK, '') };
+        return asked ? [{ depth: QUESTION_DEPTH, text: forms.join('') }, answer] : [answer];
+      });
+  };
+  const blocks = fromMarkdown(source)
+    .children.flatMap(read)
+    .filter(({ text, depth }) => depth || text.trim() !== '');
+  // A question that nothing answers is only text.
+  const isAnswered = (at: number) => blocks[at + 1] !== undefined && !blocks[at + 1]?.depth;
+  return blocks.map((block, at) => (block.depth === QUESTION_DEPTH && !isAnswered(at) ? { text: block.text } : block));
+}
 
 /** Splits Markdown by heading and paragraph. A list or table stays with the sentence that introduces it. */
 export function passagesOf(file: string, markdown: string): Passage[] {
@@ -23,34 +57,17 @@ export function passagesOf(file: string, markdown: string): Passage[] {
     .replace(/\r\n?/g, '\n')
     .replace(FRONT_MATTER, '');
   const passages: Passage[] = [];
-  let headings: { depth: number; text: string }[] = [];
-  let previous: Passage | undefined;
-  const enter = (depth: number, text: string) => {
-    headings = [...headings.filter((heading) => heading.depth < depth), { depth, text }];
-    previous = undefined;
-  };
-  const sourceOf = (first?: { position?: Span | undefined }, last = first) =>
-    first ? source.slice(first.position?.start.offset, last?.position?.end.offset) : '';
-  for (const node of fromMarkdown(source).children) {
-    if (node.type === 'heading') enter(node.depth, sourceOf(node.children[0], node.children.at(-1)));
-    if (!['paragraph', 'list', 'blockquote', 'code'].includes(node.type)) continue;
-    let text = sourceOf(node).replace(/<!--[\s\S]*?-->/g, '');
-    const question = node.type === 'paragraph' ? QUESTION.exec(text) : null;
-    if (question) {
-      enter(7, question[1] ?? question[2] ?? question[3] ?? '');
-      text = text.slice(question[0].length);
+  let headings: Block[] = [];
+  let introduced = false;
+  for (const { text, depth } of blocksOf(source)) {
+    if (depth) headings = [...headings.filter((above) => (above.depth ?? 0) < depth), { text, depth }];
+    else {
+      const trail = headings.map((above) => above.text);
+      const heading = trail.at(-1);
+      const whole = introduced ? `${passages.pop()?.text}\n\n${text}` : text;
+      passages.push({ file, ...(heading ? { heading } : {}), trail, text: whole.trim() });
     }
-    text = text.replace(ANSWER_MARK, '').trim();
-    if (text === '') continue;
-    if (previous?.text.endsWith(':')) {
-      passages.pop();
-      text = `${previous.text}\n\n${text}`;
-    }
-    const heading = headings.at(-1)?.text;
-    previous = { file, ...(heading ? { heading } : {}), trail: headings.map((above) => above.text), text };
-    passages.push(previous);
+    introduced = !depth && text.endsWith(':');
   }
   return passages;
 }
-
-type Span = Record<'start' | 'end', { offset?: number | undefined }>;

@@ -1,5 +1,5 @@
 import type { WordComparison } from './lexical.ts';
-import { hasTopic, type Word } from './words.ts';
+import { hasTopic, isLoneTopic, type Word } from './words.ts';
 
 /** `clear`: start the first workflow. `close`: ask the customer or a model. `none`: nothing fits. */
 export type Verdict = 'clear' | 'close' | 'none';
@@ -10,6 +10,8 @@ interface Evidence {
   readonly byWords: WordComparison;
   /** The workflow's name, description and examples. */
   readonly phrases: readonly (readonly Word[])[];
+  /** Those of the runner-up. */
+  readonly rivalPhrases: readonly (readonly Word[])[];
   readonly best: number;
   readonly runnerUp: number;
   /** The share that embeddings had in the scores. */
@@ -30,9 +32,12 @@ const LEAD = 0.07;
 const OVERLAP = 0.6;
 /** A runner-up with this share of the best score makes the call close. */
 const CLOSE = 0.7;
+/** A smaller share does for a lone topic that both have, as in "my flight", unless it nearly equals an example. */
+const VAGUE = { close: 0.3, below: 0.8 };
 
 /** Whether the best workflow can be trusted. */
-export function verdictOf({ request, byWords, phrases, best, runnerUp, embeddingShare, texts }: Evidence): Verdict {
+export function verdictOf(evidence: Evidence): Verdict {
+  const { request, byWords, phrases, rivalPhrases, best, runnerUp, embeddingShare, texts } = evidence;
   const base = CHANCE.words + embeddingShare * (CHANCE.embeddings - CHANCE.words);
   const chance = base * (1 + CHANCE_GROWTH * Math.log10(texts));
   if (best < chance) return 'none';
@@ -47,5 +52,6 @@ export function verdictOf({ request, byWords, phrases, best, runnerUp, embedding
       phrases.some((phrase) => byWords.mentions(phrase) >= OVERLAP);
     if (weak || !overlaps) return 'close';
   }
-  return runnerUp < best * CLOSE ? 'clear' : 'close';
+  const vague = best < VAGUE.below && isLoneTopic(request) && byWords.shares(rivalPhrases.flat()) > 0;
+  return runnerUp < best * (vague ? VAGUE.close : CLOSE) ? 'clear' : 'close';
 }

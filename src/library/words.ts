@@ -20,6 +20,7 @@ const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Thai}])[\p{L}\p{M}\p{N}])+/gu;
 /** An e-mail or web address is a value, not words. */
 const ADDRESS = /(?<!\S)(?:[^\s@]+@|https?:\/\/)\S+/g;
+const ASKING = /^(where|when|how|what|why|donde|cuando|como|cuanto|cual)s?$/;
 const MAX_REMEMBERED = 20_000;
 const MAX_WORD_LENGTH = 40;
 
@@ -42,7 +43,8 @@ function wordOf(text: string): Word {
   if (/\p{N}/u.test(text)) return { text, stem: text, kind: 'value', meanings: [] };
   let word = remembered.get(text);
   if (word) return word;
-  if (english.has(text) || spanish.has(text)) word = { text, stem: `.${text}`, kind: 'function', meanings: [] };
+  if (english.has(text) || spanish.has(text))
+    word = { text, stem: `.${text.replace(ASKING, '$1')}`, kind: 'function', meanings: [] };
   else {
     const stem = stemOf(text);
     word = { text, stem, kind: commonStems.has(stem) ? 'common' : 'topic', meanings: meanings.get(stem) ?? [] };
@@ -68,6 +70,11 @@ export function wordsOf(text: string): Word[] {
 /** Whether a text says what it is about, as small talk and bare values do not. */
 export function hasTopic(words: readonly Word[]): boolean {
   return words.some((word) => word.kind === 'topic');
+}
+
+/** Whether a text names one thing, and does not ask where, when or how. */
+export function isLoneTopic(words: readonly Word[]): boolean {
+  return words.filter(({ kind }) => kind === 'topic').length === 1 && !words.some(({ text }) => ASKING.test(text));
 }
 
 /** Whether the small words of a text are mostly Spanish. */
