@@ -6,7 +6,8 @@ import { parseArgs } from 'node:util';
 import { showProgress } from '../src/files/progress.ts';
 import { newOwner } from '../src/store/lease.ts';
 import { openStore } from '../src/store/open.ts';
-import type { Snapshot, Store } from '../src/store/store.ts';
+import type { Store } from '../src/store/store.ts';
+import { firstSnapshot } from '../test/snapshots.ts';
 
 const { values: options } = parseArgs({
   options: {
@@ -21,21 +22,6 @@ const lease = { owner: newOwner(), ms: 30_000 };
 const text = 'I would like to pay what is left on my last invoice.';
 /** About 2 kB as JSON. */
 const state = { history: Array.from({ length: 24 }, () => ({ from: 'customer', text })) };
-
-function first(id: string, fields: Partial<Snapshot> = {}): Snapshot {
-  const times = { createdAt: Date.now(), updatedAt: Date.now() };
-  return {
-    id,
-    kind: 'conversation',
-    status: 'waiting',
-    sequence: 0,
-    revision: 1,
-    version: 1,
-    state,
-    ...times,
-    ...fields,
-  };
-}
 
 /** One message in; four events and a new state out. With two commits the first keeps the lease, as a write's intent does. */
 async function turn(store: Store, stream: string, commits: number): Promise<void> {
@@ -85,7 +71,7 @@ function percentile(times: readonly number[], share: number): string {
 
 async function measureTurns(store: Store, clients: number, commits: number): Promise<void> {
   const ids = Array.from({ length: clients }, (_, client) => `turns-${clients}-${commits}-${client}`);
-  for (const id of ids) await store.commit({ snapshot: first(id), events: [] });
+  for (const id of ids) await store.commit({ snapshot: firstSnapshot(id, { state }), events: [] });
   const start = performance.now();
   const times = (await Promise.all(ids.map((id) => timed(turns / clients, () => turn(store, id, commits))))).flat();
   const rate = Math.round((1000 * times.length) / (performance.now() - start));
@@ -101,7 +87,7 @@ async function measureQueries(store: Store): Promise<void> {
   for (let start = 0; start < streams; start += 100) {
     const batch = Array.from({ length: Math.min(100, streams - start) }, (_, offset) => {
       const number = start + offset;
-      const snapshot = first(`s${number}`, {
+      const snapshot = firstSnapshot(`s${number}`, {
         customer: `c${number}`,
         workflow: `w${number % 20}`,
         title: text,

@@ -1,5 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { openStore } from '../src/store/open.ts';
+import { firstSnapshot } from './snapshots.ts';
 
 /** Opens a store, and closes it when the test ends. */
 export async function opened(location) {
@@ -10,22 +11,6 @@ export async function opened(location) {
 
 /** A lease that outlasts any test. */
 export const leaseOf = (owner, ms = 600_000) => ({ owner, ms });
-
-/** The first snapshot of a stream. */
-export function firstSnapshot(id, fields = {}) {
-  const times = { createdAt: 1000, updatedAt: 1000 };
-  return {
-    id,
-    kind: 'conversation',
-    status: 'waiting',
-    sequence: 0,
-    revision: 1,
-    version: 1,
-    state: {},
-    ...times,
-    ...fields,
-  };
-}
 
 /** Creates a stream and gives its snapshot. */
 export async function create(store, id, fields = {}, change = {}) {

@@ -1,6 +1,7 @@
 import { expect, it, vi } from 'vitest';
+import { firstSnapshot } from '../../test/snapshots.ts';
 import { describeEachStore } from '../../test/stores.ts';
-import { after, allPages, create, firstSnapshot, leaseOf, opened, requestOf } from '../../test/streams.ts';
+import { after, allPages, create, leaseOf, opened, requestOf } from '../../test/streams.ts';
 
 const [ann, bob] = [leaseOf('ann'), leaseOf('bob')];
 const due = (store, now = 0) => store.due(['conversation'], now, 10);
