@@ -1,0 +1,177 @@
+import type { SecretKind } from './handles.ts';
+import { fold } from './tokens.ts';
+import { patternOf, vocabularyOf } from './words/vocabulary.ts';
+
+/** How `maskSecrets` finds and replaces secrets. */
+export interface Masking {
+  /** Whether a code has been asked for, so that any run of digits of a code's length is one. */
+  readonly expectingCode: boolean;
+  /** Keeps a secret, and returns what stands in its place. */
+  readonly handle: (kind: SecretKind, digits: string) => string;
+}
+
+const CODE_DIGITS = { min: 3, max: 10 };
+const CARD_DIGITS = { min: 13, max: 19 };
+/** How many characters around a number are searched for a word that makes it a code. */
+const CUE_REACH = 60;
+
+/** Digits with nothing between them, or one spelt digit. */
+interface Group {
+  readonly start: number;
+  readonly end: number;
+  readonly digits: string;
+}
+
+interface Secret extends Group {
+  readonly kind: SecretKind;
+}
+
+// A secret must not slip through because it was sent in another language than the conversation's.
+const allWords = () => vocabularyOf('es');
+
+/** Groups of digits that follow each other with only separators between them. */
+function runsOf(folded: string): Group[][] {
+  const runs: Group[][] = [];
+  let times = 1;
+  let start: number | undefined;
+  for (const { 0: word, index } of folded.matchAll(/⟦[a-z]+:\d+:[a-z]+⟧|\d+|[a-z]+/g)) {
+    const last = runs.at(-1)?.at(-1);
+    start ??= index;
+    const gap = last && start - last.end <= 3 ? folded.slice(last.end, start) : 'far';
+    const follows =
+      /^(?:[\s.,_/\u200b-]+)$/.test(gap) && !/^[.,] .|^\. $/.test(gap) && (gap !== ', ' || last?.digits.length === 1);
+    if (word === 'double' || word === 'triple') {
+      times = word === 'double' ? 2 : 3;
+      continue;
+    }
+    const spelt = word === 'oh' ? '0' : /^una?$/.test(word) ? undefined : allWords().tables.numbers.get(word);
+    const digits = /^\d/.test(word) ? word : spelt;
+    if (digits !== undefined) {
+      const end = index + word.length;
+      const run = follows ? runs.at(-1) : undefined;
+      // "Forty two" is two digits, not three.
+      const tens =
+        run && last && spelt?.length === 1 && /^[2-9]0$/.test(last.digits) && /[a-z]/.test(folded.charAt(last.start));
+      if (tens) run[run.length - 1] = { start: last.start, end, digits: last.digits.charAt(0) + digits };
+      else if (run) run.push({ start, end, digits: digits.repeat(times) });
+      else runs.push([{ start, end, digits: digits.repeat(times) }]);
+    }
+    [times, start] = [1, undefined];
+  }
+  return runs;
+}
+
+function joinGroups(groups: readonly Group[]): Group {
+  return {
+    start: groups[0]?.start ?? 0,
+    end: groups.at(-1)?.end ?? 0,
+    digits: groups.map((group) => group.digits).join(''),
+  };
+}
+
+function passesLuhn(digits: string): boolean {
+  let sum = 0;
+  for (let at = 0; at < digits.length; at++) {
+    const value = Number(digits[digits.length - 1 - at]) * (at % 2 === 1 ? 2 : 1);
+    sum += value > 9 ? value - 9 : value;
+  }
+  return sum % 10 === 0;
+}
+
+/** How many groups from `first` on make a card number. An expiry date or a code may follow it in the same run. */
+function cardLength(run: readonly Group[], first: number, folded: string): number {
+  let digits = '';
+  let best = 0;
+  const lead = run[first];
+  if (!lead || folded[lead.start - 1] === '+') return 0;
+  for (let at = first; at < run.length && digits.length < CARD_DIGITS.max; at++) {
+    digits += run[at]?.digits;
+    if (digits.length < CARD_DIGITS.min || digits.length > CARD_DIGITS.max) continue;
+    const whole = first === 0 && at === run.length - 1;
+    const grouped = at === first || (lead.digits.length === 4 && (run[first + 1]?.digits.length ?? 0) >= 4);
+    // A mistyped card number gives away nearly all of the real one.
+    const named =
+      whole &&
+      /(?:card|tarjeta)(?: number| no\.?)?(?: is| es)?[: ]+$/.test(
+        folded.slice(Math.max(0, lead.start - 30), lead.start),
+      );
+    const issued = /^[2-6]/.test(digits) || digits.length === 15 || digits.length === 16;
+    if (!named && !((whole || grouped) && issued && passesLuhn(digits))) continue;
+    best = at - first + 1;
+    if (digits.length === 16) break;
+  }
+  return best;
+}
+
+const cueBefore = patternOf(
+  ({ secret, notSecret }) => `(?<!\\b${notSecret}[ -]?)\\b${secret}\\b(?! (?:de |del )?${notSecret}\\b)([^\\d⟧]*)$`,
+);
+const cueAfter = patternOf(
+  ({ secret, notSecret }) =>
+    `^[ ,]*(?:(?:is|was|es|that'?s|as) )?(?:(?:my|the|your|mi|el|la|su) )?(?:(?!${notSecret}\\b|and |y )[a-z-]+ )?${secret}\\b(?! (?:de |del )?${notSecret}\\b)(?! ?(?:is\\b|es\\b|:))`,
+);
+/** Words between a cue and a number which show that the number is something else. */
+const SOMETHING_ELSE =
+  /\b(?:phone|mobile|cell|telefono|movil|zip|postal|order|pedido|account|cuenta|amount|card|tarjeta|send|pay|transfer|call|flight|booking|id|ending)\b(?!.*\b(?:is|es|was)\b)|\b(?:my|mi) (?:phone|number|mobile|cell|zip|order|account|telefono|numero)[a-z ]{0,8} (?:is|es)\b|\b(?:since|in|on|at|for|desde) $/;
+
+function isCued(folded: string, { start, end, digits }: Group): boolean {
+  const before = folded.slice(Math.max(0, start - CUE_REACH), start);
+  const after = folded.slice(end, end + CUE_REACH);
+  const written = folded.slice(start, end);
+  if (/[\p{Sc}+] ?$/u.test(before) || /^ ?(?:\p{Sc}|dollars|euros|pounds|pesos|usd|eur)/u.test(after)) return false;
+  if (/^\d{4}-\d\d-\d\d$|^\d\d?\/\d\d?\/\d+$|^\d+[.,]\d\d$/.test(written)) return false;
+  const between = cueBefore(allWords()).exec(before)?.[1];
+  if (between === undefined) return cueAfter(allWords()).test(after);
+  const direct = /^[\s:=#"'-]*(?:number )?(?:is|es|was)?[\s:="'-]*$/.test(between);
+  const sentences = between.split(/[.!?\n]+/);
+  const refersBack =
+    sentences.length === 1 || /^\s*(?:it'?s|it is|it was|here it is|es|here)?[\s:,]*$/.test(sentences.at(-1) ?? '');
+  return direct || (refersBack && digits.length < CODE_DIGITS.max && !SOMETHING_ELSE.test(between));
+}
+
+function codesIn(groups: readonly Group[], folded: string, expectingCode: boolean): Group[] {
+  const fits = ({ digits }: Group) => digits.length >= CODE_DIGITS.min && digits.length <= CODE_DIGITS.max;
+  const whole = joinGroups(groups);
+  // A code that was typed twice makes one run that is too long.
+  const candidates = whole.digits.length > CODE_DIGITS.max ? groups : [whole];
+  if (expectingCode) return candidates.filter(fits);
+  const plausible = candidates.length === 1 || (groups[0]?.digits.length ?? 0) >= 4;
+  return fits(candidates[0] ?? whole) && plausible && isCued(folded, candidates[0] ?? whole)
+    ? candidates.filter(fits)
+    : [];
+}
+
+/** The text with a handle in place of each card number, one-time code and PIN. Handles already there are left alone. */
+export function maskSecrets(text: string, { expectingCode, handle }: Masking): string {
+  const folded = fold(text);
+  // Most messages have no card number and no word that could make a number a code.
+  if (!expectingCode && !mayHoldSecret(allWords()).test(folded)) return text;
+  const secrets: Secret[] = [];
+  for (const run of runsOf(folded)) {
+    let loose = 0;
+    const takeCodes = (to: number, afterCard: boolean) => {
+      const groups = run.slice(loose, to);
+      const codes = afterCard ? groups.filter(({ digits }) => digits.length === 3) : [];
+      for (const code of codes.length > 0 ? codes : codesIn(groups, folded, expectingCode))
+        secrets.push({ ...code, kind: 'code' });
+    };
+    for (let at = 0; at < run.length; at++) {
+      const length = cardLength(run, at, folded);
+      if (length === 0) continue;
+      takeCodes(at, loose > 0);
+      secrets.push({ ...joinGroups(run.slice(at, at + length)), kind: 'card' });
+      loose = at + length;
+      at = loose - 1;
+    }
+    takeCodes(run.length, loose > 0);
+  }
+  let masked = '';
+  let copied = 0;
+  for (const { start, end, kind, digits } of secrets) {
+    masked += text.slice(copied, start) + handle(kind, digits);
+    copied = end;
+  }
+  return masked + text.slice(copied);
+}
+
+const mayHoldSecret = patternOf(({ secret }) => `\\b${secret}|\\d(?:\\D{0,3}\\d){12}|.{50}`, 's');

@@ -1,0 +1,109 @@
+/** What a word or phrase does in a message. When two lists hold the same phrase, the earlier one counts. */
+export const TAGS = [
+  'yes',
+  // Agrees when said of the proposal ("that's right"), but not before a noun ("the right account").
+  'praise',
+  'no',
+  'negation',
+  'hedge',
+  'contrast',
+  // Replaces something said before: "I meant", "instead".
+  'fix',
+  // May replace something, or may just lead up to an answer: "actually", "make it".
+  'aside',
+  'change',
+  'wrong',
+  // Makes the value beside it a bound or part of a sum: "more than", "half of".
+  'bound',
+  // Asks for something else than what is on offer: "another", "cheaper".
+  'other',
+  'maybe',
+  'wait',
+  'repeat',
+  'keep',
+  'cancel',
+  'quit',
+  'none',
+  'all',
+  'greeting',
+  'thanks',
+  'goodbye',
+  // Begins a request of its own, unless the task is about it.
+  'request',
+  'past',
+  // Harmless anywhere.
+  'filler',
+  // Harmless beside a value, but not beside consent.
+  'everyday',
+] as const;
+
+/** One of `TAGS`. */
+export type Tag = (typeof TAGS)[number];
+
+/** Small sets of single words that the readers look at by position. */
+export const SETS = [
+  'article',
+  'determiner',
+  'preposition',
+  'copula',
+  'and',
+  'or',
+  'minus',
+  'point',
+  'ordinalSuffix',
+  'asks',
+  'auxiliary',
+  'subject',
+  'also',
+  'intent',
+  'title',
+  'nameJoiner',
+  'option',
+  'last',
+  'duration',
+  'generic',
+  'person',
+  'relative',
+  'place',
+  'description',
+  'reference',
+  'birth',
+  'ending',
+  'streetKind',
+  'unit',
+] as const;
+
+/** One of `SETS`. */
+export type SetName = (typeof SETS)[number];
+
+/** Regular expressions over folded text, as source. */
+export const PATTERNS = ['person', 'proposal', 'offer', 'echo', 'rejects', 'secret', 'notSecret', 'frame'] as const;
+
+/** One of `PATTERNS`. */
+export type PatternName = (typeof PATTERNS)[number];
+
+/**
+ * The words of one language, in lower case and without accents. A list is separated by white space, with `_` inside a
+ * phrase. A table's entries are `word|word=value`.
+ */
+export interface Language {
+  readonly tags: Readonly<Record<Tag, string>>;
+  readonly sets: Readonly<Record<SetName, string>>;
+  readonly patterns: Readonly<Record<PatternName, string>>;
+  readonly tables: {
+    readonly numbers: string;
+    readonly ordinals: string;
+    readonly scales: string;
+    /** Several codes, joined by commas, where a name is shared. The first is the usual one. */
+    readonly currencies: string;
+    /** A symbol of the grammar in dates.ts, then its number. */
+    readonly dates: string;
+    /** A symbol of the grammar in times.ts, then its number. */
+    readonly times: string;
+    readonly addressLabels: string;
+    /** For a word in a field's name, the other words that point to that field, joined by commas. */
+    readonly cues: string;
+  };
+  /** Groups of words, joined by `|`, that can stand for each other in a question and its answer. */
+  readonly synonyms: string;
+}
