@@ -1,0 +1,97 @@
+import type { Signatures } from '../workflow/signature.ts';
+import { inWords } from './draft.ts';
+
+/** Things that only a write can have done: how a text says so, and how a tool's name or description names it. */
+const DEEDS: readonly (readonly [said: RegExp, named: RegExp])[] = [
+  [/\b(refunded|reimbursed|reembolsad[oa]s?|devuelt[oa]s?)\b/, /refund|reimburs|reembols|devol/],
+  [/\b(cancell?ed|cancelad[oa]s?|anulad[oa]s?)\b/, /cancel|anul/],
+  [/\b(booked|reserved|scheduled|reservad[oa]s?)\b/, /book|reserv|schedul/],
+  [/\b(charged|debited|cobrad[oa]s?)\b/, /charg|debit|pay|transaction|cobr|pag/],
+  [/\b(transferred|wired|transferid[oa]s?)\b/, /transfer|wire|send|transaction/],
+  [/\b(withdrawn|withdrew|retirad[oa]s?)\b/, /withdraw|retir/],
+  [/\b(waived|condonad[oa]s?)\b/, /waive|condon/],
+  [/\b(credited|abonad[oa]s?)\b/, /credit|refund|abon/],
+  [/\b(updated|changed|actualizad[oa]s?|cambiad[oa]s?)\b/, /updat|chang|set|modif|actualiz|cambi/],
+  [/\b(blocked|frozen|bloquead[oa]s?)\b/, /block|freez|bloque/],
+  [/\b(deleted|removed|eliminad[oa]s?)\b/, /delet|remov|elimin/],
+];
+
+/** Says that something is done, and leaves the noun to say what. */
+const COMPLETION =
+  /\b(processed|issued|completed?|done|successful(ly)?|submitted|applied|sent|paid|made|approved|confirmed|set up|placed|went through|gone through|on its way|procesad[oa]s?|realizad[oa]s?|completad[oa]s?|enviad[oa]s?|hech[oa]s?)\b/;
+
+/** Before the word, these make it a denial, a condition or a plan. */
+const UNREAL =
+  /\b(not|no|never|cannot|unable|nothing|will|would|can|could|shall|should|may|might|must|if|once|when|before|after|until|whether|want|like|to be|si|nunca|cuando|puede|será|serán)\b|n['’]t\b|['’]ll\b/;
+
+const FILLER = new Set(
+  'get set add create make issue process apply send run check initiate with for from the and extra api'.split(' '),
+);
+
+function stemsOf(tool: string): string[] {
+  const words = inWords(tool)
+    .split(' ')
+    .filter((word) => word.length > 2 && !FILLER.has(word));
+  return words
+    .map((word) => word.replace(/[^a-z0-9]/g, '').replace(/(ing|ment|al|e|s)$/, ''))
+    .filter((stem) => stem.length > 2);
+}
+
+/** What backs a model's words. */
+export interface Grounds {
+  readonly tools: Signatures;
+  /** The writes that have succeeded. */
+  readonly done: readonly string[];
+  /** Words of the workflow and results of tools, which the model may repeat. */
+  readonly told: string;
+}
+
+function isStated(clause: string, pattern: RegExp): string | undefined {
+  const match = pattern.exec(clause);
+  return match && !UNREAL.test(clause.slice(0, match.index)) ? match[0] : undefined;
+}
+
+function clausesOf(text: string): string[] {
+  const clauses = text.toLowerCase().split(/(?<=[.!?;:\n])\s|,\s(?:and|but|so)\s|\s[—–-]\s|(?<=^no \w{1,12}),\s/);
+  return clauses.filter((clause) => !/^\W*(do|does|did|have|has|is|are|was|were)\b.*\?\s*$/.test(clause));
+}
+
+/** The words with which a text says that something was done that no successful write has done. */
+export function unbackedClaim(text: string, { tools, done, told }: Grounds): string | undefined {
+  const named = done
+    .map((tool) => `${inWords(tool)} ${tools[tool]?.description ?? ''}`)
+    .join(' ')
+    .toLowerCase();
+  const undone = Object.keys(tools).filter((tool) => tools[tool]?.effect === 'write' && !done.includes(tool));
+  const nouns = undone.flatMap(stemsOf).filter((stem) => !named.includes(stem));
+  const approved = clausesOf(told);
+  for (const clause of clausesOf(text)) {
+    for (const [said, name] of DEEDS) {
+      const claim = isStated(clause, said);
+      if (claim && !name.test(named) && !approved.some((each) => isStated(each, said))) return claim;
+    }
+    const completion = isStated(clause, COMPLETION);
+    for (const stem of completion ? nouns : []) {
+      const noun = new RegExp(`\\b${stem}`);
+      if (noun.test(clause) && !approved.some((each) => noun.test(each) && isStated(each, COMPLETION)))
+        return clause.trim();
+    }
+  }
+  return undefined;
+}
+
+function figuresOf(text: string): Set<string> {
+  const figures = text.match(/\d+(?:[.,]\d+)*/g) ?? [];
+  return new Set(figures.map((figure) => figure.replace(/[.,]00?$/, '').replace(/[.,](?=\d{3}\b)/g, '')));
+}
+
+/** How a model's wording departs from the workflow's own words in a way that matters, if it does. */
+export function departure(text: string, script: string): string | undefined {
+  const [own, given] = [figuresOf(text), figuresOf(script)];
+  const invented = [...own].find((figure) => !given.has(figure));
+  const dropped = [...given].find((figure) => !own.has(figure));
+  if (invented !== undefined) return `It has the figure ${invented}, which the workflow does not give.`;
+  if (dropped !== undefined) return `It leaves out the figure ${dropped}.`;
+  if (script.includes('?') && !text.includes('?')) return "It leaves out the workflow's question.";
+  return text.trim() === '' ? 'It is empty.' : undefined;
+}

@@ -1,0 +1,12 @@
+/** Where a conversation stands. With `done` no task is open, and a new message may start another. */
+export type Status = 'waiting' | 'waiting-for-expert' | 'handed-off' | 'done' | 'closed';
+
+/** A value that the open question still wants. A `Confirm` is one field of type `confirm`. */
+export type AskingField = { readonly name: string; readonly type: string; readonly choices?: readonly string[] };
+
+/** All that Heddle said in one turn, and what it waits for. It holds nothing that the customer may not see. */
+export type Reply = {
+  readonly messages: readonly { readonly id: string; readonly text: string }[];
+  readonly status: Status;
+  readonly asking?: { readonly fields: readonly AskingField[] };
+};

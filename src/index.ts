@@ -1,0 +1,17 @@
+export { type Guard, guard } from './agents/guards.ts';
+export type { ConversationEvent } from './conversation/events.ts';
+export type { Phrases } from './conversation/phrases.ts';
+export type { Reply } from './conversation/reply.ts';
+export type { InboxItem } from './conversation/request.ts';
+export { HeddleError } from './errors.ts';
+export { configListFromJson } from './models/config-list.ts';
+export { type Decision, type Fact, personalize } from './personalize/personalize.ts';
+export { type Config, defineConfig } from './runtime/config.ts';
+export { loadConfig } from './runtime/config-file.ts';
+export { type Conversation, createHeddle, type Heddle, type StartOptions } from './runtime/heddle.ts';
+export { mcpTools, openApiTools } from './tools/sources.ts';
+export { type Tool, type ToolContext, ToolFailure, tool } from './tools/tool.ts';
+export type { ValueType } from './values/field.ts';
+export { parseWorkflow } from './workflow/parse.ts';
+export { printWorkflow } from './workflow/print.ts';
+export type { Workflow } from './workflow/tree.ts';

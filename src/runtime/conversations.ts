@@ -1,0 +1,86 @@
+import { wakeAt } from '../conversation/deadlines.ts';
+import { toLog } from '../conversation/events.ts';
+import type { Input } from '../conversation/inputs.ts';
+import { statusOf } from '../conversation/speech.ts';
+import { STATE_VERSION, type State } from '../conversation/state.ts';
+import { step } from '../conversation/step.ts';
+import { HeddleError, messageOf } from '../errors.ts';
+import type { Snapshot } from '../store/store.ts';
+import { perform } from './effects.ts';
+import { readQueued } from './intake.ts';
+import type { Machine, Need } from './machine.ts';
+import type { Runtime } from './runtime.ts';
+
+/** The kind of a conversation's stream. */
+export const CONVERSATION = 'conversation';
+
+/** The state in a conversation's snapshot. */
+export function stateOf({ id, version, state }: Snapshot): State {
+  if (version > STATE_VERSION) {
+    throw new HeddleError(
+      `Conversation ${id} was saved by a newer Heddle (format ${version}). Upgrade Heddle to go on with it.`,
+    );
+  }
+  // Only `step` writes these snapshots, and the version says which format it wrote.
+  return state as State;
+}
+
+function needs({ pending }: State): Need {
+  if (!pending) return 'input';
+  if (pending.type === 'write-next') return 'clearance';
+  if (pending.type === 'personalize') return 'answer';
+  return pending.type === 'call' && pending.call.effect === 'write' ? 'write' : 'read';
+}
+
+/** Conversations, as the driver runs them. */
+export function conversationMachine(runtime: Runtime): Machine<State, Input> {
+  const { versions, lookAhead } = runtime;
+  const { now, warn } = runtime.project.settings;
+  return {
+    kind: CONVERSATION,
+    version: STATE_VERSION,
+    async open(snapshot) {
+      const state = stateOf(snapshot);
+      const hashes = [
+        ...state.tasks.flatMap((task) => Object.values(task.pins)),
+        ...(state.guide ? [state.guide.hash] : []),
+      ];
+      for (const hash of hashes) if (!versions.has(hash)) await versions.load(hash);
+      return state;
+    },
+    read: (state, queued) => readQueued(runtime, state, queued),
+    step(state, input) {
+      let transition: ReturnType<typeof step>;
+      try {
+        transition = step(state, input, runtime.context, now());
+      } catch (error) {
+        warn(`${state.id} is handed off after an error: ${error instanceof Error ? error.stack : error}`);
+        const heard = input.type === 'message' ? input : undefined;
+        transition = step(
+          state,
+          { type: 'fault', reason: `Heddle failed: ${messageOf(error)}`, heard },
+          runtime.context,
+          now(),
+        );
+      }
+      const { events, replies, opened, ended, counts } = transition;
+      return { state: transition.state, events: toLog(events), replies, opened, ended, counts };
+    },
+    needs,
+    perform: (state) => perform(runtime, state, state.pending ?? { type: 'write-next' }),
+    observe: (state) => lookAhead.observe(state),
+    overtaken: ({ pending }, result) =>
+      pending?.type === 'call' && result.type === 'called'
+        ? { type: 'finished', key: pending.call.key, outcome: result.outcome }
+        : undefined,
+    prepare: () => versions.save(),
+    describe: (state) => ({
+      customer: state.claim === null ? undefined : String(state.claim),
+      status: statusOf(state),
+      workflow: state.workflow,
+      title: state.title,
+      sequence: state.sequence,
+      wakeAt: wakeAt(state, runtime.context),
+    }),
+  };
+}

@@ -1,0 +1,205 @@
+import { randomUUID } from 'node:crypto';
+import type { CallOutcome } from '../conversation/calls.ts';
+import { type ConversationEvent, fromLog } from '../conversation/events.ts';
+import type { Input } from '../conversation/inputs.ts';
+import type { Reply } from '../conversation/reply.ts';
+import { type CustomerId, initialState, type State } from '../conversation/state.ts';
+import { HeddleError, messageOf } from '../errors.ts';
+import { isObject } from '../json.ts';
+import { resultAsJson } from '../tools/result.ts';
+import { isToolFailure } from '../tools/tool.ts';
+import { type Config, checkKeys, checkSetting } from './config.ts';
+import { CONVERSATION, conversationMachine, stateOf } from './conversations.ts';
+import { type Following, follow } from './follow.ts';
+import { createInbox, type Inbox } from './inbox.ts';
+import { checkText } from './intake.ts';
+import { loadProject, sourceNamed } from './project.ts';
+import { type Runtime, startRuntime } from './runtime.ts';
+
+/** How a conversation starts. */
+export interface StartOptions {
+  /** Who the customer claims to be. */
+  readonly customerId?: CustomerId;
+  /** Your own application has already proved the claim. */
+  readonly verified?: boolean;
+  /** Skips routing, and runs this workflow up to its first question. */
+  readonly workflow?: string;
+  /** Values for the workflow's `inputs`. */
+  readonly inputs?: Readonly<Record<string, unknown>>;
+  readonly locale?: string;
+  readonly timeZone?: string;
+  readonly currency?: string;
+}
+
+/** One conversation. It holds no state of its own, so any number of them may stand for the same one. */
+export interface Conversation {
+  readonly id: string;
+  /** Sends the customer's message. One whose `id` was sent before is not handled again, and gets the first reply. */
+  send(text: string, options?: { readonly id?: string }): Promise<Reply>;
+  /** The latest reply, from the store. */
+  latest(): Promise<Reply>;
+  /** The log so far, or the part of it after a sequence number. */
+  events(options?: { readonly after?: number }): Promise<ConversationEvent[]>;
+  /** The log from `after` on, and then each event as it comes, from any process. */
+  subscribe(options?: Following): AsyncIterableIterator<ConversationEvent>;
+}
+
+/** A running project. */
+export interface Heddle {
+  start(options?: StartOptions): Promise<Conversation>;
+  /** Picks up a stored conversation, and finishes any turn that a crash cut off. */
+  resume(id: string): Promise<Conversation>;
+  /** The workflows that fit a request, best first. Empty when nothing fits. */
+  route(text: string): Promise<{ readonly workflow: string; readonly score: number }[]>;
+  readonly inbox: Inbox;
+  /** Ends a suspended call. As with a tool that throws, only a `ToolFailure` promises that a write changed nothing. */
+  finishCall(idempotencyKey: string, end: { readonly result: unknown } | { readonly error: unknown }): Promise<void>;
+  /** Deletes everything stored about one customer, and says how many conversations that was. */
+  erase(customerId: CustomerId): Promise<{ readonly conversations: number }>;
+  /** Waits for the turns that are under way, and lets go of the store. */
+  close(): Promise<void>;
+}
+
+const RUNTIME = Symbol.for('heddle.runtime');
+const START_KEYS = ['customerId', 'verified', 'workflow', 'inputs', 'locale', 'timeZone', 'currency'];
+const MAX_CUSTOMER_ID_LENGTH = 200;
+
+/** The runtime behind a `Heddle`, for the package's other parts. */
+export function runtimeOf(heddle: Heddle): Runtime {
+  const runtime: Runtime | undefined = isObject(heddle) ? Reflect.get(heddle, RUNTIME) : undefined;
+  if (!runtime) throw new HeddleError('That is no Heddle. Pass what `await createHeddle(config)` returns.');
+  return runtime;
+}
+
+function checkCustomerId(id: unknown, place: string): void {
+  const fits =
+    typeof id === 'number'
+      ? Number.isFinite(id)
+      : typeof id === 'string' && id.trim() !== '' && id.length <= MAX_CUSTOMER_ID_LENGTH;
+  if (!fits)
+    throw new HeddleError(
+      `${place}: the customer's id must be a number, or a text of 1 to ${MAX_CUSTOMER_ID_LENGTH} characters.`,
+    );
+}
+
+function firstInput({ project }: Runtime, options: StartOptions): Input {
+  const { workflow, customerId, verified = false } = options;
+  checkKeys(options, START_KEYS, 'start');
+  for (const key of ['locale', 'timeZone', 'currency'] as const) checkSetting(key, options[key], 'start');
+  if (customerId !== undefined) checkCustomerId(customerId, 'start');
+  if (typeof verified !== 'boolean') throw new HeddleError('start: `verified` must be true or false.');
+  const inputs = resultAsJson(options.inputs ?? {});
+  if (!isObject(inputs)) throw new HeddleError('start: `inputs` must be an object.');
+  if (workflow !== undefined)
+    checkKeys(inputs, sourceNamed(project, workflow).workflow.inputs, `start: the \`inputs\` of ${workflow}`);
+  else if (Object.keys(inputs).length > 0)
+    throw new HeddleError('start: `inputs` belong to a workflow. Name it with `workflow`.');
+  return { type: 'start', workflow, inputs };
+}
+
+async function storedState({ store }: Runtime, id: string): Promise<State> {
+  const snapshot = await store.snapshot(String(id));
+  if (snapshot?.kind === CONVERSATION) return stateOf(snapshot);
+  throw new HeddleError(
+    `There is no conversation ${id} in this store. \`heddle conversations list\` shows those there are.`,
+    'not-found',
+  );
+}
+
+function conversationOf(runtime: Runtime, id: string): Conversation {
+  return {
+    id,
+    send: (text, options) => runtime.intake.send(id, text, options?.id),
+    latest: async () => (await storedState(runtime, id)).latest,
+    events: async (options) => [...fromLog(await runtime.store.events(id, options))],
+    // Only `step` writes to a conversation's stream.
+    subscribe: (options) => follow(runtime, id, options) as AsyncIterableIterator<ConversationEvent>,
+  };
+}
+
+function outcomeOf(end: Parameters<Heddle['finishCall']>[1], isWrite: boolean): CallOutcome {
+  if (!('error' in end)) return { status: 'ok', result: resultAsJson(end.result) };
+  const message = messageOf(end.error);
+  if (isToolFailure(end.error)) return { status: 'failed', message, code: end.error.code };
+  return { status: isWrite ? 'unknown' : 'failed', message };
+}
+
+async function finishCall(runtime: Runtime, key: string, end: Parameters<Heddle['finishCall']>[1]): Promise<void> {
+  const id = key.slice(0, key.lastIndexOf(':'));
+  const snapshot = await runtime.store.snapshot(id);
+  if (!snapshot)
+    throw new HeddleError(
+      `No call has the key ${key}. Pass the \`idempotencyKey\` that the tool was given.`,
+      'not-found',
+    );
+  const waits = snapshot.kind === CONVERSATION ? stateOf(snapshot).tasks.map((task) => task.wait) : [];
+  const isRead = waits.some(
+    (wait) => wait?.kind === 'suspended' && wait.call.key === key && wait.call.effect !== 'write',
+  );
+  const body: Input = { type: 'finished', key, outcome: outcomeOf(end, !isRead) };
+  // It may be the tool itself that calls this, before it has returned, and the work waits for the tool.
+  const busy = runtime.driver.isBusy(id);
+  const { worked } = await runtime.driver.submit(id, { key: `finish ${key}`, body });
+  if (!busy) await worked;
+}
+
+/** The public face of a runtime. */
+export function heddleOf(runtime: Runtime): Heddle {
+  const { driver, store } = runtime;
+  const machine = conversationMachine(runtime);
+  const heddle: Heddle = {
+    async start(options = {}) {
+      const first = firstInput(runtime, options);
+      const { settings } = runtime.project;
+      const {
+        customerId,
+        verified = false,
+        locale = settings.locale,
+        timeZone = settings.timeZone,
+        currency = settings.currency,
+      } = options;
+      const id = `c${randomUUID().replaceAll('-', '').slice(-20)}`;
+      const state = initialState(
+        { id, customerId, verified, locale, timeZone, currency: currency.toUpperCase() },
+        settings.now(),
+      );
+      await driver.create(machine, { id }, state, first);
+      return conversationOf(runtime, id);
+    },
+    async resume(id) {
+      const { pending } = await storedState(runtime, id);
+      const due = pending !== undefined || (await store.queued(id)).length > 0;
+      if (due && !driver.isBusy(id)) await driver.wake(id);
+      return conversationOf(runtime, id);
+    },
+    async route(text) {
+      checkText(text, 'A request');
+      const { ranking, verdict } = await runtime.library.route(text);
+      return verdict === 'none' ? [] : [...ranking];
+    },
+    inbox: createInbox(runtime),
+    finishCall: (key, end) => finishCall(runtime, String(key), end),
+    async erase(customerId) {
+      checkCustomerId(customerId, 'erase');
+      const erased = await store.erase({ customer: String(customerId) });
+      for (const id of erased) {
+        runtime.vault.forget(id);
+        runtime.lookAhead.forget(id);
+      }
+      return { conversations: erased.length };
+    },
+    close: () => runtime.close(),
+  };
+  return Object.defineProperty(heddle, RUNTIME, { value: runtime });
+}
+
+/** Starts a project. It rejects if the config is wrong or any workflow fails `check`. */
+export async function createHeddle(config: Config = {}): Promise<Heddle> {
+  const project = await loadProject(config);
+  try {
+    return heddleOf(await startRuntime(project));
+  } catch (error) {
+    await project.close();
+    throw error;
+  }
+}

@@ -1,0 +1,174 @@
+import { randomUUID } from 'node:crypto';
+import { activeTask } from '../conversation/draft.ts';
+import type { Input } from '../conversation/inputs.ts';
+import type { Reply } from '../conversation/reply.ts';
+import { expectsCode, fieldsOf } from '../conversation/situation.ts';
+import type { State } from '../conversation/state.ts';
+import { HeddleError } from '../errors.ts';
+import type { QueuedInput } from '../store/store.ts';
+import { maskSecrets } from '../values/secrets.ts';
+import { stateOf } from './conversations.ts';
+import type { Runtime } from './runtime.ts';
+
+/** The longest message, in characters. */
+export const MAX_MESSAGE_LENGTH = 20_000;
+
+const MAX_ID_LENGTH = 200;
+const POLL_MS = { first: 10, longest: 250 };
+
+/** A message as it is queued. `cautious` says that digits were hidden only because a code might be asked for by then. */
+type Queued = {
+  readonly type: 'message';
+  readonly key: string;
+  readonly text: string;
+  readonly at: number;
+  readonly cautious?: boolean;
+};
+
+/** Takes customers' messages in, and brings their replies back. */
+export interface Intake {
+  send(conversation: string, text: string, id?: string): Promise<Reply>;
+  /** What the customer typed in a message that was hidden out of caution, if this process still has it. */
+  original(conversation: string, key: string): string | undefined;
+}
+
+/** Throws unless this is text of a length that Heddle takes. */
+export function checkText(text: unknown, what: string): asserts text is string {
+  if (typeof text !== 'string')
+    throw new HeddleError(`${what} must be a text, not ${text === null ? 'null' : typeof text}.`);
+  if (text.length <= MAX_MESSAGE_LENGTH) return;
+  throw new HeddleError(
+    `${what} has ${text.length} characters, and the limit is ${MAX_MESSAGE_LENGTH}. Send it in parts.`,
+    'too-large',
+  );
+}
+
+function hasBareDigits(text: string): boolean {
+  const handle = () => '⟦code:0:x⟧';
+  return (
+    text.length > 2 &&
+    maskSecrets(text, { expectingCode: true, handle }) !== maskSecrets(text, { expectingCode: false, handle })
+  );
+}
+
+/** Whether a code may be asked for before a message is heard that has to wait for a write. */
+function codeMayFollow({ context }: Runtime, state: State): boolean {
+  const frame = state.pending && activeTask(state)?.frames.at(-1);
+  return frame ? fieldsOf(context.workflows.pinned(frame.hash)).some(({ field }) => field.type === 'code') : false;
+}
+
+/** Queued input as `step` takes it. Only now is it certain whether a message answers a question for a code. */
+export function readQueued(runtime: Runtime, state: State, { body, seen }: QueuedInput): Input {
+  // Only this module and the inbox queue input for a conversation.
+  const input = body as Queued | Exclude<Input, { type: 'message' }>;
+  if (input.type !== 'message') return input;
+  const { key, at, cautious } = input;
+  const typed = cautious ? runtime.intake.original(state.id, key) : undefined;
+  const harmless = typed !== undefined && !expectsCode(state) && !codeMayFollow(runtime, state);
+  if (harmless) runtime.vault.discard(state.id, input.text);
+  return {
+    type: 'message',
+    key,
+    at,
+    seen,
+    text: harmless ? runtime.vault.mask(state.id, key, typed, false) : input.text,
+  };
+}
+
+/** The intake of one process. */
+export function createIntake(runtime: () => Runtime): Intake {
+  /** For each conversation, the last message on its way into the queue, so that messages keep their order. */
+  const arriving = new Map<string, Promise<unknown>>();
+  const waiting = new Map<string, Set<(reply: Reply) => void>>();
+  const originals = new Map<string, string>();
+  let listening = false;
+
+  async function hide(conversation: string, key: string, text: string): Promise<Pick<Queued, 'text' | 'cautious'>> {
+    const { store, vault, driver, asksForCodes } = runtime();
+    if (!hasBareDigits(text)) return { text: vault.mask(conversation, key, text, false) };
+    // Read in this order, input that is handled in between shows in one or the other.
+    const queued = asksForCodes && (driver.isBusy(conversation) || (await store.queued(conversation)).length > 0);
+    const snapshot = await store.snapshot(conversation);
+    const state = snapshot && stateOf(snapshot);
+    const expected = state !== undefined && expectsCode(state);
+    const cautious = asksForCodes && (queued || state?.pending !== undefined);
+    if (cautious) originals.set(`${conversation} ${key}`, text);
+    return { text: vault.mask(conversation, key, text, expected || cautious), ...(cautious && { cautious }) };
+  }
+
+  async function enqueue(conversation: string, key: string, text: string) {
+    const { driver, vault, project } = runtime();
+    const at = project.settings.now();
+    const body: Queued = { type: 'message', key, at, ...(await hide(conversation, key, text)) };
+    await vault.share(conversation, body.text);
+    return driver.submit(conversation, { key, body });
+  }
+
+  /** For a message that another process handles, or has handled. That process may die, so this one keeps offering to. */
+  async function fromStore(conversation: string, key: string, settled: () => boolean): Promise<Reply | undefined> {
+    const { store, driver } = runtime();
+    for (let pause = POLL_MS.first; !settled(); pause = Math.min(pause * 1.5, POLL_MS.longest)) {
+      // Replies are stored as `step` made them.
+      const reply = (await store.reply(conversation, key)) as Reply | undefined;
+      if (reply) return reply;
+      await new Promise((resolve) => setTimeout(resolve, pause));
+      if (settled()) break;
+      if (!(await store.snapshot(conversation)))
+        throw new HeddleError(`Conversation ${conversation} has been erased.`, 'not-found');
+      await driver.wake(conversation);
+    }
+    return undefined;
+  }
+
+  function listen(): void {
+    listening = true;
+    runtime().driver.onCommit(({ snapshot, replies = [] }) => {
+      // Only conversations' replies are waited for here.
+      for (const { key, reply } of replies)
+        for (const resolve of waiting.get(`${snapshot.id} ${key}`) ?? []) resolve(reply as Reply);
+    });
+  }
+
+  async function send(conversation: string, text: string, key: string = randomUUID()): Promise<Reply> {
+    checkText(text, 'A message');
+    if (typeof key !== 'string' || key === '' || key.length > MAX_ID_LENGTH) {
+      throw new HeddleError(`A message's id must be a text of 1 to ${MAX_ID_LENGTH} characters.`);
+    }
+    if (!listening) listen();
+    const name = `${conversation} ${key}`;
+    const listeners = waiting.get(name) ?? new Set();
+    waiting.set(name, listeners);
+    const before = arriving.get(conversation);
+    const arrival = before ? before.then(() => enqueue(conversation, key, text)) : enqueue(conversation, key, text);
+    const arrived: Promise<unknown> = arrival
+      .catch(() => {})
+      .then(() => arriving.get(conversation) === arrived && arriving.delete(conversation));
+    arriving.set(conversation, arrived);
+    let answer: ((reply: Reply) => void) | undefined;
+    let settled = false;
+    try {
+      return await new Promise<Reply>((resolve, reject) => {
+        answer = (reply) => {
+          settled = true;
+          resolve(reply);
+        };
+        listeners.add(answer);
+        arrival
+          .then(async ({ duplicate, worked }) => {
+            if (!duplicate) await worked;
+            const reply = await fromStore(conversation, key, () => settled);
+            if (reply) resolve(reply);
+          })
+          .catch(reject);
+      });
+    } finally {
+      if (answer) listeners.delete(answer);
+      if (listeners.size === 0) {
+        waiting.delete(name);
+        originals.delete(name);
+      }
+    }
+  }
+
+  return { send, original: (conversation, key) => originals.get(`${conversation} ${key}`) };
+}

@@ -1,0 +1,154 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { HeddleError } from '../errors.ts';
+import { fileError, readText, shownPath } from '../files/text.ts';
+import type { KnowledgeDocument } from '../library/knowledge.ts';
+import type { Models } from '../models/model.ts';
+import { createModels } from '../models/models.ts';
+import { suggest } from '../suggest.ts';
+import { signaturesOf } from '../tools/signatures.ts';
+import type { Tools } from '../tools/tool.ts';
+import { checkWorkflows } from '../workflow/check.ts';
+import { byPlace, WorkflowError } from '../workflow/diagnostic.ts';
+import { readWorkflow } from '../workflow/parse.ts';
+import type { Signatures } from '../workflow/signature.ts';
+import type { Diagnostic, Workflow } from '../workflow/tree.ts';
+import { type Config, type Settings, settingsOf } from './config.ts';
+
+export { loadConfig } from './config-file.ts';
+
+/** A workflow with the text that it came from. */
+export interface Source {
+  readonly workflow: Workflow;
+  readonly text: string;
+  readonly path: string;
+  /** Identifies this version of it. */
+  readonly hash: string;
+}
+
+/** What a project's Markdown files hold. */
+export interface Contents {
+  /** By name. */
+  readonly sources: ReadonlyMap<string, Source>;
+  readonly workflows: readonly Workflow[];
+  readonly documents: readonly KnowledgeDocument[];
+  /** All that parsing and `check` found, in order of place. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** A config with its files read and its tools connected. */
+export interface Project extends Contents {
+  readonly config: Config;
+  readonly settings: Settings;
+  readonly tools: Tools;
+  readonly signatures: Signatures;
+  readonly models: Models;
+  /** Disconnects from the tools' sources. */
+  close(): Promise<void>;
+}
+
+const MAX_FILE_BYTES = 16 * 1024 * 1024;
+
+function markdownIn(path: string, depth = 0): string[] {
+  try {
+    if (!statSync(path).isDirectory()) return depth === 0 || /\.(md|markdown)$/i.test(path) ? [path] : [];
+    // Editors leave hidden and lock files, and a README describes its folder.
+    const names = readdirSync(path).filter((name) => !/^([.~#]|node_modules$|readme\.)/i.test(name));
+    return depth > 16 ? [] : names.sort().flatMap((name) => markdownIn(join(path, name), depth + 1));
+  } catch (error) {
+    throw fileError(path, error);
+  }
+}
+
+/** The folders and files that hold a project's workflows, or its knowledge. A default folder may be absent. */
+export function pathsOf(
+  { config, settings }: Pick<Project, 'config' | 'settings'>,
+  key: 'workflows' | 'knowledge',
+): string[] {
+  const paths = [config[key] ?? key].flat().map((path) => resolve(settings.folder, path));
+  return config[key] === undefined ? paths.filter((path) => existsSync(path)) : paths;
+}
+
+/** Reads and checks a project's workflows and knowledge as they are now. */
+export function readContents(project: Omit<Project, keyof Contents | 'close'>): Contents {
+  const { settings, signatures, models } = project;
+  const files = (key: 'workflows' | 'knowledge') => [
+    ...new Set(pathsOf(project, key).flatMap((path) => markdownIn(path))),
+  ];
+  const read = files('workflows').map((path) => {
+    const text = readText(path, MAX_FILE_BYTES);
+    return { path, text, ...readWorkflow(text, { file: shownPath(path) }) };
+  });
+  const workflows = read.map(({ workflow }) => workflow);
+  const parsed = read.flatMap((each) => each.diagnostics);
+  // The tree of a file with a parse error is partial, and checking it would find mistakes that are not there.
+  const partial = new Set(parsed.flatMap(({ severity, file }) => (severity === 'error' ? [file] : [])));
+  const found = checkWorkflows(workflows, {
+    tools: signatures,
+    types: Object.keys(settings.types),
+    hasModel: models.for('fulfil') !== undefined,
+  });
+  const sources = read.map(({ workflow, text, path }): [string, Source] => {
+    const hash = createHash('sha256').update(`${workflow.name}\n${text}`).digest('hex').slice(0, 20);
+    return [workflow.name, { workflow, text, path, hash }];
+  });
+  return {
+    sources: new Map(sources),
+    workflows,
+    documents: files('knowledge').map((path) => ({ file: shownPath(path), text: readText(path, MAX_FILE_BYTES) })),
+    diagnostics: [...parsed, ...found.filter(({ file }) => !partial.has(file))].sort(byPlace),
+  };
+}
+
+/** Throws a `WorkflowError` if `check` has found an error. */
+export function rejectErrors({ diagnostics }: Contents): void {
+  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  if (errors.length > 0) throw new WorkflowError(errors);
+}
+
+async function connectTools(config: Config, folder: string): Promise<Pick<Project, 'tools' | 'close'>> {
+  const own = config.tools ?? {};
+  if (!config.toolSources?.length) return { tools: own, close: async () => {} };
+  const { openToolSources } = await import('../tools/sources.ts');
+  const { tools, close } = await openToolSources(config.toolSources, folder);
+  const clash = Object.keys(tools).find((name) => Object.hasOwn(own, name));
+  if (clash === undefined) return { tools: { ...tools, ...own }, close };
+  await close();
+  throw new HeddleError(
+    `The config: \`${clash}\` is both in \`tools\` and in one of \`toolSources\`. Rename one, or leave it out of the source.`,
+  );
+}
+
+/** A project, whatever `check` finds in its workflows. Close it when done. */
+export async function inspectProject(config: Config): Promise<Project> {
+  const settings = settingsOf(config);
+  const models = createModels(config, settings.folder);
+  const { tools, close } = await connectTools(config, settings.folder);
+  try {
+    const base = { config, settings, tools, signatures: signaturesOf(tools), models };
+    return { ...base, ...readContents(base), close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+/** A project whose workflows pass `check`. Close it when done. */
+export async function loadProject(config: Config): Promise<Project> {
+  const project = await inspectProject(config);
+  try {
+    rejectErrors(project);
+  } catch (error) {
+    await project.close();
+    throw error;
+  }
+  return project;
+}
+
+/** A project's workflow by name, or an error that says which there are. */
+export function sourceNamed({ sources }: Contents, name: string): Source {
+  const source = sources.get(name);
+  if (source) return source;
+  throw new HeddleError(`There is no workflow \`${name}\`. ${suggest(name, sources.keys())}`, 'not-found');
+}

@@ -1,0 +1,145 @@
+import type { Context } from '../conversation/context.ts';
+import { fieldsOf } from '../conversation/situation.ts';
+import { HeddleError, messageOf } from '../errors.ts';
+import { createKnowledge, type Knowledge } from '../library/knowledge.ts';
+import { createLibrary, type Library } from '../library/library.ts';
+import { openStore } from '../store/open.ts';
+import type { Store } from '../store/store.ts';
+import type { Workflow } from '../workflow/tree.ts';
+import { createVersions, type Versions } from './catalogue.ts';
+import { conversationMachine } from './conversations.ts';
+import { createDriver, type Driver } from './driver.ts';
+import { createIntake, type Intake } from './intake.ts';
+import { createLookAhead, type LookAhead } from './look-ahead.ts';
+import { type Project, readContents, rejectErrors } from './project.ts';
+import { createVault, type Vault } from './vault.ts';
+
+const PRUNE_EVERY_MS = 10 * 60_000;
+
+/** The parts that are made from a project's files, and made again when those change. */
+interface Loaded {
+  readonly project: Project;
+  readonly context: Context;
+  readonly library: Library;
+  readonly knowledge: Knowledge;
+  /** The workflows that a request can lead to. */
+  readonly routable: ReadonlyMap<string, Workflow>;
+  readonly asksForCodes: boolean;
+}
+
+/** Everything behind one `Heddle`. The package's other parts build on it; users never see it. */
+export interface Runtime extends Loaded {
+  readonly store: Store;
+  readonly driver: Driver;
+  readonly versions: Versions;
+  readonly vault: Vault;
+  readonly lookAhead: LookAhead;
+  readonly intake: Intake;
+  /** Aborted when closing begins. */
+  readonly closing: AbortSignal;
+  /** Reads the workflows and the knowledge again. If they fail `check` it throws, and the last good ones stay. */
+  reload(): void;
+  close(): Promise<void>;
+}
+
+/** The workflows that a request can lead to. */
+export function routableIn({ workflows }: Pick<Project, 'workflows'>): Workflow[] {
+  return workflows.filter((workflow) => !workflow.internal && workflow.role !== 'verify');
+}
+
+function load(project: Project, versions: Versions): Loaded {
+  const { config, settings, models } = project;
+  const { folder, warn, types, phrases, mode, personalize, defaultTeam, factsMaxAge, silence } = settings;
+  const options = { embeddings: config.embeddings, folder, warn };
+  const entries = routableIn(project);
+  const rules = {
+    types,
+    phrases,
+    mode,
+    personalize,
+    defaultTeam,
+    factsMaxAge,
+    silence,
+    guarded: settings.guards.length > 0,
+  };
+  return {
+    project,
+    context: {
+      ...rules,
+      workflows: versions.catalogueOf(project),
+      tools: project.signatures,
+      hasModel: models.for('fulfil') !== undefined,
+    },
+    library: createLibrary({ ...options, entries }),
+    knowledge: createKnowledge({ ...options, documents: project.documents }),
+    routable: new Map(entries.map((workflow) => [workflow.name, workflow])),
+    asksForCodes: project.workflows.some((workflow) => fieldsOf(workflow).some(({ field }) => field.type === 'code')),
+  };
+}
+
+function keepPruned(store: Store, { retention, now, warn }: Project['settings']): () => Promise<void> {
+  if (retention === undefined) return async () => {};
+  const prune = () =>
+    store.prune(now() - retention).catch((error) => warn(`Old conversations were not deleted: ${messageOf(error)}`));
+  let pruning = prune();
+  const timer = setInterval(() => {
+    pruning = prune();
+  }, PRUNE_EVERY_MS).unref();
+  return async () => {
+    clearInterval(timer);
+    await pruning;
+  };
+}
+
+/** Opens a project's store and starts working on it. The runtime closes the project when it closes. */
+export async function startRuntime(
+  project: Project,
+  open: (location: string) => Promise<Store> = openStore,
+): Promise<Runtime> {
+  const { settings } = project;
+  if (settings.mode === 'guided' && !project.models.for('fulfil')) {
+    throw new HeddleError("The config: `mode: 'guided'` needs a model. Set `model`, or leave `mode` out.");
+  }
+  const store = await open(settings.store);
+  const versions = createVersions(store);
+  const closer = new AbortController();
+  const stopPruning = keepPruned(store, settings);
+  let closed: Promise<void> | undefined;
+
+  async function close(): Promise<void> {
+    closer.abort();
+    await runtime.driver.stop();
+    runtime.lookAhead.close();
+    runtime.vault.close();
+    await Promise.all([stopPruning(), runtime.library.close(), runtime.knowledge.close(), project.close()]);
+    await store.close();
+  }
+
+  const runtime: Runtime = {
+    ...load(project, versions),
+    store,
+    versions,
+    driver: createDriver(store, settings),
+    vault: createVault(store),
+    lookAhead: createLookAhead(() => runtime),
+    intake: createIntake(() => runtime),
+    closing: closer.signal,
+    reload() {
+      const contents = readContents(project);
+      rejectErrors(contents);
+      const { library, knowledge } = runtime;
+      Object.assign(runtime, load({ ...project, ...contents }, versions));
+      Promise.all([library.close(), knowledge.close()]).catch((error) => settings.warn(messageOf(error)));
+    },
+    close() {
+      closed ??= close();
+      return closed;
+    },
+  };
+  runtime.driver.register(conversationMachine(runtime));
+  await runtime.driver.start().catch(async (error) => {
+    await runtime.close();
+    throw error;
+  });
+  return runtime;
+}
