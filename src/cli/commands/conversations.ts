@@ -1,0 +1,127 @@
+import { existsSync } from 'node:fs';
+import { createInterface } from 'node:readline/promises';
+import { type Command, Option } from 'commander';
+import { HeddleError } from '../../errors.ts';
+import { showProgress } from '../../files/progress.ts';
+import { storeOf } from '../../runtime/config.ts';
+import { loadConfig } from '../../runtime/config-file.ts';
+import { copyStore } from '../../store/copy.ts';
+import { MEMORY, readLocation } from '../../store/location.ts';
+import { openStore } from '../../store/open.ts';
+import type { Store, StreamFilter } from '../../store/store.ts';
+import { printConversation, printExport, printList } from '../conversations/reading.ts';
+import { conversationIn } from '../conversations/stored.ts';
+import { projectFolder, wholeNumber, withExamples } from '../options.ts';
+import { printJson } from '../output.ts';
+
+const STATUSES = ['waiting', 'waiting-for-expert', 'handed-off', 'done', 'closed'];
+
+type Printing = { readonly json?: boolean };
+
+async function locationFor(command: Command): Promise<string> {
+  const { store } = command.optsWithGlobals<{ store?: string }>();
+  if (store === undefined) return storeOf(await loadConfig(projectFolder(command)));
+  if (!isMissing(store)) return store;
+  throw new HeddleError(`${store} does not exist. Give --store a SQLite file or a postgres:// URL.`, 'not-found');
+}
+
+function isMissing(location: string): boolean {
+  const { dialect, place } = readLocation(location);
+  return dialect === 'sqlite' && !existsSync(place);
+}
+
+/** Opens the store alone, so that broken workflows do not matter. One that does not exist yet is empty, and stays unmade. */
+async function withStore(command: Command, work: (store: Store) => Promise<void>): Promise<void> {
+  const location = await locationFor(command);
+  const store = await openStore(isMissing(location) ? MEMORY : location);
+  await work(store).finally(() => store.close());
+}
+
+function withFilters(command: Command): Command {
+  return command
+    .option('--customer <id>', "only this customer's")
+    .addOption(new Option('--status <status>', 'only those with this status').choices(STATUSES))
+    .option('--workflow <name>', 'only those whose latest workflow is this one')
+    .option('--search <text>', 'only those with this text in their id, customer or first words');
+}
+
+async function agrees(question: string): Promise<boolean> {
+  const input = createInterface({ input: process.stdin, output: process.stderr });
+  // Ctrl-C and Ctrl-D reject, and mean no.
+  const answer = await input.question(`${question} (yes/no) `).catch(() => '');
+  input.close();
+  return /^y(es)?$/i.test(answer.trim());
+}
+
+async function erase(
+  id: string | undefined,
+  options: Printing & { customer?: string; yes?: boolean },
+  command: Command,
+) {
+  const { customer, yes, json } = options;
+  const target = customer === undefined ? id !== undefined && { stream: id } : id === undefined && { customer };
+  if (!target) throw new HeddleError("Say what to erase: either a conversation's id, or --customer ID.", 'usage');
+  await withStore(command, async (store) => {
+    if (id !== undefined) await conversationIn(store, id);
+    const what = id === undefined ? `everything stored about customer ${customer}` : `conversation ${id}`;
+    if (process.stdin.isTTY && !yes && !(await agrees(`Erase ${what}, for good?`))) {
+      throw new HeddleError('Nothing was erased.');
+    }
+    const erased = await store.erase(target);
+    if (json) printJson({ erased });
+    else console.log(`Erased ${erased.length} conversation${erased.length === 1 ? '' : 's'}.`);
+  });
+}
+
+async function copy({ to, json }: Printing & { to: string }, command: Command): Promise<void> {
+  const { streams, rows } = await copyStore(await locationFor(command), to, showProgress('Copying'));
+  const { place } = readLocation(to);
+  if (json) return printJson({ to: place, streams, rows });
+  console.log(`Copied the store to ${place} (conversations and runs: ${streams}, rows: ${rows}).`);
+  console.log('Set `store` in the config to that URL. The SQLite file is unchanged.');
+}
+
+/** `heddle conversations`. */
+export function define(command: Command): void {
+  const list = 'heddle conversations list --status handed-off';
+  withExamples(command, list, 'heddle conversations erase --customer 42')
+    .option('--store <location>', "a SQLite file or a postgres:// URL, in place of the config's")
+    .helpCommand(false);
+  const add = (name: string, summary: string, example: string) =>
+    withExamples(command.command(name, { isDefault: name === 'list' }).description(summary), example);
+
+  withFilters(add('list', 'List conversations, newest first', list))
+    .option('--limit <n>', 'the most to list', wholeNumber(), 50)
+    .option('--json', 'print them as JSON')
+    .action(({ limit, json, ...filter }: Printing & StreamFilter & { limit: number }, called: Command) =>
+      withStore(called, (store) => printList(store, filter, limit, json)),
+    );
+
+  add('show', 'Print one conversation', 'heddle conversations show c4f1e07a2b93d5c68e0a1 --explain')
+    .argument('<id>', "the conversation's id")
+    .option('--explain', 'show each step, call, look-up and decision')
+    .option('--json', 'print its whole log as JSON')
+    .action((id: string, options: Printing & { explain?: boolean }, called: Command) =>
+      withStore(called, (store) => printConversation(store, id, options)),
+    );
+
+  const exportExample = 'heddle conversations export --customer 42 > customer-42.jsonl';
+  withFilters(add('export', 'Print conversations with their logs, one JSON line each', exportExample))
+    .argument('[ids...]', 'the conversations (default: all that pass the filters)')
+    .option('--json', 'has no effect: the output is always JSON Lines')
+    .action((ids: string[], filter: StreamFilter, called: Command) =>
+      withStore(called, (store) => printExport(store, ids, filter)),
+    );
+
+  add('erase', 'Delete one conversation, or all about a customer', 'heddle conversations erase --customer 42')
+    .argument('[id]', "the conversation's id")
+    .option('--customer <id>', 'every conversation in which this customer was claimed')
+    .option('--yes', 'do not ask first at a terminal')
+    .option('--json', 'print the erased ids as JSON')
+    .action(erase);
+
+  add('copy', 'Copy a SQLite store to an empty PostgreSQL one', 'heddle conversations copy --to postgres://db/heddle')
+    .requiredOption('--to <url>', 'the postgres:// URL')
+    .option('--json', 'print the counts as JSON')
+    .action(copy);
+}
