@@ -60,12 +60,12 @@ const PLACES = `Lisbon Oslo Denver Osaka Cairo Lima Perth Dublin Austin Nairobi 
   Athens Toronto Mumbai Geneva Berlin Sydney Havana Warsaw Naples Dallas Manila Bergen Porto Zurich Ottawa Munich
   Seattle Bogota Helsinki Glasgow Jakarta Chicago Lagos Milan`.split(/\s+/);
 
-/** 10,000 generated workflows with one example each, and 200 requests that equal none. It is for timing only. */
+/** 10,000 generated workflows with three examples each, and 200 requests that equal none. It is for timing only. */
 export function generatedSet(): RoutingSet {
   const all = ACTIONS.flatMap((action) => THINGS.flatMap((thing) => PLACES.map((place) => ({ action, thing, place }))));
   const workflows = all.map(({ action, thing, place }) => ({
     name: `${action}_${thing}_${place}`,
-    examples: [`${action} my ${thing} in ${place}`],
+    examples: [`${action} my ${thing}`, `my ${thing} in ${place}`, `${action} it in ${place}`],
     request: `Hello, I am in ${place} and would like you to ${action} the ${thing} for me`,
   }));
   const asked = workflows.filter((_, at) => at % 49 === 0).slice(0, 200);

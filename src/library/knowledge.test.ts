@@ -16,6 +16,9 @@ We ship to the United States and Canada only.
 ## Return policy
 You can return unused items within 30 days.
 
+## Why do you need my phone number?
+We text you a code.
+
 ## Transfer fees
 Transfers within the country are free.
 `;
@@ -30,16 +33,22 @@ function answersQuestions(knowledge) {
     ['how long does shipping take?', '3 to 5'],
     ['do you ship to Canada?', 'Canada'],
     ['can I return an item?', '30 days'],
+    ['what do you want my phone number for?', 'a code'],
     ['is there a fee?', 'are free'],
     ['how long is the warrenty', 'two years'],
   ])('answers "%s"', async (question, answer) => {
     expect((await knowledge.find(question))[0].text).toContain(answer);
   });
 
-  it.each(['hello', '30', 'do you sell gift cards?', 'what is your privacy policy?', 'how long does a passport take?'])(
-    'has nothing for "%s"',
-    async (question) => expect(await knowledge.find(question)).toEqual([]),
-  );
+  it.each([
+    'hello',
+    '30',
+    'do you sell gift cards?',
+    'how long is a transfer?',
+    'what is your phone number?',
+    'what is your privacy policy?',
+    'how long does a passport take?',
+  ])('has nothing for "%s"', async (question) => expect(await knowledge.find(question)).toEqual([]));
 }
 
 describe('by words alone', () => {

@@ -3,7 +3,7 @@ import { paced } from '../models/embeddings/pace.ts';
 import { blend, highest } from './comparison.ts';
 import { indexWords } from './lexical.ts';
 import { createSemanticIndex } from './semantic.ts';
-import { phraseOf, type Word, wordsOf } from './words.ts';
+import { asksWhat, asksWhy, joined, phraseOf, type Word, wordsOf } from './words.ts';
 
 /** A passage that answers a question, with a score from 0 to 1. */
 export interface Answer {
@@ -34,6 +34,20 @@ const CANDIDATES = 20;
 const ENOUGH = { words: 0.44, both: 0.4 };
 /** A later passage is kept only with this share of the best score. */
 const NEARLY = 0.85;
+
+const HOW_LONG = /\b(?:how long|cuanto (?:tiempo|tarda|dura))/;
+const DURATION =
+  /\b(?:second|minut|hour|hora|day|dia|week|semana|month|mes(?:es)?\b|year|ano|instant|i[mn]mediat|long|until|hasta|overnight|once|never|forever)/;
+
+/**
+ * How well a passage suits the kind of question. "How long" needs a time, and "Why do you need my number?" is no reply
+ * to "what is your number?".
+ */
+function fitOf(asked: readonly Word[], heading: readonly Word[], own: readonly Word[]): number {
+  if (HOW_LONG.test(joined(asked)) && !DURATION.test(joined(own))) return 0.5;
+  if (!asksWhy(heading) || asksWhy(asked)) return 1;
+  return asksWhat(asked) ? 0.5 : 0.7;
+}
 
 async function indexDocuments(documents: readonly KnowledgeDocument[], options: EmbeddingsOptions) {
   const { passagesOf } = await import('./passages.ts');
@@ -72,9 +86,13 @@ export function createKnowledge(
         .flatMap((at) => {
           if (!passages[at]) return [];
           const { trail: _, ...passage } = passages[at];
-          // Nearness finds the subject. A passage that answers also speaks of most of what was asked.
-          const [near = 0, explained] = [nearness[at], byWords.explainedBy(words[at]?.[0] ?? [])];
-          return [{ ...passage, score: byMeaning ? 0.75 * near + 0.25 * explained : 0.4 * near + 0.6 * explained }];
+          // Nearness finds the subject. A passage that answers also speaks of most of what was asked, and does
+          // so in its own words rather than in the title of its file.
+          const [[whole = [], heading = []] = [], near = 0] = [words[at], nearness[at]];
+          const own = passage.heading ? [...heading, ...wordsOf(passage.text)] : whole;
+          const explained = (byWords.explainedBy(whole) + 2 * byWords.explainedBy(own)) / 3;
+          const score = byMeaning ? 0.75 * near + 0.25 * explained : 0.4 * near + 0.6 * explained;
+          return [{ ...passage, score: score * fitOf(asked, heading, own) }];
         })
         .sort((a, b) => b.score - a.score);
       const least = Math.max(byMeaning ? ENOUGH.both : ENOUGH.words, NEARLY * (answers[0]?.score ?? 0));

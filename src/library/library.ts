@@ -5,7 +5,7 @@ import { indexWords } from './lexical.ts';
 import { type Candidate, createRanker, TOP } from './rank.ts';
 import { createSemanticIndex } from './semantic.ts';
 import { type Verdict, verdictOf } from './verdict.ts';
-import { hasTopic, phraseOf, type Word, wordsOf } from './words.ts';
+import { hasTopic, joined, phraseOf, type Word, wordsOf } from './words.ts';
 
 export type { EmbeddingsSetting, Verdict };
 
@@ -44,8 +44,6 @@ function textsOf(entry: LibraryEntry): string[] {
   return [summary, ...new Set(entry.examples.map((example) => example.trim()).filter(Boolean))];
 }
 
-const keyOf = (words: readonly Word[]) => words.map((word) => word.text).join(' ');
-
 async function indexEntries(entries: readonly LibraryEntry[]) {
   const groups: Word[][][] = [];
   const names: Word[][] = [];
@@ -55,7 +53,7 @@ async function indexEntries(entries: readonly LibraryEntry[]) {
     const [texts, name] = [textsOf(entry).map(wordsOf), wordsOf(titleOf(entry))];
     groups.push(texts);
     names.push(name);
-    for (const key of new Set([name, wordsOf(entry.description ?? ''), ...texts].map(keyOf))) {
+    for (const key of new Set([name, wordsOf(entry.description ?? ''), ...texts].map(joined))) {
       if (key !== '') owners.get(key)?.push(at) ?? owners.set(key, [at]);
     }
   });
@@ -101,7 +99,7 @@ export function createLibrary(options: EmbeddingsOptions & { readonly entries: r
     if (entries.length === 0 || words.length === 0) return { ranking: [], verdict: 'none' };
     const index = await indexed();
     const byWords = index.lexical.compare(words);
-    const exact = index.owners.get(keyOf(words))?.slice(0, TOP);
+    const exact = index.owners.get(joined(words))?.slice(0, TOP);
     if (exact) {
       return { ranking: rankingOf(index.rankByWords(byWords), exact), verdict: exact.length > 1 ? 'close' : 'clear' };
     }

@@ -32,7 +32,7 @@ export const SPANISH_FUNCTION_WORDS: readonly string[] = listed(`
 
 /** Words that are found in requests of every kind: they tell two workflows apart, but do not bring one up alone. */
 export const COMMON_WORDS: readonly string[] = listed(`
-  ask back come customer day find get give go gone got keep last long look made make new next old put request right say
+  allow ask back come customer day find get give go gone got keep last long look made make new next old put request right say
   see set show start take thing think time today tomorrow use user way week went work year yesterday
   issue policy problem question thought
   two three four five six seven eight nine ten

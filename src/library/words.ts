@@ -67,14 +67,29 @@ export function wordsOf(text: string): Word[] {
   return (plain.match(WORD) ?? []).map((word) => wordOf(word.slice(0, MAX_WORD_LENGTH)));
 }
 
+/** Words as plain text: in lower case, with no accents or punctuation. */
+export function joined(words: readonly Word[]): string {
+  return words.map(({ text }) => text).join(' ');
+}
+
 /** Whether a text says what it is about, as small talk and bare values do not. */
 export function hasTopic(words: readonly Word[]): boolean {
   return words.some((word) => word.kind === 'topic');
 }
 
+/** Whether a text has a question word, such as what, where or how. */
+export function asksWhat(words: readonly Word[]): boolean {
+  return words.some(({ text }) => ASKING.test(text));
+}
+
+/** Whether a text asks for a reason. */
+export function asksWhy(words: readonly Word[]): boolean {
+  return /\b(?:why|how come|(?:por|para) ?que)\b|^what .* for$/.test(joined(words));
+}
+
 /** Whether a text names one thing, and does not ask where, when or how. */
 export function isLoneTopic(words: readonly Word[]): boolean {
-  return words.filter(({ kind }) => kind === 'topic').length === 1 && !words.some(({ text }) => ASKING.test(text));
+  return words.filter(({ kind }) => kind === 'topic').length === 1 && !asksWhat(words);
 }
 
 /** Whether the small words of a text are mostly Spanish. */
