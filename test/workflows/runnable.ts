@@ -184,8 +184,8 @@ function recordFor({ pick, chance, below }) {
  * Tools that add each call to `calls`. A look-up gives the same result, or fails alike, until a write is attempted;
  * the other tools give something new each time. One write in twenty has an unknown outcome.
  */
-export function toolsFor(seed, calls = []) {
-  let [writes, others] = [0, 0];
+export function toolsFor(seed, calls = [], round = 0) {
+  let [writes, others] = [0, 1000 * round];
   const define = (tool, effect) => ({
     effect,
     execute(args) {
