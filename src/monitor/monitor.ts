@@ -7,6 +7,7 @@ import { openStore } from '../store/open.ts';
 import type { Store } from '../store/store.ts';
 import { EntryBuffer } from './buffer.ts';
 import { agentMiddleware } from './middleware.ts';
+import { type StoreSource, storeIn } from './polling.ts';
 import type { Entry, Recording } from './recording.ts';
 import { type RegisterOptions, registerAgent } from './register.ts';
 import { follow } from './results.ts';
@@ -15,8 +16,8 @@ import type { AgentOptions, Recorder, RunScope } from './speaker.ts';
 
 /** Where a monitor keeps its recordings, and what its guards may use. */
 export interface MonitorOptions {
-  /** A path, `:memory:`, a postgres:// URL or an open store. By default `.heddle/heddle.db`, like a project's. */
-  readonly store?: string | Store | undefined;
+  /** A path, `:memory:`, a postgres:// URL or a Heddle, whose store is then shared. By default `.heddle/heddle.db`, like a project's. */
+  readonly store?: string | StoreSource | undefined;
   /** The model for `guard.rewrite()`. */
   readonly guardModel?: ModelSpec | undefined;
   readonly guardTimeoutMs?: number | undefined;
@@ -79,7 +80,7 @@ export function createMonitor(options: MonitorOptions = {}): Monitor {
   const report = reporter(options.onError);
   let opening: Promise<Store> | undefined;
   const store = async () => {
-    if (typeof location !== 'string') return location;
+    if (typeof location !== 'string') return storeIn(location);
     opening ??= openStore(location).catch((error) => {
       opening = undefined;
       throw error;

@@ -1,8 +1,9 @@
 import { messageOf } from '../errors.ts';
+import type { Heddle } from '../runtime/heddle.ts';
 import type { Store } from '../store/store.ts';
 
-/** A store, or what has one, such as a Heddle. */
-export type StoreSource = Store | { readonly store: Store };
+/** A store, or a Heddle for the sake of its store. */
+export type StoreSource = Store | Heddle;
 
 /** How often to look at the store, and who is told of faults. By default they are printed as warnings. */
 export interface PollOptions {
@@ -21,13 +22,18 @@ export interface Watcher {
 const EVERY_MS = 5000;
 
 /** The store of a source. */
-export function storeOf(source: StoreSource): Store {
-  return 'store' in source ? source.store : source;
+export async function storeIn(source: StoreSource): Promise<Store> {
+  return 'commit' in source ? source : (await import('../runtime/heddle.ts')).runtimeOf(source).store;
 }
 
-/** Runs `look` again and again, never twice at once. */
-export function poll(look: () => Promise<void>, { everyMs = EVERY_MS, onError }: PollOptions): Watcher {
+/** Visits the store again and again, never twice at once. */
+export function poll(
+  source: StoreSource,
+  visit: (store: Store) => Promise<void>,
+  { everyMs = EVERY_MS, onError }: PollOptions,
+): Watcher {
   const report = onError ?? ((error) => process.emitWarning(messageOf(error), 'HeddleMonitorWarning'));
+  const look = async () => visit(await storeIn(source));
   let looking: Promise<void> = Promise.resolve();
   let stopped = false;
   const check = () => {

@@ -7,7 +7,7 @@ import type { Page, Paging, Store, StreamInfo } from '../store/store.ts';
 import type { Capabilities } from './indicators/capability.ts';
 import { predictRun } from './indicators/columns.ts';
 import { type Indicators, indicatorsOf } from './indicators/indicators.ts';
-import { type PollOptions, poll, type StoreSource, storeOf, type Watcher } from './polling.ts';
+import { type PollOptions, poll, type StoreSource, type Watcher } from './polling.ts';
 import type { Predictor } from './prediction/xgboost.ts';
 import { detailsOf, stepsIn } from './recording.ts';
 import { ALERT, eachRun, loadRecording } from './runs.ts';
@@ -91,11 +91,10 @@ async function closeAnswered(store: Store, owner: string): Promise<void> {
 export function watchRisk(source: StoreSource, options: RiskOptions): Watcher {
   const { predictor, threshold, minSteps = 3, capabilities } = options;
   if (!Number.isFinite(threshold)) throw new HeddleError('`threshold` must be a number, such as 0.4.');
-  const store = storeOf(source);
   const owner = newOwner();
   let scored = new Map<string, number>();
 
-  async function score(run: StreamInfo): Promise<void> {
+  async function score(store: Store, run: StreamInfo): Promise<void> {
     const recording = await loadRecording(store, run.id);
     const steps = stepsIn(recording);
     if (steps < minSteps) return;
@@ -111,25 +110,29 @@ export function watchRisk(source: StoreSource, options: RiskOptions): Watcher {
     );
   }
 
-  return poll(async () => {
-    const seen = new Map<string, number>();
-    const faults: unknown[] = [];
-    for (const status of IN_PROGRESS) {
-      let count = 0;
-      for await (const run of eachRun(store, { status })) {
-        if (++count > MAX_WATCHED) break;
-        try {
-          if (scored.get(run.id) !== run.sequence) await score(run);
-          seen.set(run.id, run.sequence);
-        } catch (error) {
-          faults.push(error);
+  return poll(
+    source,
+    async (store) => {
+      const seen = new Map<string, number>();
+      const faults: unknown[] = [];
+      for (const status of IN_PROGRESS) {
+        let count = 0;
+        for await (const run of eachRun(store, { status })) {
+          if (++count > MAX_WATCHED) break;
+          try {
+            if (scored.get(run.id) !== run.sequence) await score(store, run);
+            seen.set(run.id, run.sequence);
+          } catch (error) {
+            faults.push(error);
+          }
         }
       }
-    }
-    scored = seen;
-    await closeAnswered(store, owner);
-    if (faults.length > 0) throw faults[0];
-  }, options);
+      scored = seen;
+      await closeAnswered(store, owner);
+      if (faults.length > 0) throw faults[0];
+    },
+    options,
+  );
 }
 
 /** A page of the scores that watchers have kept, for showing runs at risk and predicted against actual. */

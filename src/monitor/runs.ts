@@ -47,7 +47,9 @@ function translate({ type, from: agent, to }: LogEvent, data: JsonObject, memory
       return [{ type: 'error', agent, text: shown(data.message) }];
     case 'task.started':
       if (data.role === 'verify') memory.verifying.add(data.task);
-      return data.role === 'verify' ? [] : [{ type: 'run', configuration: data.workflow, task: shown(data.request) }];
+      return data.role === 'verify'
+        ? []
+        : [{ type: 'run', configuration: data.workflow, task: shown(data.request || null) }];
     case 'task.ended':
       return memory.verifying.has(data.task) && data.outcome === 'completed' ? [] : ended(memory, data.outcome);
     case 'request.opened':

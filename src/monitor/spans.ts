@@ -1,6 +1,6 @@
 import { type Attributes, ROOT_CONTEXT, SpanKind, SpanStatusCode, type Tracer, trace } from '@opentelemetry/api';
-import type { StreamInfo } from '../store/store.ts';
-import { type PollOptions, poll, type StoreSource, storeOf, type Watcher } from './polling.ts';
+import type { Store, StreamInfo } from '../store/store.ts';
+import { type PollOptions, poll, type StoreSource, type Watcher } from './polling.ts';
 import type { Entry, Recording } from './recording.ts';
 import { eachRun, recordingOf } from './runs.ts';
 
@@ -128,11 +128,10 @@ export function emitSpans(
  * one trace for each run that grew. Among any number of processes, one emits each event.
  */
 export function watchSpans(source: StoreSource, options: SpanOptions & PollOptions = {}): Watcher {
-  const store = storeOf(source);
   const since = Date.now();
   let traced = new Map<string, number>();
 
-  async function emitNew({ id, workflow }: StreamInfo): Promise<void> {
+  async function emitNew(store: Store, { id, workflow }: StreamInfo): Promise<void> {
     const cursor = await store.records.get(CURSORS, id);
     const events = await store.events(id, { after: Number(cursor?.value ?? 0) });
     const last = events.at(-1)?.sequence;
@@ -141,12 +140,16 @@ export function watchSpans(source: StoreSource, options: SpanOptions & PollOptio
     if (taken) emitSpans(recordingOf(id, events), { ...options, workflow });
   }
 
-  return poll(async () => {
-    const seen = new Map<string, number>();
-    for await (const run of eachRun(store)) {
-      if (run.updatedAt >= since && traced.get(run.id) !== run.sequence) await emitNew(run);
-      if (seen.set(run.id, run.sequence).size >= MAX_TRACED) break;
-    }
-    traced = seen;
-  }, options);
+  return poll(
+    source,
+    async (store) => {
+      const seen = new Map<string, number>();
+      for await (const run of eachRun(store)) {
+        if (run.updatedAt >= since && traced.get(run.id) !== run.sequence) await emitNew(store, run);
+        if (seen.set(run.id, run.sequence).size >= MAX_TRACED) break;
+      }
+      traced = seen;
+    },
+    options,
+  );
 }

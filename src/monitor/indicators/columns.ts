@@ -1,10 +1,10 @@
 import { columnKey, formatCsv } from '../../files/csv.ts';
 import { predictRow } from '../prediction/boost.ts';
-import type { Predictor } from '../prediction/xgboost.ts';
+import { categoryOf, type Predictor } from '../prediction/xgboost.ts';
 import { type AgentIndicators, CALLS, type Indicators } from './indicators.ts';
 
 /** A named value. `undefined` is one that is not known yet, as opposed to one that does not exist. */
-export type Column = readonly [name: string, value: number | undefined];
+export type Column = readonly [name: string, value: number | string | undefined];
 
 /** The paper's four columns for each role, and then ours. */
 const PAPER = {
@@ -14,6 +14,7 @@ const PAPER = {
   capabilities: 'capability',
 } as const;
 const FURTHER = {
+  model: 'model',
   self_similarity: 'selfSimilarity',
   cross_similarity: 'crossSimilarity',
   messages_sent: 'messages',
@@ -32,7 +33,7 @@ export function roleColumns(agents: readonly Role[], paperOnly = false): Column[
 }
 
 /** Every feature of some indicators, which leaves out the outcome. `paperOnly` keeps to the paper's. */
-export function featureColumns(indicators: Indicators, paperOnly = false): Column[] {
+function featureColumns(indicators: Indicators, paperOnly = false): Column[] {
   return [
     ...roleColumns(indicators.agents, paperOnly),
     ...Object.entries(indicators.attributes),
@@ -45,7 +46,7 @@ export function featureColumns(indicators: Indicators, paperOnly = false): Colum
 export function indicatorsCsv(all: readonly Indicators[], { paperOnly = false } = {}): string {
   const names = new Map<string, string>();
   const rows = all.map((indicators) => {
-    const values = new Map<string, number | undefined>();
+    const values = new Map<string, Column[1]>();
     for (const [name, value] of featureColumns(indicators, paperOnly)) {
       if (!names.has(columnKey(name))) names.set(columnKey(name), name);
       values.set(columnKey(name), value);
@@ -68,10 +69,14 @@ export function indicatorsCsv(all: readonly Indicators[], { paperOnly = false } 
 export function predictColumns(predictor: Predictor, columns: readonly Column[], hasRun: boolean): number {
   const values = new Map(columns.map(([name, value]) => [columnKey(name), value]));
   const row = predictor.features.map(({ column, category }) => {
-    if (category !== undefined) return undefined;
-    const key = columnKey(column);
-    if (values.has(key)) return values.get(key) ?? (hasRun && !/_score$/i.test(column) ? Number.NaN : undefined);
-    return ROLE_COLUMN.test(column) || (hasRun && column.startsWith(CALLS)) ? Number.NaN : undefined;
+    const value = values.get(columnKey(column));
+    if (value !== undefined)
+      return category === undefined ? Number(value) : Number(categoryOf(String(value)) === category);
+    const blank = values.has(columnKey(column))
+      ? hasRun && !/_score$/i.test(column)
+      : ROLE_COLUMN.test(column) || (hasRun && column.startsWith(CALLS));
+    if (!blank) return undefined;
+    return category === undefined ? Number.NaN : 0;
   });
   return predictRow(predictor.forest, row);
 }

@@ -1,6 +1,6 @@
 import { type AgentGraph, agentGraphOf } from '../graph.ts';
 import { mean } from '../prediction/agreement.ts';
-import { agentsOf, detailsOf, type Entry, entriesOf, type Recording, stepsIn } from '../recording.ts';
+import { agentsOf, detailsOf, type Entry, entriesOf, firstSteps, type Recording, stepsIn } from '../recording.ts';
 import { countWordTokens } from '../texts.ts';
 import { attributesOf, type GraphAttributes, pageRankOf } from './attributes.ts';
 import { type Capabilities, capabilityOf, heterogeneityOf } from './capability.ts';
@@ -118,4 +118,17 @@ export function indicatorsOf(recordings: readonly Recording[], options: Indicato
     heterogeneity: heterogeneityOf([...models.values()]),
     activity: Object.fromEntries([...activity].map(([name, count]) => [name, count / recordings.length])),
   };
+}
+
+/** What runs have in common when they are one team's: the configuration, and which agent has which model. */
+export function teamOf(recording: Recording): string {
+  const models = agentsOf(recording).flatMap(({ name, model }) => (model ? [`${name}=${model}`] : []));
+  return JSON.stringify([detailsOf(recording).configuration, models.sort()]);
+}
+
+/** The run as it stood after each of these numbers of steps that it reached, labelled with how it ended. */
+export function partsOf(recording: Recording, steps: readonly number[]): Recording[] {
+  const label: Entry = { type: 'run', outcome: detailsOf(recording).outcome };
+  const reached = steps.filter((count) => count <= stepsIn(recording));
+  return reached.map((count) => ({ id: recording.id, entries: [...firstSteps(recording, count).entries, label] }));
 }

@@ -39,7 +39,12 @@ function columnsOf(team: TeamPlan, capabilities?: Capabilities): Column[] {
   const ranks = pageRankOf({ nodes, edges });
   const roles = nodes.map((name) => {
     const model = team.agents.find((agent) => agent.name === name)?.model;
-    return { name, pagerank: ranks.get(name), capability: model ? capabilityOf(model, capabilities) : undefined };
+    return {
+      name,
+      model,
+      pagerank: ranks.get(name),
+      capability: model ? capabilityOf(model, capabilities) : undefined,
+    };
   });
   const heterogeneity = heterogeneityOf(team.agents.flatMap(({ model }) => model ?? []));
   return [

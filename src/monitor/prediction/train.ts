@@ -4,7 +4,7 @@ import { isMissing, isNumeric, numbersOf } from '../../files/csv-numbers.ts';
 import { type Agreement, agreementOf } from './agreement.ts';
 import { type BoostSettings, importanceOf, predictRow } from './boost.ts';
 import { type SearchOptions, search } from './search.ts';
-import { type Feature, featureName, type Predictor } from './xgboost.ts';
+import { categoryOf, type Feature, featureName, type Predictor } from './xgboost.ts';
 
 /** The fewest rows with a target that can be trained on. */
 export const MIN_ROWS = 10;
@@ -40,8 +40,6 @@ export interface TrainReport extends Agreement {
   readonly warnings: readonly string[];
   readonly heldOut: readonly { line: number; group?: string; fold: number; predicted: number; actual: number }[];
 }
-
-const categoryOf = (cell: string) => cell.normalize('NFC').toLowerCase();
 
 function bounded(table: CsvTable, column: number, most: number): number[] {
   const values = numbersOf(table, column);

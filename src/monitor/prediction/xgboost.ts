@@ -49,6 +49,11 @@ const Saved = z.object({
   }),
 });
 
+/** The category that a text stands for, whatever its letter case. */
+export function categoryOf(text: string): string {
+  return text.normalize('NFC').toLowerCase();
+}
+
 /** A feature's name, as reports show it. */
 export function featureName({ column, category }: Feature): string {
   return category === undefined ? column : `${column}=${category}`;

@@ -1,0 +1,19 @@
+import type { Command } from 'commander';
+import { definePrediction } from '../monitor/prediction.ts';
+import { defineRuns } from '../monitor/runs.ts';
+import { defineScores } from '../monitor/scores.ts';
+import { withExamples } from '../options.ts';
+
+/** `heddle monitor`. */
+export function define(command: Command): void {
+  withExamples(
+    command,
+    'heddle monitor import runs.jsonl',
+    'heddle monitor score --csv > runs.csv',
+    'heddle monitor train runs.csv --target target_score --out model.json',
+    'heddle monitor predict model.json teams.yaml',
+  ).option('--store <location>', "a store's path or postgres:// URL (default: the project's)");
+  defineRuns(command);
+  defineScores(command);
+  definePrediction(command);
+}

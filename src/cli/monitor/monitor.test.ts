@@ -1,0 +1,57 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { heddle } from '../../../test/cli.ts';
+import { folderWith } from '../../../test/folders.ts';
+
+/** Teams with a tester succeed. */
+const runs = Array.from({ length: 20 }, (_, at) => ({
+  id: `r${at}`,
+  question: 'Add two numbers',
+  success: at % 2 === 0,
+  history: (at % 2 === 0 ? ['coder', 'tester', 'coder'] : ['coder']).map((agent) => ({
+    agent,
+    content: `${agent} speaks`,
+  })),
+}));
+const TEAMS = `
+- name: alone
+  agents: [{ name: coder, hears: [system] }]
+- name: pair
+  agents: [{ name: coder, hears: [system, tester] }, { name: tester, hears: [coder] }]
+`;
+
+it('goes from logs to a ranking of teams, in a folder that is no project', async () => {
+  const cwd = folderWith({ 'runs.json': JSON.stringify(runs), 'teams.yaml': TEAMS });
+  const monitor = async (...args) => {
+    const { code, stdout, stderr } = await heddle(['monitor', ...args], { cwd });
+    expect(code, stderr).toBe(0);
+    return stdout;
+  };
+  expect(await monitor('import', 'runs.json')).toContain('imported: 20');
+  writeFileSync(join(cwd, 'runs.csv'), await monitor('score', '--paper'));
+  const report = await monitor(
+    'train',
+    'runs.csv',
+    '--target',
+    'target_score',
+    '--group',
+    'run',
+    '--json',
+    '--out',
+    'model.json',
+  );
+  expect(JSON.parse(report)).toMatchObject({ pearson: expect.closeTo(1, 1), rmse: expect.closeTo(0, 1), groups: 20 });
+  const ranking = JSON.parse(await monitor('predict', 'model.json', 'teams.yaml', '--json'));
+  expect(ranking.map(({ name }) => name)).toEqual(['pair', 'alone']);
+  await monitor('draw', 'r0', '--out', 'graph.html');
+  expect(readFileSync(join(cwd, 'graph.html'), 'utf8')).toContain('coder → tester');
+});
+
+it('names the column that was probably meant', async () => {
+  const cwd = folderWith({ 'runs.csv': 'size,score\n1,2\n' });
+  expect(await heddle(['monitor', 'train', 'runs.csv', '--target', 'scroe'], { cwd })).toMatchObject({
+    code: 1,
+    stderr: 'runs.csv has no column `scroe`. Did you mean `score`?\n',
+  });
+});
