@@ -1,0 +1,80 @@
+import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { z } from 'zod';
+import { HeddleError } from '../errors.ts';
+import type { Page, Paging, Store } from '../store/store.ts';
+import { KeyInfo, type KeyRequest, type NewKey } from './schemas.ts';
+
+/** Who a request comes from. */
+export type Caller =
+  | { readonly role: 'operator' }
+  | ({ readonly role: 'expert' } & Pick<KeyInfo, 'id' | 'name' | 'teams'>)
+  | { readonly role: 'customer'; readonly conversation: string }
+  | { readonly role: 'anonymous' };
+
+const TOKENS = 'tokens';
+const KEYS = 'keys';
+
+/** A token or a person's key names its record, so that the secret itself is never searched for. */
+const ISSUED = /^(hct|hek)_([\w-]{1,200})_[\da-f]{48}$/;
+
+const StoredToken = z.object({ hash: z.string() });
+const StoredKey = KeyInfo.extend(StoredToken.shape);
+
+const secret = () => randomBytes(24).toString('hex');
+
+/** Secrets here are long and random, so a slow hash would add nothing. */
+const hashOf = (text: string) => createHash('sha256').update(text).digest('hex');
+
+function sameHash(a: string, b: string): boolean {
+  return a.length === b.length && timingSafeEqual(Buffer.from(a), Buffer.from(b));
+}
+
+/** A key for an operator who has set none. */
+export function newOperatorKey(): string {
+  return `hok_${secret()}`;
+}
+
+/** Gives a conversation a token, in place of any that it had. It is deleted with the conversation. */
+export async function issueToken(store: Store, conversation: string): Promise<string> {
+  const token = `hct_${conversation}_${secret()}`;
+  await store.records.put(TOKENS, conversation, { hash: hashOf(token) }, { stream: conversation });
+  return token;
+}
+
+/** Makes a key with which one person can use the inbox of their teams. */
+export async function createKey(store: Store, { name, teams }: KeyRequest, now: number): Promise<NewKey> {
+  const id = `k${randomBytes(5).toString('hex')}`;
+  const key = `hek_${id}_${secret()}`;
+  const info = { id, name, teams: [...new Set(teams)], createdAt: new Date(now).toISOString() };
+  await store.records.put(KEYS, id, { ...info, hash: hashOf(key) });
+  return { ...info, key };
+}
+
+/** People's keys, without their secrets. */
+export async function listKeys(store: Store, paging: Paging): Promise<Page<KeyInfo>> {
+  const { items, next } = await store.records.list(KEYS, paging);
+  return { items: items.map(({ value }) => KeyInfo.parse(value)), next };
+}
+
+/** Ends a person's key at once, on every process. */
+export async function revokeKey(store: Store, id: string): Promise<void> {
+  if (await store.records.delete(KEYS, id)) return;
+  throw new HeddleError('There is no key with that id. `heddle inbox keys list` shows those there are.', 'not-found');
+}
+
+/** Finds whose a bearer token is. It gives `undefined` for one that is nobody's. */
+export function createIdentifier(store: Store, operatorKey: string): (bearer: string) => Promise<Caller | undefined> {
+  const operatorHash = hashOf(operatorKey);
+  return async (bearer) => {
+    const hash = hashOf(bearer);
+    if (sameHash(hash, operatorHash)) return { role: 'operator' };
+    const [, kind, id] = ISSUED.exec(bearer) ?? [];
+    if (id === undefined) return undefined;
+    if (kind === 'hct') {
+      const { data } = StoredToken.safeParse((await store.records.get(TOKENS, id))?.value);
+      return data && sameHash(hash, data.hash) ? { role: 'customer', conversation: id } : undefined;
+    }
+    const { data } = StoredKey.safeParse((await store.records.get(KEYS, id))?.value);
+    return data && sameHash(hash, data.hash) ? { role: 'expert', id, name: data.name, teams: data.teams } : undefined;
+  };
+}
