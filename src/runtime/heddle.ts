@@ -133,14 +133,11 @@ async function finishCall(runtime: Runtime, key: string, end: Parameters<Heddle[
       'not-found',
     );
   const waits = snapshot.kind === CONVERSATION ? stateOf(snapshot).tasks.map((task) => task.wait) : [];
-  const isRead = waits.some(
-    (wait) => wait?.kind === 'suspended' && wait.call.key === key && wait.call.effect !== 'write',
-  );
-  const body: Input = { type: 'finished', key, outcome: outcomeOf(end, !isRead) };
-  // It may be the tool itself that calls this, before it has returned, and the work waits for the tool.
-  const busy = runtime.driver.isBusy(id);
+  const call = waits.flatMap((wait) => (wait?.kind === 'suspended' && wait.call.key === key ? [wait.call] : []))[0];
+  const body: Input = { type: 'finished', key, outcome: outcomeOf(end, (call?.effect ?? 'write') === 'write') };
   const { worked } = await runtime.driver.submit(id, { key: `finish ${key}`, body });
-  if (!busy) await worked;
+  // Otherwise it may be the tool itself that calls this, before it has returned, and the work waits for the tool.
+  if (call) await worked;
 }
 
 /** The public face of a runtime. */
