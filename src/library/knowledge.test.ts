@@ -78,7 +78,7 @@ describe('passages', () => {
 
   it('follow the headings, and leave out front matter and comments', () => {
     const markdown =
-      '\ufeff---\r\nowner: legal\r\n---\r\n# A\r\n## B\r\nOne.\r\n\r\n<!-- private -->\r\n\r\nC\r\n-\r\nTwo.';
+      '\ufeff---\r\nowner: legal\r\n---\r\n# A\r\n##\u00a0B\r\nOne.\r\n\r\n<!-- private -->\r\n\r\nC\r\n-\r\nTwo.';
     expect(split(markdown)).toEqual(['A > B > One.', 'A > C > Two.']);
   });
 

@@ -55,6 +55,7 @@ export function passagesOf(file: string, markdown: string): Passage[] {
   const source = markdown
     .replace(/^\ufeff/, '')
     .replace(/\r\n?/g, '\n')
+    .replaceAll('\u00a0', ' ')
     .replace(FRONT_MATTER, '');
   const passages: Passage[] = [];
   let headings: Block[] = [];
