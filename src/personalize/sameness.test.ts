@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { folderWith } from '../../test/folders.ts';
 import { answerFor, diceFor, runnableWorkflows, toolsFor } from '../../test/workflows/runnable.ts';
@@ -11,31 +10,40 @@ import { stepsOf } from '../workflow/walk.ts';
 import { factKey } from './lookups.ts';
 import { personalize } from './personalize.ts';
 
-const CASES = Number(process.env.HEDDLE_TEST_CASES ?? 50);
-const FIRST = Number(process.env.HEDDLE_TEST_SEED ?? 0);
+const CASES = Number(process.env.HEDDLE_TEST_CASES ?? 100);
+const CASES_IN_A_PROJECT = 50;
 const CONVERSATIONS = 2;
 const MAX_TURNS = 25;
 const customerId = '42';
 
-async function personalized(texts, seed) {
-  const workflows = { main: parseWorkflow(texts.main), child: parseWorkflow(texts.child) };
+async function caseFor(seed) {
+  const texts = runnableWorkflows(seed);
+  const [original, child] = [parseWorkflow(texts.main), parseWorkflow(texts.child)];
   const tools = toolsFor(seed);
   const call = (tool, args) => performCall(tools[tool], args, { idempotencyKey: 'early', conversationId: 'early' });
-  const known = await fetchFacts(workflows.main, { customerId, tools, workflows }, { call, now: Date.now }).done;
-  return { ...personalize(workflows.main, known), original: workflows.main, facts: known.facts };
+  const given = { customerId, tools, workflows: { [child.name]: child } };
+  const known = await fetchFacts(original, given, { call, now: Date.now }).done;
+  const result = personalize(original, known);
+  return { seed, ...texts, ...result, original, smaller: printWorkflow(result.workflow), facts: known.facts };
 }
 
-/** Plays conversations with one project, and gives for each what was said and which calls were made. */
-async function play(texts, seed, settings) {
-  const folder = folderWith({ 'main.md': texts.main, 'child.md': texts.child });
-  const warnings = [];
-  let [now, tools] = [Date.parse('2026-05-10T12:00:00Z'), toolsFor(seed)];
-  const relayed = Object.entries(tools).map(([name, { effect }]) => [
-    name,
-    { effect, execute: (args) => tools[name].execute(args) },
+/** A project with one form of each case's workflow. `play` gives what was said and called in a case's conversations. */
+async function projectOf(cases, form, settings) {
+  const files = cases.flatMap((each) => [
+    [`workflows/main_${each.seed}.md`, each[form]],
+    [`workflows/child_${each.seed}.md`, each.child],
   ]);
+  const warnings = [];
+  let now = Date.parse('2026-05-10T12:00:00Z');
+  let current;
+  // A look-up that is still under way when its conversation ends must not reach the tools of the next.
+  const toolsOf = new Map();
+  const relayed = Object.entries(toolsFor(0)).map(([name, { effect }]) => {
+    const execute = (args, { conversationId }) => (toolsOf.get(conversationId) ?? current)[name].execute(args);
+    return [name, { effect, execute }];
+  });
   const heddle = await createHeddle({
-    workflows: [join(folder, 'main.md'), join(folder, 'child.md')],
+    folder: folderWith(Object.fromEntries(files)),
     store: ':memory:',
     embeddings: false,
     tools: Object.fromEntries(relayed),
@@ -57,70 +65,72 @@ async function play(texts, seed, settings) {
     return question;
   }
 
-  const played = [];
-  for (let round = 0; round < CONVERSATIONS; round++) {
+  async function converse(seed, round) {
     const [calls, turns] = [[], []];
-    tools = toolsFor(seed, calls, round);
-    const chat = await heddle.start({ customerId, verified: true, workflow: 'main' });
-    for (let turn = 0; turn <= MAX_TURNS; turn++) {
+    current = toolsFor(seed, calls, round);
+    const chat = await heddle.start({ customerId, verified: true, workflow: `main_${seed}` });
+    toolsOf.set(chat.id, current);
+    for (let turn = 0; ; turn++) {
       const { messages, status, asking } = await chat.latest();
       turns.push({ status, asking, words: messages.map(({ text }) => text).join(' ') });
-      if (asking) await chat.send(answerFor([seed, round], turn, asking.fields[0]));
+      if (asking && turn < MAX_TURNS) await chat.send(answerFor([seed, round], turn, asking.fields[0]));
       else if (status === 'waiting-for-expert') turns.push(await actAsExpert(chat, diceFor(seed, round, turn)));
-      else break;
+      else return { turns, calls };
     }
-    played.push({ turns, calls });
   }
-  await heddle.close();
-  expect(warnings).toEqual([]);
-  return played;
+
+  async function play(seed) {
+    const played = [];
+    for (let round = 0; round < CONVERSATIONS; round++) played.push(await converse(seed, round));
+    expect(warnings).toEqual([]);
+    return played;
+  }
+  return { play, close: () => heddle.close() };
 }
 
 const without = (played, isLeftOut) =>
   played.map(({ turns, calls }) => ({ turns, calls: calls.filter((call) => !isLeftOut(call)) }));
 
-it(
-  'makes the same calls and says the same words after personalizing',
-  async () => {
-    const seen = { kinds: new Set(), decisions: new Set(), ends: new Set(), pruned: 0, turns: 0 };
-    for (let seed = FIRST; seed < FIRST + CASES; seed++) {
-      const texts = runnableWorkflows(seed);
-      const { original, workflow, tools, decisions, facts } = await personalized(texts, seed);
-      const main = printWorkflow(workflow);
-      const hint = `Seed ${seed}\n${texts.main}\n\n${main}\n`;
-      const expected = await play(texts, seed, { personalize: false });
+async function expectSameness({ seed, main, smaller, workflow, tools, decisions, facts }, projects) {
+  const hint = `Seed ${seed}\n${main}\n\n${smaller}\n`;
+  const [expected, printed, lookingAhead] = await Promise.all(projects.map(({ play }) => play(seed)));
+  const keys = new Set(facts.map(({ tool, args }) => factKey(tool, args)));
+  const isEarly = ({ tool, args, writes }) => writes === 0 && keys.has(factKey(tool, args));
+  expect(without(printed, isEarly), hint).toEqual(without(expected, isEarly));
+  const isLookUp = ({ effect }) => effect === 'lookup';
+  expect(without(lookingAhead, isLookUp), hint).toEqual(without(expected, isLookUp));
 
-      const keys = new Set(facts.map(({ tool, args }) => factKey(tool, args)));
-      const isEarly = ({ tool, args, writes }) => writes === 0 && keys.has(factKey(tool, args));
-      const smaller = await play({ ...texts, main }, seed, { personalize: false });
-      expect(without(smaller, isEarly), hint).toEqual(without(expected, isEarly));
+  const called = printed.flatMap(({ calls }) => calls.map(({ tool }) => tool));
+  if (stepsOf(workflow).every(({ kind }) => kind !== 'run'))
+    expect(tools, hint).toEqual(expect.arrayContaining(called));
+  const removed = decisions.flatMap((decision) => decision.removed);
+  expect(new Set(removed).size, hint).toBe(removed.length);
+  return expected;
+}
 
-      const isLookUp = ({ effect }) => effect === 'lookup';
-      expect(without(await play(texts, seed, {}), isLookUp), hint).toEqual(without(expected, isLookUp));
-
-      const steps = stepsOf(workflow);
-      if (!steps.some(({ kind }) => kind === 'run')) {
-        expect(tools, hint).toEqual(
-          expect.arrayContaining(smaller.flatMap(({ calls }) => calls.map(({ tool }) => tool))),
-        );
-      }
-      const removed = decisions.flatMap((decision) => decision.removed);
-      expect(new Set(removed).size, hint).toBe(removed.length);
-
-      for (const { kind } of stepsOf(original)) seen.kinds.add(kind);
-      for (const { kind } of decisions) seen.decisions.add(kind);
-      for (const { turns } of expected) seen.ends.add(turns.at(-1).status);
-      seen.turns += expected.flatMap(({ turns }) => turns).length;
-      if (decisions.some(({ kind, facts, removed }) => kind === 'branch' && facts.length && removed.length))
-        seen.pruned++;
+it('makes the same calls and says the same words after personalizing', { timeout: CASES * 2000 }, async () => {
+  const cases = await Promise.all(Array.from({ length: CASES }, (_, seed) => caseFor(seed)));
+  const conversations = [];
+  for (let first = 0; first < CASES; first += CASES_IN_A_PROJECT) {
+    const batch = cases.slice(first, first + CASES_IN_A_PROJECT);
+    const projects = [
+      await projectOf(batch, 'main', { personalize: false }),
+      await projectOf(batch, 'smaller', { personalize: false }),
+      await projectOf(batch, 'main', { personalize: true }),
+    ];
+    try {
+      for (const each of batch) conversations.push(...(await expectSameness(each, projects)));
+    } finally {
+      await Promise.all(projects.map(({ close }) => close()));
     }
+  }
 
-    // Every kind but `Mark as verified`, which only verification may use.
-    expect(seen.kinds.size).toBe(16);
-    expect([...seen.decisions].sort()).toEqual(['branch', 'look-up', 'loop', 'unreachable']);
-    expect([...seen.ends]).toEqual(expect.arrayContaining(['done', 'handed-off']));
-    expect(seen.pruned / CASES).toBeGreaterThan(0.5);
-    expect(seen.turns / CASES / CONVERSATIONS).toBeGreaterThan(2);
-  },
-  CASES * 3000,
-);
+  const kindsOf = (items) => [...new Set(items.map(({ kind }) => kind))].sort();
+  // Every kind but `Mark as verified`, which only verification may use.
+  expect(kindsOf(cases.flatMap(({ original }) => stepsOf(original)))).toHaveLength(16);
+  expect(kindsOf(cases.flatMap(({ decisions }) => decisions))).toEqual(['branch', 'look-up', 'loop', 'unreachable']);
+  const cutByFact = ({ kind, facts, removed }) => kind === 'branch' && facts.length > 0 && removed.length > 0;
+  expect(cases.filter(({ decisions }) => decisions.some(cutByFact)).length / CASES).toBeGreaterThan(0.5);
+  expect(conversations.map(({ turns }) => turns.at(-1).status)).toEqual(expect.arrayContaining(['done', 'handed-off']));
+  expect(conversations.flatMap(({ turns }) => turns).length / conversations.length).toBeGreaterThan(2);
+});

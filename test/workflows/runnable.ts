@@ -17,6 +17,8 @@ const [NUMBERS, FLAGS, WORDS] = [
   ['p', 'q'],
   ['s', 't'],
 ];
+const STARTS = { n: '1', m: '2', p: 'true', q: 'false', s: '"gold"', t: '"basic"' };
+const CHANGES = { n: 'n + 1', m: '0', p: '!p', q: 'true', s: '"silver"', t: 's' };
 const TIERS = ['gold', 'silver', 'basic'];
 const nest = (lines) => lines.map((line) => `  ${line}`);
 
@@ -62,7 +64,7 @@ function workflowFor(dice, name, child) {
   let serial = 0;
   const text = (place) => {
     const special = place.shows && chance(40) ? ` {${pick(...place.shows)}}` : '';
-    return `"${name}${++serial}${chance(60) ? ` { ${shown()} }` : ''}${special}."`;
+    return `"${child ? 'Main' : 'Child'} ${++serial}${chance(60) ? ` { ${shown()} }` : ''}${special}."`;
   };
   const under = (head, place, change) => [head, ...nest(block({ ...place, depth: place.depth + 1, ...change }))];
   const handler = (head, place, change) => (place.depth < 3 && chance(30) ? nest(under(head, place, change)) : []);
@@ -78,7 +80,19 @@ function workflowFor(dice, name, child) {
   const lookUp = () => pick('get_account(customer_id)', `get_plan(tier: ${word()})`, `get_plan(tier: ${number()})`);
   const set = () => pick([NUMBERS, number], [NUMBERS, number], [FLAGS, flag], [WORDS, word], [['b'], record]);
 
+  // A value that is wrongly taken as known shows only in a condition, so conditions are put where values change.
+  const variable = () => pick(...Object.keys(STARTS));
+  const probe = (of) => [`- If \`${of} == ${STARTS[of]}\`:`, `  - Say "${of} is as it was."`];
+  const change = (of) => `- Set \`${of}\` to \`${CHANGES[of]}\`.`;
+  const loop = (head, place) => {
+    const [of, [first, ...body]] = [variable(), under(head, place, { inLoop: true })];
+    return chance(60) ? [first, ...nest([...probe(of), change(of)]), ...body, ...probe(of)] : [first, ...body];
+  };
+
   const plain = [
+    () => probe(variable()),
+    () => [change(variable())],
+    (place) => ['- Call `charge()`.', ...fails(place), '- Call `get_account(customer_id)` as `b`.'],
     (place) => [`- Say ${text(place)}`],
     (place) => [`- Say ${text(place)}`, `- Say ${text(place)}`],
     ...Array(3).fill(() => {
@@ -116,8 +130,8 @@ function workflowFor(dice, name, child) {
   ];
   const nesting = [
     ...Array(5).fill(branching),
-    (place) => under(`- Repeat up to ${1 + below(3)} times:`, place, { inLoop: true }),
-    (place) => under(`- For each \`${pick(...NUMBERS)}\` in \`${list()}\`:`, place, { inLoop: true }),
+    (place) => loop(`- Repeat up to ${1 + below(3)} times:`, place),
+    (place) => loop(`- For each \`${pick(...NUMBERS)}\` in \`${list()}\`:`, place),
   ];
   const open = (place) =>
     chance(50)
@@ -130,41 +144,38 @@ function workflowFor(dice, name, child) {
       ...place.ahead.map((title) => `- Go to [${title}](#${title.toLowerCase()}).`),
     );
 
+  /** Steps during which alone a variable has another value, so that only a way out of them can show it. */
+  const briefly = (steps, of) => [change(of), ...steps, `- Set \`${of}\` to \`${STARTS[of]}\`.`];
+
   function block(place, count = 1 + below(2)) {
     const forms = [...plain, ...(place.silent ? [] : asking), ...(place.depth < 3 ? nesting : [])];
-    const steps = Array.from({ length: count }, () => (!place.silent && chance(1) ? open : pick(...forms))(place));
+    const step = () => (!place.silent && chance(1) ? open : pick(...forms))(place);
+    const steps = Array.from({ length: count }, () => (chance(20) ? briefly(step(), variable()) : step()));
     return [...steps.flat(), ...(chance(place.depth > 0 ? 20 : 3) ? [exit(place)] : [])];
   }
 
   const titles = ['One', 'Two', 'Three'].slice(below(3));
-  const special = (title, place) => (chance(55) ? [`## ${title}`, ...block({ depth: 0, ahead: [], ...place }, 2)] : []);
-  const starts = Object.entries({
-    n: child ? '1' : 'k',
-    m: '2',
-    p: 'true',
-    q: 'false',
-    s: '"gold"',
-    t: '"basic"',
-    r: 'null',
-  });
+  const section = (title, place, count) => [
+    `## ${title}`,
+    ...Object.keys(STARTS).flatMap((of) => (chance(place.shows ? 70 : 25) ? probe(of) : [])),
+    ...block({ depth: 0, ahead: [], ...place }, count),
+  ];
+  const starts = Object.entries({ ...STARTS, r: 'null', ...(!child && { n: 'k' }) });
   return [
     ...['---', `name: ${name}`, ...(child ? [] : ['internal: true', 'inputs: [k]']), '---'],
-    ...starts.map(([variable, value]) => `- Set \`${variable}\` to \`${value}\`.`),
+    ...starts.map(([of, value]) => `- Set \`${of}\` to \`${value}\`.`),
     '- Call `get_account(customer_id)` as `a`.',
     '- Call `get_plan(tier: a.tier)` as `b`.',
-    ...titles.flatMap((title, index) => [
-      `## ${title}`,
-      ...block({ depth: 0, ahead: titles.slice(index + 1) }, child ? 3 : 1),
-    ]),
-    ...special('On failure', { shows: ['error.message'] }),
-    ...special('Finally', { silent: true, shows: ['outcome'] }),
+    ...titles.flatMap((title, index) => section(title, { ahead: titles.slice(index + 1) }, child ? 3 : 1)),
+    ...(chance(50) ? section('On failure', { shows: ['error.message'] }, 1) : []),
+    ...(chance(80) ? section('Finally', { silent: true, shows: ['outcome'] }, 1) : []),
   ].join('\n');
 }
 
-/** The Markdown of a workflow `main` and of the `child` that it may run. Both pass `check` with `toolsFor`. */
+/** The Markdown of a workflow `main_SEED` and of the `child_SEED` that it may run. Both pass `check` with `toolsFor`. */
 export function runnableWorkflows(seed) {
   const dice = diceFor('workflows', seed);
-  return { main: workflowFor(dice, 'main', 'child'), child: workflowFor(dice, 'child') };
+  return { main: workflowFor(dice, `main_${seed}`, `child_${seed}`), child: workflowFor(dice, `child_${seed}`) };
 }
 
 function recordFor({ pick, chance, below }) {
@@ -192,7 +203,7 @@ export function toolsFor(seed, calls = [], round = 0) {
       calls.push({ tool, args, effect, writes });
       if (effect === 'write') writes++;
       const dice = diceFor(seed, tool, args, effect === 'lookup' ? writes : others++);
-      if (dice.chance(effect === 'lookup' ? 4 : 20)) throw new ToolFailure(`${tool} refused`, { code: 'refused' });
+      if (dice.chance(effect === 'lookup' ? 3 : 12)) throw new ToolFailure(`${tool} refused`, { code: 'refused' });
       if (effect === 'write' && dice.chance(5)) throw new Error('The line went dead');
       return recordFor(dice);
     },
@@ -208,7 +219,7 @@ export function toolsFor(seed, calls = [], round = 0) {
 /** What the customer says at a turn: mostly an answer to the first open field, and now and then that they give up. */
 export function answerFor(seed, turn, { type, choices }) {
   const { pick, chance, below } = diceFor('answer', seed, turn);
-  if (chance(7)) return pick('cancel', 'I want to talk to a person', 'none of these');
+  if (chance(15)) return pick('cancel', 'I want to talk to a person', 'none of these');
   if (type === 'confirm' || type === 'yes/no') return pick('yes', 'yes', 'no');
   return choices ? pick(...choices) : String(below(4));
 }
