@@ -51,13 +51,18 @@ export function objectExchange<T>(prompt: Prompt, wanted: ReplySchema<T>, option
   };
 }
 
+/** Speaking is one more choice of tool: offered a separate field, small models make a result up instead of calling. */
+const NO_TOOL = 'no-tool';
+const AFTER_RESULT = `That call is done. Now answer with "${NO_TOOL}", unless a different call is needed.`;
+
 /** A message as a model without tool calling is shown it. */
 function withoutCalls(message: ModelMessage): readonly ModelMessage[] {
   if (message.role === 'user') return [message];
-  if (message.role === 'tool') return [{ role: 'user', content: `Result of ${message.tool}: ${message.content}` }];
+  if (message.role === 'tool')
+    return [{ role: 'user', content: `Result of ${message.tool}: ${message.content}\n${AFTER_RESULT}` }];
   const actions = message.calls?.length
     ? message.calls.map(({ tool, args }) => ({ tool, args }))
-    : [{ say: message.content }];
+    : [{ tool: NO_TOOL, say: message.content }];
   return [{ role: 'assistant', content: actions.map((action) => JSON.stringify({ action })).join('\n') }];
 }
 
@@ -75,13 +80,14 @@ function actionSchema(tools: readonly ModelTool[]): ReplySchema<Said> {
     for (const [key, each] of Object.entries(named ?? definitions ?? {})) $defs[`t${index}_${key}`] = each;
     return closed({ tool: { type: 'string', const: name }, args: { type: 'object', properties: {}, ...args } });
   });
-  const action = { anyOf: [...options, closed({ say: { type: 'string' } })] };
+  const action = { anyOf: [...options, closed({ tool: { type: 'string', const: NO_TOOL }, say: { type: 'string' } })] };
   return {
     json: { ...closed({ action }), ...(Object.keys($defs).length > 0 && { $defs }) },
     parse(value) {
       const chosen = isObject(value) ? (value.action ?? value) : undefined;
       const { tool, args = {}, say } = isObject(chosen) ? chosen : {};
-      if (typeof tool === 'string') return { text: '', calls: [{ id: crypto.randomUUID(), tool, args }] };
+      if (typeof tool === 'string' && tool !== NO_TOOL)
+        return { text: '', calls: [{ id: crypto.randomUUID(), tool, args }] };
       if (typeof say === 'string' && say.trim() !== '') return { text: say, calls: [] };
       throw new Error('it is neither a call nor words');
     },
@@ -95,8 +101,9 @@ function describeTools(tools: readonly ModelTool[]): string {
   });
   return joined(
     `Tools:\n${lines.join('\n')}`,
-    'Reply with one action, as JSON. To call a tool: {"action":{"tool":"NAME","args":{...}}}\n' +
-      'To speak, when you need no tool or have its result: {"action":{"say":"your words"}}',
+    'Reply with one action, as JSON. Only a tool can look something up or change it, so never guess a result.\n' +
+      `To speak, once you have the result or if no tool applies: {"action":{"tool":"${NO_TOOL}","say":"your words"}}\n` +
+      'Otherwise call a tool: {"action":{"tool":"NAME","args":{...}}}',
   );
 }
 

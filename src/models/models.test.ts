@@ -120,7 +120,7 @@ describe('replies', () => {
     expect(await model.chat({ messages: [...messages, ...turn], tools })).toEqual({ text: 'Found.', calls: [] });
     expect(script.requests[1]).toMatchObject({
       tools: [],
-      last: 'Result of find: here',
+      last: expect.stringContaining('Result of find: here'),
       system: expect.stringContaining('Finds an order.'),
     });
     expect(
