@@ -18,7 +18,7 @@ export interface Answer {
   readonly topic: string;
   readonly text: string;
   readonly recorded: boolean;
-  /** It had been answered before. */
+  /** It had been answered before, or Heddle offered a person because of an earlier answer. */
   readonly again: boolean;
 }
 
@@ -38,6 +38,7 @@ function plainAnswer(topic: string, { answers }: Script): string | undefined {
   const { street, city, state, zip_code, country, origin_airport, destination_airport, departure_date } = answers;
   if (topic === 'address') return `${street}, ${city}, ${state} ${zip_code}, ${country}`;
   if (topic === 'trip') return `From ${origin_airport} to ${destination_airport} on ${departure_date}`;
+  if (topic === 'person') return 'No';
   if (topic === 'currency' && answers.other_currency === false) return 'USD';
   const value = topic.startsWith('confirm: ') || topic === 'paid_in_wallet' ? true : answers[topic];
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';
@@ -52,7 +53,7 @@ export function customerFor(script: Script): (reply: Reply) => Answer | undefine
   const answered = new Set<string>();
   return (reply) => {
     const topic = topicOf(reply);
-    const again = answered.has(topic) || (TRIP.includes(topic) && answered.has('trip'));
+    const again = answered.has(topic) || topic === 'person' || (TRIP.includes(topic) && answered.has('trip'));
     answered.add(topic);
     const recorded = again ? undefined : script.recorded.get(topic);
     const text = recorded ?? plainAnswer(topic, script);

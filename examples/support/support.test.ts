@@ -122,7 +122,7 @@ describe('the procedures', () => {
   });
 
   it('waive no fee that was declined, and fall back to dollars for a currency with no rate', async () => {
-    const talk = await (await support()).run(1001, 'process_payment', 'no', 'yes', 'Icelandic krona', 'yes', 'no');
+    const talk = await (await support()).run(1001, 'process_payment', 'no', 'yes', 'ISK', 'yes', 'no');
     expect(talk.writes).not.toContain('apply_fee_waiver');
     expect(talk.said).toContain("I can't take ISK today");
     expect(talk.args.process_payment.patient_responsibility_amount).toBe(340);

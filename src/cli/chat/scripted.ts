@@ -1,5 +1,9 @@
 import { createInterface } from 'node:readline';
+import { setTimeout } from 'node:timers/promises';
 import { follow, type Session } from './follow.ts';
+
+/** An input that stays open and silent this long belongs to a program that waits for Heddle to speak first. */
+const FIRST_LINE_MS = 500;
 
 /** Messages, in the order in which to send them. */
 export type Messages = Iterable<string> | AsyncIterable<string>;
@@ -12,17 +16,17 @@ async function* linesOfInput(): AsyncGenerator<string> {
     for await (const line of input) if (line.trim() !== '') yield line.trim();
   } finally {
     process.off('SIGINT', leave);
-    input.close();
   }
 }
 
-/** The lines of standard input that are not blank, as they come, or `undefined` if it ends with none. */
+/** The lines of standard input that are not blank, as they come, or `undefined` if it has ended with none. */
 export async function pipedMessages(): Promise<Messages | undefined> {
   const lines = linesOfInput();
-  const first = await lines.next();
-  if (first.done) return undefined;
+  const first = lines.next();
+  if ((await Promise.race([first, setTimeout(FIRST_LINE_MS, undefined, { ref: false })]))?.done) return undefined;
   return (async function* () {
-    yield first.value;
+    const { done, value } = await first;
+    if (!done) yield value;
     yield* lines;
   })();
 }

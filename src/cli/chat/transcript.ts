@@ -54,7 +54,7 @@ function hintFor(fields: readonly AskingField[]): string | undefined {
 /** What the person at the terminal can do next, when that is not plain. `inbox` is the command that answers for a team. */
 export function hintOf({ status, asking }: Omit<Reply, 'messages'>, inbox: string): string | undefined {
   if (status === 'waiting-for-expert' || status === 'handed-off') {
-    return `To answer as the colleague, run this in another terminal: ${inbox}`;
+    return `To answer as the colleague, run this in another terminal:\n${inbox}`;
   }
   const hint = hintFor(asking?.fields ?? []);
   return hint && `(${hint})`;

@@ -11,5 +11,5 @@ export function welcome(samples: readonly Sample[]): string {
     const opening = says[0] === undefined ? '' : `\nTry "${says[0]}"`;
     return aside(`${note}${opening}`.trim(), String(customerId));
   });
-  return `${paint('bold', 'Sample customers')}\n${entries.join('\n')}\n`;
+  return `${paint('bold', 'Sample customers')}\n${entries.join('\n')}\n\n`;
 }

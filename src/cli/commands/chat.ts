@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { HeddleError } from '../../errors.ts';
-import { type Config, type Sample, storeOf } from '../../runtime/config.ts';
+import { type Config, storeOf } from '../../runtime/config.ts';
 import { loadConfig } from '../../runtime/config-file.ts';
 import { createHeddle, runtimeOf } from '../../runtime/heddle.ts';
 import { MEMORY } from '../../store/location.ts';
@@ -8,6 +8,7 @@ import { type Messages, pipedMessages, play } from '../chat/scripted.ts';
 import { talk } from '../chat/terminal.ts';
 import { jsonView, textView } from '../chat/views.ts';
 import { welcome } from '../chat/welcome.ts';
+import { customerIdOf } from '../customer-id.ts';
 import { commandLine } from '../next-command.ts';
 import { projectFolder, withExamples } from '../options.ts';
 import { inert, paint } from '../output.ts';
@@ -25,20 +26,18 @@ interface Options {
 /** Who talks, and where their messages come from. Without `messages` a person types them. */
 interface Plan {
   readonly config: Config;
-  readonly customerId?: Sample['customerId'];
+  readonly customer?: string;
   readonly messages?: Messages;
 }
 
 async function planFor(config: Config, { customer, verified, workflow, resume, json }: Options): Promise<Plan> {
   const samples = (config.samples ?? []).filter((each) => customer === undefined || `${each.customerId}` === customer);
-  // The command line has only text. A sample knows whether its id is a number.
-  const customerId = customer === undefined ? undefined : (samples[0]?.customerId ?? customer);
   if (process.stdin.isTTY && !json) {
     console.log(`${welcome(resume ? [] : samples)}${paint('dim', 'Ctrl-D leaves.')}\n`);
-    return { config, customerId };
+    return { config, customer };
   }
   const messages = await pipedMessages();
-  if (messages || verified || workflow || resume) return { config, customerId, messages: messages ?? [] };
+  if (messages || verified || workflow || resume) return { config, customer, messages: messages ?? [] };
 
   const sample = samples.find(({ says }) => says?.length);
   if (!sample?.says) {
@@ -50,7 +49,7 @@ async function planFor(config: Config, { customer, verified, workflow, resume, j
   console.error(
     inert(`No terminal and no input, so this is the sample conversation of customer ${sample.customerId}.\n`),
   );
-  return { config: { ...config, store: MEMORY }, customerId: sample.customerId, messages: sample.says };
+  return { config: { ...config, store: MEMORY }, customer: String(sample.customerId), messages: sample.says };
 }
 
 async function chat(folder: string, options: Options): Promise<void> {
@@ -58,10 +57,11 @@ async function chat(folder: string, options: Options): Promise<void> {
   if (verified && options.customer === undefined) {
     throw new HeddleError('--verified says that a customer is already proved. Name them with --customer ID.', 'usage');
   }
-  const { config, customerId, messages } = await planFor(await loadConfig(folder), options);
+  const { config, customer, messages } = await planFor(await loadConfig(folder), options);
   const heddle = await createHeddle({ ...config, model: model ?? config.model });
   try {
-    const { store, versions } = runtimeOf(heddle);
+    const { project, store, versions } = runtimeOf(heddle);
+    const customerId = customer === undefined ? undefined : customerIdOf(project, customer);
     const session = {
       chat: await (resume === undefined ? heddle.start({ customerId, verified, workflow }) : heddle.resume(resume)),
       store,
@@ -94,5 +94,8 @@ export function define(command: Command): void {
       ),
     'heddle chat --customer 42 --explain',
     "printf 'Where is my order?\\n' | heddle chat --customer 42 --verified --json",
-  ).action((options: Options) => chat(projectFolder(command), options));
+  ).action((options: Options) =>
+    // An open input would keep the process alive after an error.
+    chat(projectFolder(command), options).finally(() => process.stdin.destroy()),
+  );
 }
