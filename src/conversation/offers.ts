@@ -70,7 +70,7 @@ export function answerOffer(draft: Draft, offer: Offer, text: string): boolean {
   const { commands, rest } = readMessage(text, situation);
   const [command, ...others] = rest === '' ? commands.filter(({ type }) => type !== 'small-talk') : [];
   if (command?.type === 'wait') tell(draft, 'holding');
-  else if (command?.type === 'repeat' || command?.type === 'doubt') offer.due = true;
+  else if (command?.type === 'repeat') offer.due = true;
   else {
     state.offer = undefined;
     if ((command?.type !== 'answer' && command?.type !== 'none') || others.length > 0) return false;

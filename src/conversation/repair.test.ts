@@ -161,6 +161,13 @@ describe('requests', () => {
     expect(asked(await say(chat, 'green giraffes', 'orange zebras'))).toEqual(['person']);
   });
 
+  it('that keep fitting several of those offered count as tries', async () => {
+    const block = '---\ndescription: Replace a card\n---\n1. Say "Replaced."';
+    const { start } = await bank({ workflows: { a_card: block, profile: '---\ninternal: true\n---\n1. Stop.' } });
+    const reply = await say(await start(), 'purple elephants', 'a card', 'a card');
+    expect(asked(reply)).toEqual(['person']);
+  });
+
   it('can be picked from those offered', async () => {
     const { start } = await bank();
     const chat = await start();
