@@ -4,16 +4,21 @@ import { isListMarker } from './numbers.ts';
 import {
   type Found,
   gapAt,
+  hasCapital,
+  hasTag,
   indexesOf,
+  isCapitalised,
   isIn,
   type Scan,
   type Span,
+  says,
   startsSentence,
   tagAt,
   textOf,
   wordAt,
 } from './scan.ts';
 import { fold } from './tokens.ts';
+import { isCountry, isState } from './words/places.ts';
 import { phraseAt } from './words/vocabulary.ts';
 
 /** The parts of an address, in the order in which they are written. */
@@ -25,43 +30,17 @@ export interface AddressPart extends Span {
   readonly lead?: number;
 }
 
-const US_STATES = new Set(
-  `al ak az ar ca co ct de dc fl ga hi id il in ia ks ky la me md ma mi mn ms mo mt ne nv nh nj nm ny nc nd oh ok or pa pr ri sc
-  sd tn tx ut vt va wa wv wi wy alabama alaska arizona arkansas california colorado connecticut delaware florida georgia hawaii
-  idaho illinois indiana iowa kansas kentucky louisiana maine maryland massachusetts michigan minnesota mississippi missouri
-  montana nebraska nevada new_hampshire new_jersey new_mexico new_york north_carolina north_dakota ohio oklahoma oregon
-  pennsylvania rhode_island south_carolina south_dakota tennessee texas utah vermont virginia washington west_virginia
-  wisconsin wyoming`.split(/\s+/),
-);
-const SHORT_COUNTRIES =
-  /^(?:the )?(?:usa?|u s(?: a)?|united states(?: of america)?|america|uk|u k|gb|england|scotland|wales|ee uu|eeuu|uae)$/;
-const POSTCODE =
-  /^(?:\d{4,6}(?:-\d{3,4})?|[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d|\d{3}-\d{4}|\d{4} [a-z]{2}(?<=nl))$/;
+const POSTCODE = /^(?:\d{4,6}(?:-\d{3,4})?|[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d|\d{3}-\d{4})$/;
 const MAX_PART_WORDS = 8;
 
-let countries: ReadonlySet<string> | undefined;
-
-function isCountry(name: string): boolean {
-  if (SHORT_COUNTRIES.test(name)) return true;
-  if (name.length < 4 || US_STATES.has(name.replaceAll(' ', '_'))) return false;
-  if (!countries) {
-    const letters = [...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'];
-    const codes = letters.flatMap((first) => letters.map((second) => first + second));
-    const names = ['en', 'es'].map((locale) => new Intl.DisplayNames(locale, { type: 'region', fallback: 'none' }));
-    countries = new Set(names.flatMap((each) => codes.map((code) => fold(each.of(code) ?? ''))));
-  }
-  return countries.has(name);
-}
-
-const wordsIn = (scan: Scan, span: Span, glue = ' ') =>
+const wordsIn = (scan: Scan, span: Span) =>
   indexesOf(span)
     .map((at) => wordAt(scan, at))
-    .join(glue);
+    .join(' ');
 const isPostcode = (scan: Scan, span: Span) => POSTCODE.test(fold(textOf(scan, span)));
-const isCapital = (scan: Scan, at: number) =>
-  /^[\p{Lu}\d]/u.test(scan.tokens[at]?.raw ?? '') && wordAt(scan, at) !== 'i';
+const isCapital = (scan: Scan, at: number) => hasCapital(scan, at) || /^\d/.test(wordAt(scan, at));
 
-/** Whether the address goes on after a full stop, as in "12 Main St., Springfield" and "P.O. Box 4". */
+/** Whether a sentence ends before a token. It goes on after the stops in "12 Main St., Springfield" and "P.O. Box 4". */
 function endsSentence(scan: Scan, at: number): boolean {
   const gap = gapAt(scan, at);
   if (gap.includes('\n') || isListMarker(scan, at - 1) || !startsSentence(scan, at)) return false;
@@ -76,23 +55,25 @@ function endsSentence(scan: Scan, at: number): boolean {
 function isPlace(scan: Scan, span: Span): boolean {
   const indexes = indexesOf(span);
   if (indexes.length === 0 || indexes.length > MAX_PART_WORDS) return false;
-  if (
-    US_STATES.has(wordsIn(scan, span, '_')) &&
-    (wordAt(scan, span.from).length > 2 || scan.tokens.length > 1 || /^[A-Z]+$/.test(textOf(scan, span)))
-  )
-    return true;
-  const plain = (at: number) =>
-    tagAt(scan, at) === undefined ||
-    isIn(scan, at, 'nameJoiner') ||
-    /^(?:new|city|us|the|[a-z])$/.test(wordAt(scan, at));
-  const named = (at: number) =>
-    plain(at) ||
-    isIn(scan, at, 'streetKind') ||
-    isIn(scan, at, 'unit') ||
-    (indexes.length > 1 &&
-      indexes.every((each) => isCapital(scan, each) || plain(each)) &&
-      (at > span.from || tagAt(scan, at) === 'everyday'));
-  return indexes.every(named) && !indexes.some((at) => /[@⟦]/.test(wordAt(scan, at)));
+  if (indexes.some((at) => /[@⟦]/.test(wordAt(scan, at)))) return false;
+  const isStreet = /^\d/.test(wordAt(scan, span.from)) && indexes.some((at) => isIn(scan, at, 'streetKind'));
+  const named = (at: number) => {
+    if (
+      tagAt(scan, at) === undefined ||
+      isIn(scan, at, 'streetKind', 'unit', 'compass') ||
+      /^[a-z]$/.test(wordAt(scan, at))
+    )
+      return true;
+    if (isIn(scan, at, 'nameJoiner', 'placeWord'))
+      return at < span.to - 1 || !isIn(scan, at, 'determiner', 'preposition') || isState(wordAt(scan, at));
+    // "OR" and "ON" are words too, but not in capitals or between a city and its postcode.
+    const code = /^[A-Z]{2,3}$/.test(scan.tokens[at]?.raw ?? '') && wordAt(scan, at) !== 'yes';
+    if (code || (isState(wordAt(scan, at)) && /^\d{5}/.test(wordAt(scan, at + 1)))) return true;
+    const titled = isCapitalised(scan, at) || (hasCapital(scan, at) && isCapitalised(scan, at + 1));
+    if (isStreet) return titled || hasTag(scan, at, 'everyday', 'praise');
+    return titled && (hasTag(scan, at, 'everyday', 'praise') || (indexes.length > 1 && hasTag(scan, at, 'filler')));
+  };
+  return indexes.every(named);
 }
 
 function labelAt(scan: Scan, lead: number): { part: string; lead: number; from: number } | undefined {
@@ -101,9 +82,9 @@ function labelAt(scan: Scan, lead: number): { part: string; lead: number; from: 
   const { value: part, to } = label;
   if (/[:=]| - /.test(gapAt(scan, to)) || /'s$/.test(fold(scan.tokens[to - 1]?.raw ?? '')))
     return { part, lead, from: to };
-  const changing = wordAt(scan, to) === 'to' && scan.phrases.some((phrase) => phrase?.tag === 'change');
+  const changing = isIn(scan, to, 'toward') && says(scan, 'change');
   if (isIn(scan, to, 'copula') || changing) return { part, lead, from: to + 1 };
-  if (wordAt(scan, to) === 'should' && wordAt(scan, to + 1) === 'be') return { part, lead, from: to + 2 };
+  if (isIn(scan, to, 'modal') && isIn(scan, to + 1, 'copula')) return { part, lead, from: to + 2 };
   const opens = lead === 0 || /[,\n]/.test(gapAt(scan, lead)) || part === 'zip_code';
   const valued = gapAt(scan, to) === ' ' && isCapital(scan, to) && (part !== 'street' || /^\d/.test(wordAt(scan, to)));
   return opens && valued && (part === 'zip_code' || !isCapital(scan, lead)) ? { part, lead, from: to } : undefined;
@@ -121,14 +102,14 @@ function labelledParts(scan: Scan): AddressPart[] {
       gapAt(scan, next).includes('\n') ||
       (/[,(]/.test(gapAt(scan, next)) && !isIn(scan, next, 'unit')) ||
       labelAt(scan, next) !== undefined ||
-      (!isCapital(scan, next) && !isPlace(scan, { from: next, to: next + 1 })) ||
-      (wordAt(scan, next) === 'the' && to > from);
+      (!isCapital(scan, next) && !isIn(scan, next, 'nameJoiner') && !isPlace(scan, { from, to: next + 1 }));
     while (to < scan.tokens.length && !ends(to)) to++;
     const span = { from, to };
     const fits =
       label.part === 'zip_code'
         ? /\d/.test(textOf(scan, span))
-        : isPlace(scan, span) || (label.part === 'state' && tagAt(scan, from) === 'none');
+        : isPlace(scan, span) ||
+          (label.part === 'state' && (tagAt(scan, from) === 'none' || isState(wordsIn(scan, span))));
     if (!fits || from >= scan.tokens.length || labelAt(scan, from)) continue;
     parts.push({ part: label.part, lead: label.lead, ...span });
     at = to - 1;
@@ -142,7 +123,8 @@ function piecesFrom(scan: Scan, start: number, limit: number): Span[] {
   let from = start;
   for (let at = start + 1; at <= limit; at++) {
     const link =
-      /^(?:in|en|please|thanks|and|not)$/.test(scan.tokens[at]?.raw ?? '') &&
+      !hasCapital(scan, at) &&
+      (isIn(scan, at, 'within', 'please', 'and') || hasTag(scan, at, 'thanks', 'negation')) &&
       gapAt(scan, at) === ' ' &&
       !/^\d/.test(wordAt(scan, at + 1));
     const over = at === limit || endsSentence(scan, at);
@@ -150,7 +132,7 @@ function piecesFrom(scan: Scan, start: number, limit: number): Span[] {
     const piece = { from: isListMarker(scan, from) ? from + 1 : from, to: at };
     if (!isPlace(scan, { from: piece.from, to: Math.min(piece.to, piece.from + MAX_PART_WORDS) })) break;
     pieces.push(piece);
-    if (over || (link && !/^[ie]n$/.test(wordAt(scan, at)))) break;
+    if (over || (link && !isIn(scan, at, 'within'))) break;
     from = link ? ++at : at;
   }
   return pieces;
@@ -160,6 +142,14 @@ function piecesFrom(scan: Scan, start: number, limit: number): Span[] {
 function ending(piece: Span, test: (span: Span) => boolean, keep = 0): Span | undefined {
   const starts = indexesOf({ from: Math.max(piece.from + keep, piece.to - 4), to: piece.to });
   return starts.map((from) => ({ from, to: piece.to })).find(test);
+}
+
+/** The state in a piece that may hold the city too: "Salem OR". A name alone, such as "New York", is the city. */
+function stateIn(scan: Scan, piece: Span, beforeCode: boolean, wanted: readonly string[]): Span | undefined {
+  const test = (span: Span) => isState(wordsIn(scan, span));
+  const short = wordAt(scan, piece.to - 1).length === 2;
+  if (test(piece)) return short || !wanted.includes('city') ? piece : undefined;
+  return beforeCode || short ? ending(piece, test, 1) : undefined;
 }
 
 /** Names the pieces after the street: a country and a postcode by their form, and the others by their order. */
@@ -187,18 +177,8 @@ function placeParts(scan: Scan, pieces: readonly Span[], wanted: readonly string
     );
     if (piece.to > piece.from && isPostcode(scan, { from: piece.from, to: piece.from + 1 }))
       take('zip_code', { from: piece.from, to: piece.from + 1 });
-    const isState = (span: Span) => US_STATES.has(wordsIn(scan, span, '_'));
-    if (index === 0 && names.length === 0 && wanted.includes('state')) {
-      const alone = isState(piece) && (wordAt(scan, piece.from).length === 2 || !wanted.includes('city'));
-      take(
-        'state',
-        alone
-          ? piece
-          : isState(piece) || !(has('zip_code') || wordAt(scan, piece.to - 1).length === 2)
-            ? undefined
-            : ending(piece, isState, 1),
-      );
-    }
+    if (index === 0 && names.length === 0 && wanted.includes('state'))
+      take('state', stateIn(scan, piece, has('zip_code'), wanted));
     if (piece.to > piece.from) names.unshift(piece);
   }
   const free = wanted.filter((part) => part !== 'street' && part !== 'zip_code' && !has(part));
@@ -210,11 +190,7 @@ function streetStart(scan: Scan, limit: number): number | undefined {
   return indexesOf({ from: 0, to: limit - 1 }).find((at) => {
     if (isListMarker(scan, at)) return false;
     if (/^(?:po box|p o box)/.test(wordsIn(scan, { from: at, to: at + 3 }))) return true;
-    const leads =
-      isIn(scan, at, 'unit') ||
-      (isIn(scan, at, 'streetKind') &&
-        scan.words.tags.get(wordAt(scan, at)) === undefined &&
-        /^(?:c|a|p)/.test(wordAt(scan, at)));
+    const leads = isIn(scan, at, 'unit', 'streetLead');
     if (leads)
       return (
         gapAt(scan, at + 1).length <= 2 &&
@@ -225,7 +201,10 @@ function streetStart(scan: Scan, limit: number): number | undefined {
       /^\d{1,6}(?:[-/]\d+)?$/.test(wordAt(scan, at)) &&
       /^ ?$/.test(gapAt(scan, at + 1)) &&
       !/\p{Sc}/u.test(wordAt(scan, at - 1));
-    return numbered && (isCapital(scan, at + 1) || tagAt(scan, at + 1) === undefined);
+    return (
+      numbered &&
+      (isCapital(scan, at + 1) || hasTag(scan, at + 1, undefined, 'everyday') || isIn(scan, at + 1, 'compass'))
+    );
   });
 }
 
@@ -245,8 +224,7 @@ function lineParts(scan: Scan, limit: number): AddressPart[] {
     let to = kind + 1;
     while (
       to < street.to &&
-      (isIn(scan, to, 'unit') ||
-        /^(?:[nsew]|[ns][ew]|north|south|east|west|[a-z]|[a-z]?\d{1,4})$/.test(wordAt(scan, to)))
+      (isIn(scan, to, 'unit') || isIn(scan, to, 'compass') || /^(?:[a-z]|[a-z]?\d{1,4})$/.test(wordAt(scan, to)))
     )
       to++;
     if (to < street.to) others.unshift({ from: to, to: street.to });
@@ -265,13 +243,22 @@ function lineParts(scan: Scan, limit: number): AddressPart[] {
 /** A bare answer to a question for some missing parts: "Fairview", or "it's NC, 28202". */
 function bareParts(scan: Scan, missing: readonly string[]): AddressPart[] {
   const all = { from: 0, to: scan.tokens.length };
-  if (missing[0] === 'state' && /^(?:none|no|n a|no state|ninguno)$/.test(wordsIn(scan, all)))
-    return [{ part: 'state', from: all.to, to: all.to, lead: 0 }];
-  const isState = (at: number) =>
-    at === all.to - 1 && missing.includes('state') && isPlace(scan, { from: at, to: at + 1 });
-  const start = indexesOf(all).find(
-    (at) => isState(at) || !/^(?:filler|yes)$/.test(tagAt(scan, at) ?? '') || wordAt(scan, at) === 'us',
-  );
+  const stateless =
+    all.to <= 2 &&
+    indexesOf(all).every((at) => hasTag(scan, at, 'none', 'no') || wordAt(scan, at) === 'state') &&
+    says(scan, 'none', 'no');
+  if (missing[0] === 'state' && stateless) return [{ part: 'state', from: all.to, to: all.to, lead: 0 }];
+  const begins = (at: number) =>
+    !hasTag(scan, at, 'filler', 'yes', 'everyday') ||
+    (!isIn(scan, at, 'determiner') && wordAt(scan, at).length > 1 && isPlace(scan, { from: at, to: at + 1 }));
+  const start = indexesOf(all).find(begins);
+  // After "I", only a capital shows that a word is a name.
+  if (
+    start !== undefined &&
+    !isCapital(scan, start) &&
+    indexesOf({ from: 0, to: start }).some((at) => isIn(scan, at, 'self'))
+  )
+    return [];
   const pieces = start === undefined ? [] : piecesFrom(scan, start, all.to);
   const parts = placeParts(scan, pieces, missing) ?? [];
   const unnamed =
@@ -312,8 +299,10 @@ export function findAddress(scan: Scan, known: Json | undefined, asked: boolean)
     to: Math.max(...parts.map((part) => part.to)),
   };
   const inPart = (at: number) => parts.some((part) => at >= (part.lead ?? part.from) && at < part.to);
-  const between = indexesOf(span).filter((at) => !inPart(at) && !isListMarker(scan, at));
-  if (between.some((at) => !/^(?:filler|everyday)$/.test(tagAt(scan, at) ?? ''))) return [];
+  const between = indexesOf(span).filter(
+    (at) => !inPart(at) && !isListMarker(scan, at) && !scan.words.tables.addressLabels.has(wordAt(scan, at)),
+  );
+  if (between.some((at) => !hasTag(scan, at, 'filler', 'everyday'))) return [];
   // A new street in a new city is another address, and keeps nothing of the old one.
   const fresh =
     before('street') !== undefined && ['street', 'city'].every((part) => parts.some((each) => each.part === part));

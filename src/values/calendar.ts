@@ -8,7 +8,7 @@ const MAX_CACHED_FORMATS = 200;
 const formats = new Map<string, Intl.DateTimeFormat>();
 
 function formatOf(locale: string, options: Intl.DateTimeFormatOptions): Intl.DateTimeFormat {
-  const key = `${locale} ${options.timeZone} ${options.dateStyle}`;
+  const key = `${locale} ${options.timeZone} ${options.dateStyle} ${options.timeStyle}`;
   if (formats.size >= MAX_CACHED_FORMATS) formats.clear();
   const format = formats.get(key) ?? new Intl.DateTimeFormat(locale, options);
   formats.set(key, format);
@@ -53,6 +53,12 @@ export function todayOf({ now, timeZone }: Setting): Day {
   if (timeZone === 'UTC') return Math.floor(now / DAY_MS);
   const [month = 1, date = 1, year = 1970] = formatOf('en-US', { timeZone }).format(now).split('/').map(Number);
   return Date.UTC(year, month - 1, date) / DAY_MS;
+}
+
+/** The minutes since midnight in the conversation's time zone. */
+export function clockNow({ now, timeZone }: Setting): number {
+  const [hour = 0, minute = 0] = formatOf('en-GB', { timeZone, timeStyle: 'short' }).format(now).split(':').map(Number);
+  return hour * 60 + minute;
 }
 
 /** Which comes first in "03/04". Nothing, for English with no region and for locales that write both or neither. */

@@ -1,7 +1,21 @@
 import { isList, isObject, type Json, own, sameJson } from '../json.ts';
 import type { Choice, Field, Reading } from './field.ts';
 import { isEmbedded, type Numeral } from './numbers.ts';
-import { type Found, indexesOf, isIn, joined, oneOf, type Scan, type Span, tagAt, wordAt } from './scan.ts';
+import {
+  type Found,
+  gapAt,
+  hasTag,
+  indexesOf,
+  isIn,
+  joined,
+  oneOf,
+  type Scan,
+  type Span,
+  says,
+  tagAt,
+  UNREAD,
+  wordAt,
+} from './scan.ts';
 import { stem, tokenize } from './tokens.ts';
 
 /** Longer texts in an element are descriptions, and not something to pick it by. */
@@ -94,11 +108,13 @@ function byPosition(
   const counts =
     joined(scan, to) &&
     !isIn(scan, to, 'option') &&
-    !/^(?:filler|praise|thanks|yes|negation)$/.test(tagAt(scan, to) ?? '') &&
-    wordAt(scan, to) !== 'or';
+    !hasTag(scan, to, 'filler', 'praise', 'thanks', 'yes', 'negation') &&
+    !isIn(scan, to, 'or');
   if (
     isIn(scan, to, 'duration') ||
-    (numeral && !numeral.ordinal && (counts || /^(?:for|of|at)$/.test(wordAt(scan, from - 1))))
+    (numeral &&
+      !numeral.ordinal &&
+      (counts || (isIn(scan, from - 1, 'preposition', 'holds') && wordAt(scan, from - 1) !== 'with')))
   )
     return undefined;
   return { from, to, entries: [entry], sure: false };
@@ -124,12 +140,29 @@ function byWord(scan: Scan, entries: readonly Entry[], from: number): Match | un
   const tag = tagAt(scan, from);
   if (word.length < 2 || (tag !== undefined && tag !== 'everyday' && word !== 'am') || isIn(scan, from, 'preposition'))
     return undefined;
-  if (word === 'am' && wordAt(scan, from - 1) === 'i') return undefined;
+  if (word === 'am' && isIn(scan, from - 1, 'self')) return undefined;
   const telling = (entry: Entry) => (tag === undefined ? entry.names : entry.names.slice(0, 1));
   const having = entries.filter((entry) => telling(entry).some((name) => name.some((each) => sameWord(word, each))));
   const tells =
     having.length > 0 && (having.length < entries.length || (tag === undefined && !isIn(scan, from, 'option')));
   return tells ? { from, to: from + 1, entries: having, sure: !/^\d/.test(word) } : undefined;
+}
+
+/** Whether two picks are items of a list, unlike those of "1 to 3", "1 or 3" and "the first two". */
+function isListed(scan: Scan, first: Span, second: Span): boolean {
+  const between = indexesOf({ from: first.to, to: second.from + 1 });
+  if (between.some((at) => isIn(scan, at, 'or'))) return false;
+  const digits =
+    between.length === 1 &&
+    [first.from, second.from].every((at) => /^\d/.test(wordAt(scan, at))) &&
+    gapAt(scan, second.from) === ' ';
+  return digits || between.some((at) => isIn(scan, at, 'and', 'also') || /[,;&+.\n]/.test(gapAt(scan, at)));
+}
+
+/** Whether "all" or "both" takes the whole of a list. */
+export function takesAll(scan: Scan, field: Field): boolean {
+  const pair = scan.tokens.some(({ word }) => scan.words.sets.pair.has(word));
+  return field.type === 'some of' && says(scan, 'all') && (!pair || field.choices?.length === 2);
 }
 
 /** What `findChoices` needs beside the message. */
@@ -173,7 +206,7 @@ export function findChoices(scan: Scan, field: Field, { numerals, typed, valuesI
       // "2" may be the second choice, or the one that is shown with a 2.
       const shown = isIn(scan, from - 1, 'option')
         ? []
-        : listed.filter((entry) => !numeral?.ordinal && entry.names[0]?.includes(wordAt(scan, from)));
+        : listed.filter((entry) => numeral?.to === from + 1 && entry.names[0]?.includes(wordAt(scan, from)));
       const dated = numeral?.ordinal && /^\d/.test(wordAt(scan, from)) ? (value?.entries ?? []) : [];
       match = {
         ...position,
@@ -182,7 +215,7 @@ export function findChoices(scan: Scan, field: Field, { numerals, typed, valuesI
     }
     match ??= whole && whole.to >= (value?.to ?? 0) ? whole : (value ?? byWord(scan, entries, from));
     if (!match) continue;
-    const to = match.to + (wordAt(scan, match.to) === 'one' && joined(scan, match.to) ? 1 : 0);
+    const to = match.to + (isIn(scan, match.to, 'standIn') && joined(scan, match.to) ? 1 : 0);
     const last = matches.at(-1);
     const shared =
       last?.to === from && joined(scan, from) ? match.entries.filter((entry) => last.entries.includes(entry)) : [];
@@ -190,15 +223,15 @@ export function findChoices(scan: Scan, field: Field, { numerals, typed, valuesI
     else matches.push({ ...match, to });
     from = to - 1;
   }
-  return matches
-    .filter((match) => indexesOf(match).length > 0)
-    .map(({ from, to, sure, entries: matched }) => {
-      const stillOpen = matched.filter((entry) => open.includes(entry));
-      return {
-        from,
-        to,
-        sure,
-        reading: oneOf((stillOpen.length > 0 ? stillOpen : matched).map((entry) => entry.choice)),
-      };
-    });
+  const unlisted =
+    field.type === 'some of' && matches.some((match, at) => at > 0 && !isListed(scan, matches[at - 1] ?? match, match));
+  return matches.map(({ from, to, sure, entries: matched }) => {
+    const stillOpen = matched.filter((entry) => open.includes(entry));
+    return {
+      from,
+      to,
+      sure,
+      reading: unlisted ? UNREAD : oneOf((stillOpen.length > 0 ? stillOpen : matched).map((entry) => entry.choice)),
+    };
+  });
 }

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { secretLength } from './handles.ts';
-import { type Found, gapAt, indexesOf, type Scan, textOf, wordAt } from './scan.ts';
+import { type Found, gapAt, indexesOf, isIn, type Scan, textOf, wordAt } from './scan.ts';
 
 type PhoneLibrary = typeof import('libphonenumber-js');
 let library: PhoneLibrary | undefined;
@@ -29,7 +29,7 @@ export function readPhone(digits: string, plus: boolean, locale: string): string
 function digitsAt(scan: Scan, at: number): string | undefined {
   const word = wordAt(scan, at);
   if (/^\d[\d.-]*$/.test(word)) return /^\d{4}-\d\d-\d\d$/.test(word) ? undefined : word.replace(/\D/g, '');
-  const spelt = word === 'oh' ? '0' : scan.words.tables.numbers.get(word);
+  const spelt = isIn(scan, at, 'oh') ? '0' : scan.words.tables.numbers.get(word);
   return spelt?.length === 1 ? spelt : undefined;
 }
 
@@ -37,7 +37,7 @@ function digitsAt(scan: Scan, at: number): string | undefined {
 function findDigits(scan: Scan, read: (digits: string, from: number) => string | undefined, sure: boolean): Found[] {
   const found: Found[] = [];
   for (let from = 0; from < scan.tokens.length; from++) {
-    let digits = wordAt(scan, from) === 'oh' ? undefined : digitsAt(scan, from);
+    let digits = isIn(scan, from, 'oh') ? undefined : digitsAt(scan, from);
     if (digits === undefined || /\p{Sc}/u.test(wordAt(scan, from - 1))) continue;
     let to = from + 1;
     for (; /^[ ()-]{1,3}$/.test(gapAt(scan, to)) && digitsAt(scan, to) !== undefined; to++)

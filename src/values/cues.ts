@@ -23,7 +23,7 @@ export function cuesOf({ name, type }: Field, words: Vocabulary): Cues {
   const key = `${name} ${type}`;
   const known = cache.get(key);
   if (known) return known;
-  const parts = wordsOf(name.replace(/check[_ -]?(in|out)/i, 'check$1'));
+  const parts = wordsOf(name);
   const own = /^(?:date|time|phone|email|currency|address|code)$/.test(type) ? [...parts, type] : parts;
   const labels = [...own, ...(type === 'money' ? ['amount'] : [])].filter((word) => !/^(?:of|the|is|new)$/.test(word));
   const related = labels.flatMap((word) => words.tables.cues.get(word)?.split(',') ?? []);
@@ -34,7 +34,11 @@ export function cuesOf({ name, type }: Field, words: Vocabulary): Cues {
 }
 
 /** The topic of some texts and fields, with the words that can stand for theirs. */
-export function topicOf(texts: readonly (string | undefined)[], fields: readonly Field[], words: Vocabulary): Topic {
+export function topicOf(
+  texts: readonly (string | undefined)[],
+  fields: readonly Field[],
+  words: Vocabulary,
+): Set<string> {
   const sources = new Set([...texts, ...fields.flatMap((field) => [field.name, field.question])]);
   for (const field of fields) for (const choice of field.choices?.slice(0, 50) ?? []) sources.add(choice.label);
   const topic = new Set<string>();
@@ -62,8 +66,13 @@ export function mentionsAny(text: string | undefined, set: SetName, words: Vocab
   return text !== undefined && wordsOf(text).some((word) => words.sets[set].has(word));
 }
 
+/** The sentence of a question that asks it: the last with a question mark, or else the whole. */
+export function askingSentence(question = ''): string {
+  return question.split(/(?<=[.!?])\s+/).findLast((sentence) => sentence.includes('?')) ?? question;
+}
+
 /** Whether a question asks about something that has happened, and not about what the customer wants. */
 export function asksAboutPast(question: string | undefined, words: Vocabulary): boolean {
-  const asked = question?.split(/(?<=[.!?])\s+/).findLast((sentence) => sentence.includes('?')) ?? question ?? '';
+  const asked = askingSentence(question);
   return !mentionsAny(asked, 'intent', words) && wordsOf(asked).some((word) => words.tags.get(word) === 'past');
 }

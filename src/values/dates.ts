@@ -1,6 +1,18 @@
 import { type Day, dayOf, isoOf, orderOf, partsOf, spellDay, todayOf } from './calendar.ts';
 import type { Numeral } from './numbers.ts';
-import { type Found, gapAt, indexesOf, isIn, joined, oneOf, type Scan, type Span, tagAt, wordAt } from './scan.ts';
+import {
+  type Found,
+  gapAt,
+  hasTag,
+  indexesOf,
+  isIn,
+  joined,
+  oneOf,
+  type Scan,
+  type Span,
+  says,
+  wordAt,
+} from './scan.ts';
 import { matchRules, type Rule, type Term, termsOf, termValue } from './terms.ts';
 
 /** Where to look for a date that is not given in full. */
@@ -55,13 +67,17 @@ function monthly(context: Context, date: number): Days {
   );
 }
 
+/** A year of two digits is at most twenty years ahead, and not ahead at all when the question looks back. */
+function fullYear({ today, direction }: Context, year: number): number {
+  const latest = partsOf(today).year + (direction === 'future' ? 20 : 0);
+  return year > 99 ? year : 2000 + year - (2000 + year > latest ? 100 : 0);
+}
+
 function numeric(context: Context, word: string): Days {
   const parts = word.split(/[./-]/);
   const [a = 0, b = 0, c] = parts.map(Number);
   if (parts[0]?.length === 4) return inMonth(context, b, c ?? 0, a);
-  const thisYear = partsOf(context.today).year;
-  const latest = thisYear + (context.direction === 'future' ? 20 : 0);
-  const year = c === undefined || c > 99 ? c : 2000 + c - (2000 + c > latest ? 100 : 0);
+  const year = c === undefined ? c : fullYear(context, c);
   const readings = { month: inMonth(context, a, b, year), day: inMonth(context, b, a, year) };
   const order = orderOf(context.scan.setting.locale);
   return order && readings[order].some((day) => day !== undefined)
@@ -102,18 +118,12 @@ function onWeekday(terms: readonly Term[], days: Days): Days {
 
 /** "The 3rd" is a day, but "3rd floor", "first class" and "the second one" are not. */
 function standsAlone(scan: Scan, { from, to, symbol }: Term): boolean {
-  const introduced = scan.words.tables.dates.get(wordAt(scan, from - 1)) === '_' && wordAt(scan, from - 1) !== 'of';
-  const inDigits = /^\d/.test(wordAt(scan, from));
-  if (!introduced && !(symbol === 'o' && inDigits)) return false;
-  if (symbol === 'n' && !/^(?:the|el|del|dia)$/.test(wordAt(scan, from - 1))) return false;
-  const next = wordAt(scan, to);
-  if (!joined(scan, to) || /^\d/.test(next)) return true;
-  const tag = tagAt(scan, to);
-  if (next === 'of') return false;
-  return (
-    isIn(scan, to, 'preposition') ||
-    (tag !== undefined && next !== 'one' && (tag !== 'everyday' || /^(?:if|or|o|til)$/.test(next)))
-  );
+  const inDigits = symbol === 'o' && /^\d/.test(wordAt(scan, from));
+  if (!inDigits && !isIn(scan, from - 1, 'dayArticle')) return false;
+  if (!joined(scan, to) || /^\d/.test(wordAt(scan, to)) || scan.words.tables.numbers.has(wordAt(scan, to)))
+    return !isIn(scan, to, 'standIn');
+  if (isIn(scan, to, 'of')) return false;
+  return isIn(scan, to, 'preposition', 'adverb') || !hasTag(scan, to, undefined, 'everyday');
 }
 
 /** In "from the 3rd to 9 May", the 3rd is probably in May too. */
@@ -136,7 +146,11 @@ function rulesOf(context: Context): Rule<Days>[] {
   const named = (terms: readonly Term[]) => {
     const [first, second] = terms.filter((term) => term.symbol !== 'W');
     if (!first || !second || gapAt(scan, second.from).includes(',')) return undefined;
-    if (wordAt(scan, second.from) === 'may' && /^(?:be|i|have|not|work)$/.test(wordAt(scan, second.to)))
+    if (
+      wordAt(scan, second.from) === 'may' &&
+      joined(scan, second.to) &&
+      (isIn(scan, second.to, 'copula', 'auxiliary') || hasTag(scan, second.to, 'praise', 'negation'))
+    )
       return undefined;
     const inYear = termValue(terms, 'y') ?? (terms.at(-1)?.symbol === 'Y' ? year + which(terms) : undefined);
     return onWeekday(terms, inMonth(context, termValue(terms, 'M') ?? 0, date(terms), inYear));
@@ -150,6 +164,19 @@ function rulesOf(context: Context): Rule<Days>[] {
       : undefined;
   return [
     [/W?D/y, (terms) => onWeekday(terms, numeric(context, wordAt(scan, terms.at(-1)?.from ?? 0)))],
+    [
+      /[no]Mn/y,
+      ([day, name, short]) =>
+        day &&
+        name &&
+        short &&
+        short.value > 31 &&
+        short.value < 100 &&
+        !joined(scan, short.to) &&
+        !gapAt(scan, short.from).includes(',')
+          ? inMonth(context, name.value, day.value, fullYear(context, short.value))
+          : undefined,
+    ],
     [/(?:X?W)?(?:od?M|nM(?![no])|M[no])(?:y|XY|YX)?/y, named],
     [
       /nM/y,
@@ -207,7 +234,7 @@ export function findDates(scan: Scan, numerals: readonly Numeral[], outlook: Out
   const endsPeriod = (span: Span) => {
     const next = terms.find((term) => term.from >= span.to && 'MWDo'.includes(term.symbol));
     const between = indexesOf({ from: span.to, to: next?.from ?? 0 });
-    return between.some((at) => isIn(scan, at, 'ending')) && !scan.phrases.some((phrase) => phrase?.tag === 'change');
+    return between.some((at) => isIn(scan, at, 'ending')) && !says(scan, 'change');
   };
   matchRules(terms, rulesOf(context), (read, span) => {
     const days = [...new Set(read)].filter((day) => day !== undefined).sort((a, b) => a - b);

@@ -3,29 +3,18 @@ import { ADDRESS_PARTS, findAddress, findAddressParts, spellingOf } from './addr
 import { readIsoDate } from './calendar.ts';
 import { findChoices, optionsOf, valuesOf } from './choices.ts';
 import { findCodes, findEmails, findPhones } from './contact.ts';
-import { asksAboutPast, cuesOf, mentionsAny, type Topic } from './cues.ts';
+import { findCounts } from './counts.ts';
+import { asksAboutPast, mentionsAny, type Topic } from './cues.ts';
 import { findDates, type Outlook } from './dates.ts';
 import type { Field, Reading, Setting, ValueTypes } from './field.ts';
 import { findAmounts, findCurrencies, findCurrencyWords } from './money.ts';
-import { findNumerals, isEmbedded, type Numeral } from './numbers.ts';
+import { findNames, findReferences } from './names.ts';
+import { findNumerals } from './numbers.ts';
 import { findProjectValues } from './project-types.ts';
-import {
-  type Found,
-  indexesOf,
-  isIn,
-  joined,
-  overlap,
-  type Scan,
-  type Span,
-  scanOf,
-  tagAt,
-  textOf,
-  UNREAD,
-  wordAt,
-} from './scan.ts';
-import { findLabelled, findNames, findReferences, textKindOf } from './text.ts';
+import { type Found, isIn, overlap, type Scan, type Span, says, scanOf, textOf } from './scan.ts';
+import { findLabelledStance } from './stance.ts';
+import { findLabelled, textKindOf } from './text.ts';
 import { findHalfOfDay, findTimes } from './times.ts';
-import { stem } from './tokens.ts';
 
 /** What some words would give a field. */
 export interface Candidate {
@@ -79,37 +68,9 @@ function outlookOf(scan: Scan, field: Field, search: Search): Outlook {
   const start = search.others.findLast(
     (other) => other !== field && other.type === 'date' && typeof other.value === 'string',
   );
-  const after =
-    start && mentionsAny(field.name.replace(/check_?out/, 'checkout'), 'ending', scan.words)
-      ? readIsoDate(String(start.value))
-      : undefined;
-  const looksBack =
-    scan.phrases.some((phrase) => phrase?.tag === 'past') && !mentionsAny(question, 'intent', scan.words);
+  const after = start && mentionsAny(field.name, 'ending', scan.words) ? readIsoDate(String(start.value)) : undefined;
+  const looksBack = says(scan, 'past') && !mentionsAny(question, 'intent', scan.words);
   return { direction: looksBack ? 'either' : 'future', ...(after === undefined ? {} : { after }) };
-}
-
-/** Numbers, and for a count that is asked for also "no children" and "a room". */
-function findCounts(scan: Scan, numerals: readonly Numeral[], field: Field, asked: boolean): Found[] {
-  const { cues } = cuesOf(field, scan.words);
-  const isCue = (at: number) => joined(scan, at) && cues.has(stem(wordAt(scan, at)));
-  const found = numerals.flatMap((numeral): Found[] => {
-    if (numeral.ordinal || isEmbedded(scan, numeral)) return [];
-    if (isIn(scan, numeral.from, 'article') && numeral.value === 1 && joined(scan, numeral.to) && !isCue(numeral.to))
-      return [];
-    const value = numeral.negative ? -numeral.value : numeral.value;
-    // "1.000" is a whole number however it is read, so the locale alone does not settle it.
-    const fits = field.type === 'number' || (Number.isInteger(value) && numeral.otherwise === undefined);
-    return [{ from: numeral.from, to: numeral.to, reading: fits ? read(value) : UNREAD, sure: false }];
-  });
-  if (!asked || found.length > 0) return found;
-  return indexesOf({ from: 0, to: scan.tokens.length }).flatMap((from) => {
-    const none = /^(?:no|without|sin)$/.test(wordAt(scan, from))
-      ? isCue(from + 1)
-      : tagAt(scan, from) === 'none' && scan.tokens.length <= 3;
-    const one =
-      isIn(scan, from, 'article') && isCue(from + 1) && !/^(?:group|party|family)$/.test(wordAt(scan, from + 1));
-    return none || one ? [{ from, to: from + 1, reading: read(none ? 0 : 1), sure: false }] : [];
-  });
 }
 
 function findFor(scan: Scan, field: Search['others'][number], typed: Typed, search: Search): Found[] {
@@ -128,6 +89,8 @@ function findFor(scan: Scan, field: Search['others'][number], typed: Typed, sear
       return typed.dates.length === 0 ? [] : findDates(scan, typed.numerals, outlookOf(scan, field, search));
     case 'time':
       return [...findHalfOfDay(scan, optionsOf(field.partial)), ...typed.times];
+    case 'yes/no':
+      return asked && search.asking.length > 1 ? findLabelledStance(scan, field) : [];
     case 'phone':
       return findPhones(scan);
     case 'email':

@@ -1,7 +1,20 @@
 import type { Reading } from './field.ts';
 import { isEmbedded, type Numeral, negativeAt } from './numbers.ts';
-import { type Found, isIn, joined, oneOf, type Scan, type Span, tagAt, UNREAD, wordAt } from './scan.ts';
+import {
+  everyIndex,
+  type Found,
+  indexesOf,
+  isIn,
+  joined,
+  oneOf,
+  type Scan,
+  type Span,
+  tagAt,
+  UNREAD,
+  wordAt,
+} from './scan.ts';
 import { showMoney } from './show.ts';
+import { stem, wordsOf } from './tokens.ts';
 import { phraseAt } from './words/vocabulary.ts';
 
 /** A currency's name, symbol or code in a message, with the ISO codes that it can mean. */
@@ -12,8 +25,7 @@ export interface CurrencyWord extends Span {
 const CENTS = 'cents';
 const THREE_DECIMALS = /^(?:BHD|IQD|JOD|KWD|LYD|OMR|TND)$/;
 /** Codes that are also words or names, and so count only in capitals. */
-const WORD_LIKE =
-  /^(?:all|try|top|cup|mad|pen|bob|sos|gel|mop|bam|rub|ron|cop|amd|sar|ars|mad|nok|lak|mur|std|yer|won)$/;
+const WORD_LIKE = /^(?:all|try|top|cup|mad|pen|bob|sos|gel|mop|bam|rub|ron|cop|amd|sar|ars|nok|lak|mur|std|yer|won)$/;
 
 let isoCodes: ReadonlySet<string> | undefined;
 
@@ -48,16 +60,39 @@ function codeOf(scan: Scan, { codes }: CurrencyWord): string {
   return codes.includes(own) ? own : (codes[0] ?? own);
 }
 
+let fullNames: ReadonlyMap<string, string> | undefined;
+
+/** Full names such as "Swedish krona", which only a question for a currency is worth loading. */
+function findFullNames(scan: Scan): CurrencyWord[] {
+  const keyOf = (words: readonly string[]) => words.map(stem).join(' ');
+  const spans = everyIndex(scan)
+    .filter((at) => tagAt(scan, at) === undefined)
+    .flatMap((from) => [2, 3].map((size) => ({ from, to: from + size })));
+  return spans
+    .filter(({ to }) => to <= scan.tokens.length)
+    .flatMap((span) => {
+      fullNames ??= new Map(
+        ['en', 'es'].flatMap((locale) => {
+          const names = new Intl.DisplayNames(locale, { type: 'currency' });
+          return Intl.supportedValuesOf('currency').map(
+            (code) => [keyOf(wordsOf(names.of(code) ?? code)), code] as const,
+          );
+        }),
+      );
+      const code = fullNames.get(keyOf(indexesOf(span).map((at) => wordAt(scan, at))));
+      return code ? [{ ...span, codes: [code] }] : [];
+    });
+}
+
 /** The currencies of a message as ISO codes. A shared name means the conversation's own, where it can. */
 export function findCurrencies(scan: Scan, currencies: readonly CurrencyWord[]): Found[] {
-  return currencies
-    .filter(({ codes }) => codes[0] !== CENTS)
-    .map((word) => {
-      const code = codeOf(scan, word);
-      const plain = code === 'USD' || code === 'INR' || code === scan.setting.currency;
-      const reading = oneOf((plain ? [code] : word.codes).map((value) => ({ label: value, value })));
-      return { from: word.from, to: word.to, reading, sure: true };
-    });
+  const named = [...currencies.filter(({ codes }) => codes[0] !== CENTS), ...findFullNames(scan)];
+  return named.map((word) => {
+    const code = codeOf(scan, word);
+    const plain = code === 'USD' || code === scan.setting.currency;
+    const reading = oneOf((plain ? [code] : word.codes).map((value) => ({ label: value, value })));
+    return { from: word.from, to: word.to, reading, sure: true };
+  });
 }
 
 function readAmount(scan: Scan, value: number, otherwise: number | undefined, named: readonly string[]): Reading {
@@ -76,7 +111,7 @@ function readAmount(scan: Scan, value: number, otherwise: number | undefined, na
 export function findAmounts(scan: Scan, numerals: readonly Numeral[], currencies: readonly CurrencyWord[]): Found[] {
   const found: Found[] = [];
   const after = (at: number) => {
-    const skip = wordAt(scan, at) === 'de' ? 1 : 0;
+    const skip = isIn(scan, at, 'of') ? 1 : 0;
     return joined(scan, at) ? currencies.find((word) => word.from === at + skip) : undefined;
   };
   for (const numeral of numerals) {

@@ -1,4 +1,5 @@
 import { gapAt, isIn, joined, type Scan, type Span, tagAt, wordAt } from './scan.ts';
+import { phraseAt } from './words/vocabulary.ts';
 
 /** A number in a message, in digits or in words. */
 export interface Numeral extends Span {
@@ -56,7 +57,7 @@ function readWords(scan: Scan, from: number, lead?: Numeral): Numeral | undefine
     const ordinal = lookUp(scan, at, 'ordinals');
     const value = lookUp(scan, at, 'numbers') ?? ordinal;
     if (scale !== undefined && at === to && scale < lastScale) {
-      if (at === from && !/^(?:hundred|thousand|mil)$/.test(wordAt(scan, at))) break;
+      if (at === from && !isIn(scan, at, 'bareScale')) break;
       if (scale <= 100 && (group ?? 1) >= 100) break;
       group = exact((group ?? 1) * scale);
       if (scale >= 1000) [total, group, lastScale] = [total + group, undefined, scale];
@@ -108,6 +109,13 @@ function numeralAt(scan: Scan, from: number): Numeral | undefined {
   return readWords(scan, from, { from, to, ...digits });
 }
 
+/** Carries a number on through "and a half". */
+function withHalf(scan: Scan, numeral: Numeral | undefined): Numeral | undefined {
+  const half = numeral && numeral.value < 100 ? phraseAt(scan.words.tables.scales, scan.tokens, numeral.to) : undefined;
+  if (!numeral || half?.value !== '0.5') return numeral;
+  return readWords(scan, numeral.from, { from: numeral.from, to: half.to, value: numeral.value + 0.5 });
+}
+
 /** Whether a minus sign or its word stands before a token. A dash that begins a line and is followed by a space is a bullet. */
 export function negativeAt(scan: Scan, at: number): boolean {
   const gap = gapAt(scan, at);
@@ -125,11 +133,11 @@ export function isListMarker(scan: Scan, at: number): boolean {
 export function findNumerals(scan: Scan): Numeral[] {
   const numerals: Numeral[] = [];
   for (let at = 0; at < scan.tokens.length; at++) {
-    const numeral = isListMarker(scan, at) ? undefined : numeralAt(scan, at);
+    const numeral = isListMarker(scan, at) ? undefined : withHalf(scan, numeralAt(scan, at));
     if (!numeral) continue;
     // "That one" and "the blue one" count nothing.
     const pointsAt = isIn(scan, at - 1, 'determiner') && tagAt(scan, at - 1) === 'filler';
-    if (wordAt(scan, at) === 'one' && numeral.to === at + 1 && pointsAt) continue;
+    if (isIn(scan, at, 'standIn') && numeral.to === at + 1 && pointsAt) continue;
     const spoken = isIn(scan, at - 1, 'minus') && joined(scan, at) && numerals.at(-1)?.to !== at - 1;
     numerals.push(
       spoken || negativeAt(scan, at) ? { ...numeral, from: spoken ? at - 1 : at, negative: true } : numeral,

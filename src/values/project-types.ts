@@ -4,7 +4,9 @@ import type { Setting, ValueType } from './field.ts';
 import {
   type Found,
   gapAt,
+  hasCapital,
   indexesOf,
+  isCapitalised,
   isIn,
   joined,
   type Scan,
@@ -12,8 +14,8 @@ import {
   startsSentence,
   tagAt,
   textOf,
+  wordAt,
 } from './scan.ts';
-import { isCapitalised } from './text.ts';
 
 /** The most tokens in a part of an answer that a project's type is tried on. */
 const MAX_PART_TOKENS = 6;
@@ -30,7 +32,7 @@ export function tryType(type: ValueType, text: string, setting: Setting): Json |
 /** Takes in a name that only explains the value: "Logan Airport (BOS)" and "BOS (Boston)". */
 function withGloss(scan: Scan, span: Span): Span {
   let { from, to } = span;
-  const inName = (at: number) => /^\p{Lu}/u.test(scan.tokens[at]?.raw ?? '') || isIn(scan, at, 'nameJoiner');
+  const inName = (at: number) => hasCapital(scan, at) || isIn(scan, at, 'nameJoiner');
   if (gapAt(scan, from).endsWith('(') && gapAt(scan, to).startsWith(')')) {
     const linked = (at: number) =>
       at === span.from || (/^[ .,/-]+$/.test(gapAt(scan, at)) && !startsSentence(scan, at));
@@ -55,6 +57,8 @@ export function findProjectValues(scan: Scan, type: ValueType, topic: Topic): Fo
   const cutsName = (inside: number, outside: number) =>
     joined(scan, Math.max(inside, outside)) &&
     !shouted(inside) &&
+    hasCapital(scan, inside) === hasCapital(scan, outside) &&
+    !scan.words.tables.dates.has(wordAt(scan, outside)) &&
     isUnknown(scan, outside, topic) &&
     /^\p{L}+$/u.test(
       textOf(scan, { from: Math.min(inside, outside), to: Math.max(inside, outside) + 1 }).replace(/[ -]/, ''),

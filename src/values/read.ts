@@ -1,6 +1,6 @@
 import { type Json, own, sameJson } from '../json.ts';
 import { readIsoDate } from './calendar.ts';
-import { valuesOf } from './choices.ts';
+import { takesAll, valuesOf } from './choices.ts';
 import { readPhone } from './contact.ts';
 import { onTopic, topicOf } from './cues.ts';
 import type { Field, Reading, Setting, ValueTypes } from './field.ts';
@@ -8,7 +8,7 @@ import { secretLength } from './handles.ts';
 import { findMentions } from './mentions.ts';
 import { isListMarker } from './numbers.ts';
 import { tryType } from './project-types.ts';
-import { indexesOf, MAX_READ_LENGTH, oneOf, scanOf, tagAt, UNREAD } from './scan.ts';
+import { hasTag, indexesOf, MAX_READ_LENGTH, oneOf, scanOf, UNREAD } from './scan.ts';
 import { labelOf } from './show.ts';
 import { readStance } from './stance.ts';
 import { readText, textKindOf } from './text.ts';
@@ -35,6 +35,17 @@ export function readBare(text: string, field: Field, setting: Setting, types: Va
       const named = field.choices?.filter((choice) => choice.label.toLowerCase() === said);
       return named?.length === 1 ? named[0]?.value : undefined;
     }
+    case 'some of': {
+      const { choices = [] } = field;
+      // "1,3" would otherwise be one decimal number.
+      const positions =
+        /^\d+(?:,\d+)+$/.test(text) && !choices.some(({ label }) => /^\d/.test(label))
+          ? text.split(',').map(Number)
+          : [0];
+      return positions.every((at) => choices[at - 1])
+        ? choices.filter((_, at) => positions.includes(at + 1)).map(({ value }) => value)
+        : undefined;
+    }
     default:
       return undefined;
   }
@@ -56,13 +67,13 @@ export function combine(field: Field, readings: readonly Reading[]): Reading {
     return picked.length > 0 ? { status: 'read', value: picked } : UNREAD;
   }
   if (readings.length < 2) return first;
+  // Codes cannot be shown as options.
+  if (field.type === 'code' && all.length > 1) return UNREAD;
   const shared = all.filter((value) => possible.every((values) => among(values, value)));
   const label = (value: Json) =>
     field.choices?.find((choice) => sameJson(choice.value, value))?.label ?? labelOf(value);
   return oneOf((shared.length > 0 ? shared : all).map((value) => ({ label: label(value), value })));
 }
-
-const FRAMING = /^(?:yes|praise|filler|everyday|greeting|thanks|aside|all)$/;
 
 /** Reads a text that is one value of a field, or a plain answer that gives one. Anything more is left unread. */
 export function readValue(text: string, field: Field, setting: Setting, types: ValueTypes): Reading {
@@ -91,15 +102,15 @@ export function readValue(text: string, field: Field, setting: Setting, types: V
     (at) => !mentions.some(({ from, to }) => at >= from && at < to) && !isListMarker(scan, at),
   );
   const framing = (at: number) =>
-    FRAMING.test(tagAt(scan, at) ?? '') ||
-    (/^(?:|request|past|change)$/.test(tagAt(scan, at) ?? '') && onTopic(scan, at, topic));
+    hasTag(scan, at, 'yes', 'praise', 'filler', 'everyday', 'greeting', 'thanks', 'aside', 'all') ||
+    (hasTag(scan, at, undefined, 'request', 'past', 'change') && onTopic(scan, at, topic));
   if (!around.every(framing)) return UNREAD;
   const readings = mentions.flatMap((mention) => mention.candidates.map((candidate) => candidate.reading));
   const choices = field.choices?.map((choice) => choice.value) ?? [];
   if (mentions.length > 0 || choices.length === 0) return combine(field, readings);
-  const takesAll = field.type === 'some of' && around.some((at) => tagAt(scan, at) === 'all');
+
   const takesOnly =
     choices.length === 1 && readStance(scan, around, { topic, question: field.question, strict: false });
-  if (!takesAll && !takesOnly) return UNREAD;
+  if (!takesAll(scan, field) && !takesOnly) return UNREAD;
   return { status: 'read', value: field.type === 'some of' ? choices : (choices[0] ?? null) };
 }

@@ -29,19 +29,50 @@ export interface Scan {
   readonly setting: Setting;
 }
 
+/** The tag of a word that has two: Spanish "si" before a clause is "if", and "no" before a verb is "not". */
+function inContext(scan: Scan, at: number): Tag | undefined {
+  if (!joined(scan, at + 1) || isIn(scan, at + 1, 'please') || hasTag(scan, at + 1, 'thanks', 'aside', 'wait'))
+    return undefined;
+  const accented = scan.tokens[at]?.raw.toLowerCase() !== wordAt(scan, at);
+  if (isIn(scan, at, 'conditional') && !accented && !hasTag(scan, at + 1, 'yes', 'praise')) return 'hedge';
+  return isIn(scan, at, 'negator') && /^\p{L}/u.test(wordAt(scan, at + 1)) ? 'negation' : undefined;
+}
+
 /** Prepares a message for the readers. */
 export function scanOf(text: string, setting: Setting): Scan {
   const words = vocabularyOf(setting.locale);
   const folded = fold(text);
   const tokens = tokenize(text, folded);
   const phrases: Scan['phrases'][number][] = [];
+  const scan = { text, folded, tokens, phrases, words, setting };
   while (phrases.length < tokens.length) {
     const from = phrases.length;
-    const { value: tag, to } = phraseAt(words.tags, tokens, from) ?? { to: from + 1 };
+    const { value, to } = phraseAt(words.tags, tokens, from) ?? { to: from + 1 };
+    // "Yesss" and "nooo" are drawn out.
+    const tag = value ?? words.tags.get(wordAt(scan, from).replace(/(?<=.)([a-z])\1\1+/, '$1'));
     const phrase = tag && { tag, from, to };
     while (phrases.length < to) phrases.push(phrase);
   }
-  return { text, folded, tokens, phrases, words, setting };
+  for (const [at, phrase] of phrases.entries()) {
+    const tag = phrase?.from === at && phrase.to === at + 1 ? inContext(scan, at) : undefined;
+    if (tag) phrases[at] = { tag, from: at, to: at + 1 };
+  }
+  return scan;
+}
+
+/** The indexes of all of a message's tokens. */
+export function everyIndex(scan: Scan): number[] {
+  return indexesOf({ from: 0, to: scan.tokens.length });
+}
+
+/** Whether a word starts with a capital, wherever it stands. "I" does not count. */
+export function hasCapital(scan: Scan, at: number): boolean {
+  return /^\p{Lu}/u.test(scan.tokens[at]?.raw ?? '') && wordAt(scan, at) !== 'i';
+}
+
+/** Whether a word starts with a capital that its place in the sentence does not explain. */
+export function isCapitalised(scan: Scan, at: number): boolean {
+  return hasCapital(scan, at) && !startsSentence(scan, at) && /\p{Ll}/u.test(scan.text);
 }
 
 /** The word of a token, or nothing beyond either end. */
@@ -59,9 +90,19 @@ export function tagAt(scan: Scan, at: number): Tag | undefined {
   return scan.phrases[at]?.tag;
 }
 
+/** Whether a token belongs to a phrase with one of these tags. `undefined` stands for a word in no list. */
+export function hasTag(scan: Scan, at: number, ...tags: readonly (Tag | undefined)[]): boolean {
+  return tags.includes(tagAt(scan, at));
+}
+
+/** Whether a message has a phrase with one of these tags. */
+export function says(scan: Scan, ...tags: readonly Tag[]): boolean {
+  return scan.phrases.some((phrase) => phrase !== undefined && tags.includes(phrase.tag));
+}
+
 /** Whether a token's word is in one of the vocabulary's sets. */
-export function isIn(scan: Scan, at: number, set: SetName): boolean {
-  return scan.words.sets[set].has(wordAt(scan, at));
+export function isIn(scan: Scan, at: number, ...sets: readonly SetName[]): boolean {
+  return sets.some((set) => scan.words.sets[set].has(wordAt(scan, at)));
 }
 
 /** Whether a token follows the one before it with only spaces or a hyphen between them. */

@@ -1,6 +1,6 @@
 import type { SecretKind } from './handles.ts';
 import { fold } from './tokens.ts';
-import { patternOf, vocabularyOf } from './words/vocabulary.ts';
+import { patternOf, type Vocabulary, vocabularyOf } from './words/vocabulary.ts';
 
 /** How `maskSecrets` finds and replaces secrets. */
 export interface Masking {
@@ -31,6 +31,7 @@ const allWords = () => vocabularyOf('es');
 
 /** Groups of digits that follow each other with only separators between them. */
 function runsOf(folded: string): Group[][] {
+  const { sets, tables } = allWords();
   const runs: Group[][] = [];
   let times = 1;
   let start: number | undefined;
@@ -40,11 +41,14 @@ function runsOf(folded: string): Group[][] {
     const gap = last && start - last.end <= 3 ? folded.slice(last.end, start) : 'far';
     const follows =
       /^(?:[\s.,_/\u200b-]+)$/.test(gap) && !/^[.,] .|^\. $/.test(gap) && (gap !== ', ' || last?.digits.length === 1);
-    if (word === 'double' || word === 'triple') {
-      times = word === 'double' ? 2 : 3;
+    const repeats = tables.repeats.get(word);
+    if (repeats !== undefined) {
+      times = Number(repeats);
       continue;
     }
-    const spelt = word === 'oh' ? '0' : /^una?$/.test(word) ? undefined : allWords().tables.numbers.get(word);
+    const exclaims = !follows && /^(?:[,.!]| \d\d)/.test(folded.slice(index + word.length, index + word.length + 3));
+    const zero = sets.oh.has(word) && !exclaims ? '0' : undefined;
+    const spelt = zero ?? (sets.article.has(word) ? undefined : tables.numbers.get(word));
     const digits = /^\d/.test(word) ? word : spelt;
     if (digits !== undefined) {
       const end = index + word.length;
@@ -78,6 +82,8 @@ function passesLuhn(digits: string): boolean {
   return sum % 10 === 0;
 }
 
+const cardCue = patternOf(({ card, is }) => `${card}(?: ${is})?[: ]+$`);
+
 /** How many groups from `first` on make a card number. An expiry date or a code may follow it in the same run. */
 function cardLength(run: readonly Group[], first: number, folded: string): number {
   let digits = '';
@@ -90,11 +96,7 @@ function cardLength(run: readonly Group[], first: number, folded: string): numbe
     const whole = first === 0 && at === run.length - 1;
     const grouped = at === first || (lead.digits.length === 4 && (run[first + 1]?.digits.length ?? 0) >= 4);
     // A mistyped card number gives away nearly all of the real one.
-    const named =
-      whole &&
-      /(?:card|tarjeta)(?: number| no\.?)?(?: is| es)?[: ]+$/.test(
-        folded.slice(Math.max(0, lead.start - 30), lead.start),
-      );
+    const named = whole && cardCue(allWords()).test(folded.slice(Math.max(0, lead.start - CUE_REACH), lead.start));
     const issued = /^[2-6]/.test(digits) || digits.length === 15 || digits.length === 16;
     if (!named && !((whole || grouped) && issued && passesLuhn(digits))) continue;
     best = at - first + 1;
@@ -103,30 +105,32 @@ function cardLength(run: readonly Group[], first: number, folded: string): numbe
   return best;
 }
 
-const cueBefore = patternOf(
-  ({ secret, notSecret }) => `(?<!\\b${notSecret}[ -]?)\\b${secret}\\b(?! (?:de |del )?${notSecret}\\b)([^\\d⟧]*)$`,
-);
+const cue = ({ secret, notSecret }: Vocabulary['patterns']) =>
+  `(?<!\\b${notSecret}[ -]?)\\b${secret}\\b(?! (?:del? )?${notSecret}\\b)`;
+const cueBefore = patternOf((patterns) => `${cue(patterns)}([^\\d⟧]*)$`);
 const cueAfter = patternOf(
-  ({ secret, notSecret }) =>
-    `^[ ,]*(?:(?:is|was|es|that'?s|as) )?(?:(?:my|the|your|mi|el|la|su) )?(?:(?!${notSecret}\\b|and |y )[a-z-]+ )?${secret}\\b(?! (?:de |del )?${notSecret}\\b)(?! ?(?:is\\b|es\\b|:))`,
+  (patterns) =>
+    `^[ ,]*(?:${patterns.is} )?(?:(?!${patterns.retyped} )[a-z-]+ ){0,2}${cue(patterns)}(?! ?(?:${patterns.is}\\b|:))`,
 );
-/** Words between a cue and a number which show that the number is something else. */
-const SOMETHING_ELSE =
-  /\b(?:phone|mobile|cell|telefono|movil|zip|postal|order|pedido|account|cuenta|amount|card|tarjeta|send|pay|transfer|call|flight|booking|id|ending)\b(?!.*\b(?:is|es|was)\b)|\b(?:my|mi) (?:phone|number|mobile|cell|zip|order|account|telefono|numero)[a-z ]{0,8} (?:is|es)\b|\b(?:since|in|on|at|for|desde) $/;
+const direct = patternOf(({ is }) => `^[\\s:=#"'-]*(?:number )?${is}?[\\s:="'-]*$`);
+const refersBack = patternOf((patterns) => `^[^.!?\\n]*$|[.!?\\n]\\s*${patterns.refersBack}?[\\s:,]*$`);
+/** "The code never came, and my phone is …" and "send the code to my phone …" give another number. */
+const otherNumber = patternOf(
+  ({ otherNumber: noun, is }) => `\\b${noun}\\b(?!.*\\b${is}\\b)|(?:[,.]|\\b(?:and|y)) \\w+ ${noun}\\b`,
+);
+const retyped = patternOf((patterns) => `^[ ,.]*(?:${patterns.retyped}[ ,.]+){0,3}$`);
 
 function isCued(folded: string, { start, end, digits }: Group): boolean {
+  const words = allWords();
   const before = folded.slice(Math.max(0, start - CUE_REACH), start);
   const after = folded.slice(end, end + CUE_REACH);
-  const written = folded.slice(start, end);
-  if (/[\p{Sc}+] ?$/u.test(before) || /^ ?(?:\p{Sc}|dollars|euros|pounds|pesos|usd|eur)/u.test(after)) return false;
-  if (/^\d{4}-\d\d-\d\d$|^\d\d?\/\d\d?\/\d+$|^\d+[.,]\d\d$/.test(written)) return false;
-  const between = cueBefore(allWords()).exec(before)?.[1];
-  if (between === undefined) return cueAfter(allWords()).test(after);
-  const direct = /^[\s:=#"'-]*(?:number )?(?:is|es|was)?[\s:="'-]*$/.test(between);
-  const sentences = between.split(/[.!?\n]+/);
-  const refersBack =
-    sentences.length === 1 || /^\s*(?:it'?s|it is|it was|here it is|es|here)?[\s:,]*$/.test(sentences.at(-1) ?? '');
-  return direct || (refersBack && digits.length < CODE_DIGITS.max && !SOMETHING_ELSE.test(between));
+  const unit = /^ ?(\p{Sc}|[a-z]+)/u.exec(after)?.[1] ?? '';
+  if (/[\p{Sc}+] ?$/u.test(before) || words.tables.currencies.get(unit) !== undefined) return false;
+  if (/^\d{4}-\d\d-\d\d$|^\d\d?\/\d\d?\/\d+$|^\d+[.,]\d\d$/.test(folded.slice(start, end))) return false;
+  const between = cueBefore(words).exec(before)?.[1];
+  if (between === undefined) return cueAfter(words).test(after);
+  if (direct(words).test(between)) return true;
+  return digits.length < CODE_DIGITS.max && refersBack(words).test(between) && !otherNumber(words).test(between);
 }
 
 function codesIn(groups: readonly Group[], folded: string, expectingCode: boolean): Group[] {
@@ -144,15 +148,21 @@ function codesIn(groups: readonly Group[], folded: string, expectingCode: boolea
 /** The text with a handle in place of each card number, one-time code and PIN. Handles already there are left alone. */
 export function maskSecrets(text: string, { expectingCode, handle }: Masking): string {
   const folded = fold(text);
-  // Most messages have no card number and no word that could make a number a code.
-  if (!expectingCode && !mayHoldSecret(allWords()).test(folded)) return text;
   const secrets: Secret[] = [];
   for (const run of runsOf(folded)) {
     let loose = 0;
     const takeCodes = (to: number, afterCard: boolean) => {
       const groups = run.slice(loose, to);
-      const codes = afterCard ? groups.filter(({ digits }) => digits.length === 3) : [];
-      for (const code of codes.length > 0 ? codes : codesIn(groups, folded, expectingCode))
+      const last = secrets.at(-1);
+      // In "from 1234 to 5678" and "1234, sorry, 1243" the second number is a code because the first is.
+      const { start, digits } = joinGroups(groups);
+      const again =
+        last?.kind === 'code' &&
+        last.digits.length === digits.length &&
+        start - last.end < CUE_REACH &&
+        retyped(allWords()).test(folded.slice(last.end, start));
+      const codes = afterCard ? groups.filter((group) => group.digits.length === 3) : [];
+      for (const code of codes.length > 0 ? codes : codesIn(groups, folded, expectingCode || again))
         secrets.push({ ...code, kind: 'code' });
     };
     for (let at = 0; at < run.length; at++) {
@@ -173,5 +183,3 @@ export function maskSecrets(text: string, { expectingCode, handle }: Masking): s
   }
   return masked + text.slice(copied);
 }
-
-const mayHoldSecret = patternOf(({ secret }) => `\\b${secret}|\\d(?:\\D{0,3}\\d){12}|.{50}`, 's');

@@ -1,6 +1,19 @@
-import { onTopic, type Topic } from './cues.ts';
-import { gapAt, isIn, joined, type Scan, startsSentence, tagAt, wordAt } from './scan.ts';
-import { fold, stem, wordsOf } from './tokens.ts';
+import { askingSentence, cuesOf, mentionsAny, onTopic, type Topic } from './cues.ts';
+import type { Field } from './field.ts';
+import {
+  everyIndex,
+  type Found,
+  gapAt,
+  hasCapital,
+  hasTag,
+  isIn,
+  joined,
+  type Scan,
+  startsSentence,
+  tagAt,
+  wordAt,
+} from './scan.ts';
+import { fold, stem } from './tokens.ts';
 import { patternOf } from './words/vocabulary.ts';
 
 /** The question that a yes or a no would answer. */
@@ -11,82 +24,142 @@ export interface Proposal {
   readonly strict: boolean;
 }
 
+/** How many unlisted words a yes or a no that is not consent may have. */
+const MAX_UNKNOWN_WORDS = 2;
+
 const echo = patternOf((patterns) => `^${patterns.echo}[.! ]*$`);
 const offer = patternOf((patterns) => `(?:^¿?|\\b)${patterns.offer} ?(?:please |que |go ahead and )?(\\p{L}+)`, 'gu');
 
-/** Whether a negation is aimed at a word of agreement, as in "that's not quite right". */
+/** Whether a negation is aimed at a word of agreement, as in "that's not very good". */
 export function deniesPraise(scan: Scan, at: number): boolean {
   let next = at + 1;
-  while (tagAt(scan, next) === 'filler' && joined(scan, next)) next++;
-  return tagAt(scan, at) === 'negation' && joined(scan, next) && /^(?:praise|yes)$/.test(tagAt(scan, next) ?? '');
+  while (hasTag(scan, next, 'filler') && joined(scan, next)) next++;
+  return hasTag(scan, at, 'negation') && joined(scan, next) && hasTag(scan, next, 'praise', 'yes');
 }
 
-/** "Send it" and "I'd like to book it" agree, when that is the very thing that the question offers to do. */
-function repeatsOffer(scan: Scan, indexes: readonly number[], question: string | undefined): boolean {
-  const sentence =
-    fold(question ?? '')
-      .split(/(?<=[.!?])\s+/)
-      .findLast((each) => each.includes('?')) ?? '';
-  if (wordsOf(sentence).some((word) => scan.words.sets.or.has(word))) return false;
-  const verbs = [...sentence.matchAll(offer(scan.words))]
-    .map(([, verb = '']) => verb)
-    .filter((verb) => scan.words.tags.get(verb) !== 'filler');
-  const first = indexes.find((at) => tagAt(scan, at) !== 'filler');
-  const steers = indexes.some((at) => first !== undefined && at > first && isIn(scan, at, 'preposition'));
-  const named = isIn(scan, (first ?? 0) - 1, 'determiner') || isIn(scan, (first ?? 0) - 1, 'copula');
-  return first !== undefined && !steers && !named && verbs.some((verb) => stem(verb) === stem(wordAt(scan, first)));
+/** "Send it" and "I'd like a payment plan" agree, when that is the very thing that the question offers. */
+function repeatsOffer(scan: Scan, indexes: readonly number[], { question, topic, strict }: Proposal): boolean {
+  const sentence = fold(askingSentence(question));
+  const first = indexes.find((at) => !hasTag(scan, at, 'filler'));
+  if (first === undefined || mentionsAny(sentence, 'or', scan.words)) return false;
+  if (indexes.some((at) => at > first && isIn(scan, at, 'preposition'))) return false;
+  if (isIn(scan, first - 1, 'determiner', 'copula')) {
+    const wanted = isIn(scan, first - 2, 'intent') && isIn(scan, first - 1, 'article') && onTopic(scan, first, topic);
+    return !strict && wanted && mentionsAny(sentence, 'intent', scan.words);
+  }
+  const verbs = [...sentence.matchAll(offer(scan.words))].map(([, verb = '']) => verb);
+  return verbs.some((verb) => scan.words.tags.get(verb) !== 'filler' && stem(verb) === stem(wordAt(scan, first)));
+}
+
+/** Whether listed words that are harmless elsewhere qualify a yes here: "send it again", "I need the details". */
+function unsettles(scan: Scan, at: number, topic: Topic): boolean {
+  const after = (...sets: Parameters<typeof isIn>[2][]) => [1, 2, 3].some((step) => isIn(scan, at - step, ...sets));
+  if (isIn(scan, at, 'unsettling')) return !onTopic(scan, at, topic);
+  if (isIn(scan, at, 'paperwork'))
+    return after('intent') && !hasTag(scan, at - 2, 'praise', 'yes') && !isIn(scan, at - 1, 'preposition');
+  if (hasTag(scan, at, 'all'))
+    return joined(scan, at) && hasTag(scan, at - 1, undefined, 'everyday', 'cancel', 'request');
+  return (
+    hasTag(scan, at, 'request') &&
+    hasTag(scan, at - 2, 'cancel') &&
+    isIn(scan, at - 1, 'determiner') &&
+    !joined(scan, at + 1)
+  );
+}
+
+/** What one phrase adds to a stance. `open` rules out both a yes and a no. */
+type Sign = 'yes' | 'nod' | 'praise' | 'no' | 'negation' | 'everyday' | 'unknown' | 'goodbye' | 'harmless' | 'open';
+
+function signOf(scan: Scan, at: number, { topic, strict }: Proposal): Sign {
+  const tag = tagAt(scan, at);
+  const topical = onTopic(scan, at, topic) && (scan.phrases[at]?.to ?? at + 1) === at + 1;
+  if (/[?❓]/.test(gapAt(scan, at + 1)) || unsettles(scan, at, topic)) return 'open';
+  switch (tag) {
+    case 'yes':
+    case 'praise':
+      if (
+        tag === 'praise' &&
+        joined(scan, at) &&
+        isIn(scan, at - 1, 'determiner') &&
+        !isIn(scan, at - 1, 'demonstrative')
+      )
+        return 'harmless';
+      return isIn(scan, at, 'nod') ? 'nod' : tag;
+    case 'no':
+    case 'wrong':
+      return 'no';
+    case 'negation':
+    case 'goodbye':
+      return tag;
+    case 'everyday': {
+      const judges = isIn(scan, at, 'toward') && hasTag(scan, at - 1, 'praise', 'yes') && joined(scan, at);
+      return topical || judges ? 'harmless' : 'everyday';
+    }
+    case undefined:
+      return topical ? 'harmless' : hasCapital(scan, at) || !/^\p{L}+$/u.test(wordAt(scan, at)) ? 'open' : 'unknown';
+    case 'request':
+    case 'change':
+    case 'cancel':
+      return topical ? 'harmless' : 'open';
+    case 'past':
+      return topical ? 'harmless' : 'everyday';
+    case 'other':
+    case 'bound':
+      return topical && !strict ? 'harmless' : 'open';
+    case 'fix':
+    case 'none':
+      return hasTag(scan, 0, 'no') && !joined(scan, scan.phrases[at]?.to ?? 0) ? 'harmless' : 'open';
+    default:
+      return hasTag(scan, at, 'filler', 'greeting', 'thanks', 'all', 'aside') ? 'harmless' : 'open';
+  }
 }
 
 /**
- * Whether some tokens say yes or no, and nothing more. A condition, a hedge, a question mark, both answers at once, or a
- * single word that cannot be accounted for leaves it open.
+ * Whether some tokens say yes or no, and nothing more. A condition, a hedge, a question mark or both answers at once leaves
+ * it open, and so, for consent, does a single word that cannot be accounted for.
  */
-export function readStance(
-  scan: Scan,
-  indexes: readonly number[],
-  { question, topic, strict }: Proposal,
-): boolean | undefined {
+export function readStance(scan: Scan, indexes: readonly number[], proposal: Proposal): boolean | undefined {
   if (indexes.length === scan.tokens.length && echo(scan.words).test(scan.folded)) return true;
-  const said = { yes: false, plainYes: false, no: false, negations: 0, everyday: false, topical: false };
-  let denied = -1;
+  const signs: Sign[] = [];
+  const unknown: number[] = [];
+  let negated = false;
   for (const at of indexes) {
-    const tag = tagAt(scan, at);
-    const topical = onTopic(scan, at, topic);
-    if (gapAt(scan, at + 1).includes('?') || /[\u0300-\u036f\u{1F44E}]/u.test(gapAt(scan, at))) return undefined;
-    if (startsSentence(scan, at) || gapAt(scan, at).includes(',')) denied = -1;
-    const phrase = scan.phrases[at];
-    if (phrase && phrase.from < at) continue;
-    if (tag === 'yes' || tag === 'praise') {
-      const describes =
-        tag === 'praise' &&
-        isIn(scan, at - 1, 'determiner') &&
-        !/^(?:that|this)$/.test(wordAt(scan, at - 1)) &&
-        joined(scan, at);
-      if (denied < 0 && !describes) said.yes = true;
-      if (denied < 0 && tag === 'yes') said.plainYes = true;
-    } else if (tag === 'no' || tag === 'wrong') {
-      if (tag === 'wrong' && denied >= 0) return undefined;
-      said.no = true;
-      // Spanish negates with the word for "no": "no está bien".
-      if (joined(scan, at + 1) && scan.words.sets.intent.has('quiere') && phrase?.to === at + 1) denied = at;
-    } else if (tag === 'negation') {
-      if (denied >= 0 && tagAt(scan, denied) === 'negation') return undefined;
-      said.negations++;
-      denied = at;
-    } else if (tag === 'everyday') said.everyday ||= !topical;
-    else if (
-      tag === undefined ||
-      /^(?:request|change|cancel|past)$/.test(tag) ||
-      (!strict && /^(?:other|bound)$/.test(tag))
-    ) {
-      if (!topical && !(tag === 'past' && !strict)) return undefined;
-      said.topical = true;
-    } else if (!/^(?:filler|greeting|thanks|goodbye|all|aside|none)$/.test(tag) && !(tag === 'fix' && said.no))
-      return undefined;
-    if (tag === 'none' && !said.no) return undefined;
+    if (startsSentence(scan, at) || gapAt(scan, at).includes(',')) negated = false;
+    const sign = (scan.phrases[at]?.from ?? at) === at ? signOf(scan, at, proposal) : 'harmless';
+    const asks = gapAt(scan, at + 1).includes('?');
+    if (sign === 'open' || asks || (negated && (sign === 'negation' || sign === 'no'))) return undefined;
+    if (!(negated && (sign === 'yes' || sign === 'nod' || sign === 'praise'))) signs.push(sign);
+    if (sign === 'unknown') unknown.push(at);
+    negated ||= sign === 'negation';
   }
-  const refuses = said.no || said.negations > 0;
-  if (said.everyday && (strict || !(said.no || said.plainYes || said.yes))) return undefined;
-  if (refuses) return said.yes || (!said.no && said.negations > 1) ? undefined : false;
-  return said.yes || repeatsOffer(scan, indexes, question) ? true : undefined;
+  const has = (...some: Sign[]) => signs.some((sign) => some.includes(sign));
+  const opening = signs[0];
+  if (has('everyday', 'unknown') && (proposal.strict || unknown.length > MAX_UNKNOWN_WORDS)) return undefined;
+  if (has('no', 'negation')) {
+    // "No, that's fine" declines an offer, but might correct a summary.
+    const agrees = has('yes') || (has('nod', 'praise') && (proposal.strict || opening !== 'no'));
+    const plain = opening === 'no' && !joined(scan, scan.phrases[indexes[0] ?? 0]?.to ?? 0);
+    return agrees || (has('unknown') && !plain) || (has('everyday') && !has('no')) ? undefined : false;
+  }
+  // Beside a yes, an unlisted word may only name the thing agreed to: "my hospital bill".
+  const names = (at: number) =>
+    [1, 2].some((step) => isIn(scan, at - step, 'possessive') || wordAt(scan, at - step) === 'the');
+  if (has('unknown') && !(opening === 'yes' && unknown.every(names))) return undefined;
+  if (has('yes', 'praise') || (has('nod') && !has('goodbye'))) return true;
+  return !has('everyday', 'goodbye') && repeatsOffer(scan, indexes, proposal) ? true : undefined;
+}
+
+/** The answers to a yes/no field that stands among others, and so needs its label: "gift: yes". */
+export function findLabelledStance(scan: Scan, field: Field): Found[] {
+  const { labels } = cuesOf(field, scan.words);
+  return everyIndex(scan)
+    .filter(
+      (at) => hasTag(scan, at, 'yes', 'no') && /[:=]/.test(gapAt(scan, at)) && labels.has(stem(wordAt(scan, at - 1))),
+    )
+    .map((from) => ({
+      from,
+      to: scan.phrases[from]?.to ?? from + 1,
+      reading: { status: 'read', value: hasTag(scan, from, 'yes') },
+      sure: true,
+    }));
 }

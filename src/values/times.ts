@@ -1,6 +1,7 @@
+import { clockNow } from './calendar.ts';
 import type { Choice } from './field.ts';
 import type { Numeral } from './numbers.ts';
-import { type Found, gapAt, joined, oneOf, type Scan, wordAt } from './scan.ts';
+import { type Found, gapAt, isIn, joined, oneOf, type Scan, wordAt } from './scan.ts';
 import { matchRules, type Rule, type Term, termsOf, termValue } from './terms.ts';
 
 const [AM, PM, MORNING, AFTERNOON, NIGHT] = [0, 12, 1, 13, 24];
@@ -42,7 +43,8 @@ type Times = { readonly minutes: readonly number[]; readonly sure: boolean };
 
 /**
  * Symbols: n number, C "7:30", c "7.30" or "0730", N noon or midnight, P part of the day, K "o'clock", H "hrs", Q quarter
- * or half, p "past", t "to", y and l "past" and "to" after the hour, m "minutes", z "oh", @ "at", F "from".
+ * or half, p "past", t "to", y and l "past" and "to" after the hour, m "minutes", u "hours", z "oh",
+ * @ "at", F "from", i "in", g "ago", a "an".
  */
 function rulesOf(scan: Scan): Rule<Times>[] {
   const rule = (core: string, read: (terms: readonly Term[]) => readonly Clock[] | undefined): Rule<Times> => [
@@ -59,7 +61,14 @@ function rulesOf(scan: Scan): Rule<Times>[] {
       return minutes && (minutes.length > 0 || all.some((term) => term.symbol === 'C')) ? { minutes, sure } : undefined;
     },
   ];
+  const fromNow = (terms: readonly Term[]): Times => {
+    const size = (termValue(terms, 'na') ?? 0) * (terms.some(({ symbol }) => symbol === 'm') ? 1 : 60);
+    const minutes = clockNow(scan.setting) + (terms[0]?.symbol === 'i' ? size : -size);
+    // On another day, the time alone would mislead.
+    return { minutes: minutes >= 0 && minutes < 2 * HALF_DAY ? [minutes] : [], sure: false };
+  };
   return [
+    [/i[na][muH]|[na][muH]g/y, fromNow],
     rule('(?:nm?|Q)p[nN]', ([count, , hour]) => [clockOf(scan, hour, count?.value)]),
     rule('(?<!F)(?:nm?|Q)t[nN]', ([count, to, hour]) => {
       if (!count || !hour || count.value > 30 || (count.value % 5 !== 0 && count.to === to?.from)) return undefined;
@@ -89,11 +98,11 @@ export function findTimes(scan: Scan, numerals: readonly Numeral[]): Found[] {
     if (/^\d\d?:\d\d(?::\d\d)?$/.test(word)) return 'C';
     if (!numeral || numeral.ordinal || numeral.negative || /\p{Sc}/u.test(wordAt(scan, at - 1))) return undefined;
     const marked = scan.words.tables.times.get(wordAt(scan, at + 1)) !== undefined && gapAt(scan, at + 1).length < 2;
-    if (/^\d\d?\.\d\d$/.test(word) || (/^\d{3,4}$/.test(word) && (marked || word[0] === '0'))) return 'c';
+    if (/^\d\d?\.\d\d$/.test(word) || /^\d{4}$/.test(word) || (/^\d{3}$/.test(word) && marked)) return 'c';
     return Number.isInteger(numeral.value) && numeral.value < 60 ? 'n' : undefined;
   });
   const found: Found[] = [];
-  if (!terms.some((term) => 'nCcN'.includes(term.symbol))) return found;
+  if (!terms.some((term) => 'nCcNu'.includes(term.symbol))) return found;
   matchRules(terms, rulesOf(scan), ({ minutes, sure }, span) => {
     const options = [...new Set(minutes)].map((each) => {
       const hour = Math.floor(each / 60);
@@ -114,6 +123,6 @@ export function findHalfOfDay(scan: Scan, options: readonly Choice[]): Found[] {
       const [hour = 0, minutes = 0] = String(value).split(':').map(Number);
       return minutesOf({ hour: hour % 12 || 12, minutes }, period).includes(hour * 60 + minutes);
     });
-    return wordAt(scan, from - 1) === 'i' ? [] : [{ from, to, reading: oneOf(fitting), sure: true }];
+    return isIn(scan, from - 1, 'self') ? [] : [{ from, to, reading: oneOf(fitting), sure: true }];
   });
 }

@@ -10,7 +10,15 @@ export interface Token {
   readonly gap: string;
 }
 
-const LOOK_ALIKES: Readonly<Record<string, string>> = { '’': "'", '‘': "'", '´': "'", '–': '-', '‑': '-', '−': '-' };
+const LOOK_ALIKES: Readonly<Record<string, string>> = {
+  '’': "'",
+  '‘': "'",
+  '´': "'",
+  '–': '-',
+  '‑': '-',
+  '−': '-',
+  '…': '…',
+};
 
 function foldCharacter(char: string): string {
   if (char === 'º' || char === 'ª') return char;
@@ -30,6 +38,8 @@ const TOKEN = new RegExp(
     "[a-z\\d][\\w.%+'-]{0,63}@[a-z\\d-]{1,63}(?:\\.[a-z\\d-]{1,63}){1,8}",
     '\\d+(?:[.,:/-]\\d+)*',
     '[ap]\\. ?m\\b\\.?',
+    'check[ _-](?:in|out)(?![a-z]| \\d+ (?:day|week))',
+    '(?:usd|eur|gbp|cad|aud|mxn|inr)(?=\\d)',
     "\\p{L}[\\p{L}\\p{M}\\d]*(?:'\\p{L}+)?",
     '[\\p{Sc}%\\p{Extended_Pictographic}]',
   ].join('|'),
@@ -39,6 +49,7 @@ const TOKEN = new RegExp(
 function wordOf(written: string): string {
   if (written.includes('@')) return written;
   if (written.includes("'")) return written.replace(/'(?:s|ll|d|m|re|ve)$/, '').replace(/n't$/, 'nt');
+  if (written.startsWith('check')) return written.replace(/[ _-]/, '');
   return /^[ap]\./.test(written) ? `${written[0]}m` : written;
 }
 
@@ -63,6 +74,9 @@ const ENDING = /(?:ations?|acion|ments?|ings?|ied|ies|ed|ers?|als?|ly|[aei]r(?:l
 
 /** What the forms of one word have in common: "cancel" for "cancelling" and "cancellation". */
 export function stem(word: string): string {
+  if (/\d/.test(word)) return word;
   const cut = word.replace(ENDING, '');
-  return (cut.length < 3 ? word : cut).replace(/(?<=..)(.)\1$/, '$1').replace(/(?<=....)y$/, '');
+  return (cut.length < 3 ? word.replace(/(?<=...)s$/, '') : cut)
+    .replace(/(?<=..)(.)\1$/, '$1')
+    .replace(/(?<=....)y$/, '');
 }

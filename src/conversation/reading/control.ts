@@ -1,12 +1,18 @@
 import { onTopic, type Topic } from '../../values/cues.ts';
-import { indexesOf, isIn, type Scan, spanOf, tagAt, wordAt } from '../../values/scan.ts';
+import { gapAt, hasTag, indexesOf, isIn, type Scan, says, spanOf, wordAt } from '../../values/scan.ts';
 import { stem } from '../../values/tokens.ts';
 import type { Tag } from '../../values/words/language.ts';
 import { patternOf } from '../../values/words/vocabulary.ts';
-import type { Command, Situation } from '../commands.ts';
+import type { Command } from '../commands.ts';
+import { type Analysis, wordsAround } from './analysis.ts';
 import type { Clause } from './clauses.ts';
 
-const person = patternOf((patterns) => `(?:^|\\b)${patterns.person}`);
+/** How many words before a request for a person are searched for a denial of it. */
+const DENIAL_REACH = 4;
+
+const person = patternOf((patterns) => `(?:^|\\b)(?:${patterns.reach}|^(?:please |just )?()) ?${patterns.person}\\b`);
+const pause = patternOf((patterns) => `^\\W*(?:\\w+\\W+)?${patterns.pause}(?:\\W+\\w+){0,2}\\W*$`);
+const puzzled = patternOf((patterns) => `^¿?${patterns.puzzled}\\?+$`);
 
 /** Whether the customer asks for a person, as opposed to telling of one or turning one down. */
 export function asksForPerson(scan: Scan, clauses: readonly Clause[]): boolean {
@@ -15,98 +21,107 @@ export function asksForPerson(scan: Scan, clauses: readonly Clause[]): boolean {
     const match = person(scan.words).exec(scan.folded.slice(start, scan.tokens[clause.to - 1]?.end));
     if (!match) return false;
     const { from, to } = spanOf(scan, start + match.index, start + match.index + match[0].length);
-    const before = indexesOf({ from: Math.max(clause.from, from - 4), to: from });
-    const pause = before.findLast((at) => scan.tokens[at + 1]?.gap.includes(',')) ?? -1;
-    const denies = (at: number) =>
-      /^(?:negation|past)$/.test(tagAt(scan, at) ?? '') || (wordAt(scan, at) === 'no' && at < from - 1);
-    if (before.some((at) => at > pause && denies(at))) return false;
-    // With no verb, "someone" or "agent" must be all that is said: "someone stole my card" asks for nobody.
-    const verbless = !indexesOf({ from, to }).some((at) =>
-      /^(?:to|with|me|con|want|need|like|prefer|get|have|quiero|necesito)$/.test(wordAt(scan, at)),
-    );
-    const others = indexesOf({ from: to, to: clause.to });
-    return (
-      !verbless || others.every((at) => /^(?:please|pls|now|por|favor|thanks|agent|human)$/.test(wordAt(scan, at)))
-    );
+    const before = indexesOf({ from: Math.max(clause.from, from - DENIAL_REACH), to: from });
+    const comma = before.findLast((at) => gapAt(scan, at + 1).includes(',')) ?? -1;
+    if (
+      before.some(
+        (at) =>
+          at > comma &&
+          (hasTag(scan, at, 'negation', 'past') || (hasTag(scan, at, 'no') && isIn(scan, at + 1, 'intent'))),
+      )
+    )
+      return false;
+    // With no verb, the person must be all that is said: "someone stole my card" asks for nobody.
+    const closes = (at: number) =>
+      isIn(scan, at, 'please') ||
+      hasTag(scan, at, 'thanks') ||
+      wordAt(scan, at) === wordAt(scan, to - 1) ||
+      wordAt(scan, at) === 'now';
+    return match[1] === undefined || indexesOf({ from: to, to: clause.to }).every(closes);
   });
 }
 
-const COURTESY: readonly Tag[] = ['filler', 'greeting', 'thanks', 'aside'];
-
-function cancels(scan: Scan, indexes: readonly number[], situation: Situation, topic: Topic): boolean {
-  const named = indexes.filter((at) => tagAt(scan, at) === undefined || tagAt(scan, at) === 'everyday');
-  const stops = indexes.some((at) => tagAt(scan, at) === 'quit');
-  const aboutCancelling = topic.has(stem('cancel')) || topic.has(stem('cancelar'));
-  // Where the task is about cancelling, only the bare word abandons it: "yes, cancel it" agrees.
-  if (aboutCancelling && !stops)
-    return (
-      indexes.every(
-        (at) =>
-          (/^(?:cancel|no|wait|aside)$/.test(tagAt(scan, at) ?? '') && wordAt(scan, at).length <= 8) ||
-          /^(?:please|just|request|this|the)$/.test(wordAt(scan, at)),
-      ) && !indexes.some((at) => /^(?:this|the)$/.test(wordAt(scan, at)) && wordAt(scan, at + 1) !== 'request')
-    );
-  if (named.length === 0) return true;
-  const owned = indexes.some((at) => /^(?:my|our|mi|a|an|un|una)$/.test(wordAt(scan, at)) && named.includes(at + 1));
-  return situation.task !== undefined && !owned && named.every((at) => onTopic(scan, at, topic));
+/** Whether the task or its question is itself about cancelling something. */
+export function isAboutCancelling(topic: Topic): boolean {
+  return topic.has(stem('cancel'));
 }
 
-/** The command of a message that steers the conversation and says nothing else: cancel, keep, wait, repeat or small talk. */
-export function readControl(
-  scan: Scan,
-  indexes: readonly number[],
-  situation: Situation,
-  topic: Topic,
-): Command | undefined {
-  const tags = new Set(indexes.map((at) => tagAt(scan, at)));
-  const only = (...allowed: (Tag | undefined)[]) =>
-    [...tags].every((tag) => allowed.includes(tag) || COURTESY.some((each) => each === tag));
-  const known = indexes.every(
-    (at) => tagAt(scan, at) !== undefined || onTopic(scan, at, topic) || isIn(scan, at, 'duration'),
+function abandons({ scan, situation, topic }: Analysis, words: readonly number[]): boolean {
+  // Where the task is about cancelling, only the bare word abandons it: "yes, cancel it" agrees.
+  if (isAboutCancelling(topic) && !says(scan, 'quit')) {
+    const bare = (at: number) =>
+      hasTag(scan, at, 'no', 'wait', 'aside') ||
+      isIn(scan, at, 'please', 'adverb') ||
+      /^cancel(?:ar?|e)?$/.test(wordAt(scan, at));
+    const ofRequest = wordAt(scan, scan.tokens.length - 1) === 'request' && !says(scan, 'yes');
+    return ofRequest || words.every(bare);
+  }
+  const named = words.filter((at) => hasTag(scan, at, undefined, 'everyday') && !isIn(scan, at, 'adverb'));
+  const another = named.some((at) => isIn(scan, at - 1, 'possessive', 'article'));
+  return (
+    named.length === 0 || (situation.task !== undefined && !another && named.every((at) => onTopic(scan, at, topic)))
   );
-  const open = situation.confirming || situation.asking.length > 0;
-  if (!known) return undefined;
-  if (tags.has('keep') && only('keep', 'quit', 'no', 'yes', 'praise', 'everyday', 'past', 'wait', undefined))
-    return { type: 'keep' };
+}
+
+/** A test of whether some words are only courtesy and phrases with the given tags. */
+function onlyOf(scan: Scan, words: readonly number[]) {
+  return (...tags: readonly (Tag | undefined)[]) =>
+    words.every((at) => hasTag(scan, at, 'filler', 'greeting', 'thanks', 'aside', ...tags));
+}
+
+/** The command of a message that steers the conversation and says nothing else: keep, cancel, wait or repeat. */
+export function readSteering(analysis: Analysis): Command | undefined {
+  const { scan, topic, placed, clauses } = analysis;
+  if (pause(scan.words).test(scan.folded)) return { type: 'wait' };
+  if (puzzled(scan.words).test(scan.folded)) return { type: 'repeat' };
+  const words = wordsAround(analysis);
+  const only = onlyOf(scan, words);
+  if (placed.some(({ role }) => role !== 'echo')) return undefined;
+  const repeats = (at: number) => hasTag(scan, at, 'repeat', 'filler', 'no', 'thanks') || isIn(scan, at, 'asked');
+  if (says(scan, 'repeat') && words.every(repeats)) return { type: 'repeat' };
+  // "Can you cancel?" asks for it, and "what if I cancel?" only asks about it.
+  const wonders = clauses.some(({ mood, from }) => mood === 'question' && !isIn(scan, from, 'modal'));
   if (
-    (tags.has('cancel') || tags.has('quit')) &&
-    only('cancel', 'quit', 'no', 'yes', 'wait', 'fix', 'all', 'goodbye', 'everyday', undefined)
-  ) {
-    return cancels(scan, indexes, situation, topic) ? { type: 'cancel' } : undefined;
-  }
-  if (tags.has('wait') && only('wait', 'yes', 'no', 'praise', 'contrast', 'everyday', undefined)) {
-    const requests = indexes.filter((at) => tagAt(scan, at) === 'everyday' && !onTopic(scan, at, topic)).length > 2;
-    return requests ? undefined : { type: 'wait' };
-  }
-  const puzzled = scan.tokens.length <= 2 && /^(?:¿?(?:what|sorry|que|como|perdon))\?+$/.test(scan.folded);
-  if (
-    puzzled ||
-    (tags.has('repeat') &&
-      indexes.every(
-        (at) =>
-          /^(?:repeat|filler|no|thanks)$/.test(tagAt(scan, at) ?? '') ||
-          /^(?:question|options|pregunta)$/.test(wordAt(scan, at)),
-      ))
-  )
-    return { type: 'repeat' };
-  const talk = (kind: 'greeting' | 'thanks' | 'goodbye' | 'acknowledgement'): Command => ({ type: 'small-talk', kind });
-  if (
-    open
-      ? !only('goodbye')
-      : !only('goodbye', 'yes', 'praise', 'no', 'all', 'none') &&
-        !(tags.has('goodbye') && only('goodbye', 'no', 'all', 'everyday'))
+    wonders ||
+    !words.every((at) => !hasTag(scan, at, undefined) || onTopic(scan, at, topic) || isIn(scan, at, 'duration'))
   )
     return undefined;
-  const asksSomething = indexes.some(
-    (at) => isIn(scan, at, 'intent') || /^(?:help|ayuda|info|information)$/.test(wordAt(scan, at)),
-  );
-  if (tags.has('goodbye') || (!open && (tags.has('no') || tags.has('none')))) return talk('goodbye');
-  if (tags.has('thanks')) return talk('thanks');
-  if (asksSomething) return undefined;
-  if (tags.has('greeting')) return talk('greeting');
-  const nods =
-    tags.has('yes') ||
-    tags.has('praise') ||
-    /^(?:got it|i see|noted|understood|entiendo|entendido)\W*$/.test(scan.folded);
-  return nods && !open ? talk('acknowledgement') : undefined;
+  if (says(scan, 'keep') && only('keep', 'quit', 'no', 'yes', 'praise', 'everyday', 'past', 'wait', undefined))
+    return { type: 'keep' };
+  if (
+    says(scan, 'cancel', 'quit') &&
+    only('cancel', 'quit', 'no', 'yes', 'wait', 'fix', 'all', 'goodbye', 'everyday', undefined)
+  ) {
+    return abandons(analysis, words) ? { type: 'cancel' } : undefined;
+  }
+  const goesOn = words.filter((at) => hasTag(scan, at, 'everyday') && !onTopic(scan, at, topic)).length > 2;
+  return says(scan, 'wait') && !goesOn && only('wait', 'yes', 'no', 'praise', 'contrast', 'everyday', undefined)
+    ? { type: 'wait' }
+    : undefined;
+}
+
+/** A message that is only a greeting, thanks or a goodbye. With nothing asked, so is a yes or a no. */
+export function readSmallTalk(analysis: Analysis): Command | undefined {
+  const { scan, situation, placed } = analysis;
+  const words = wordsAround(analysis);
+  const only = onlyOf(scan, words);
+  const open = situation.confirming || situation.asking.length > 0;
+  const leaves = says(scan, 'goodbye') && only('goodbye', 'no', 'all', 'everyday');
+  if (placed.length > 0 || !(open ? only('goodbye') : leaves || only('goodbye', 'yes', 'praise', 'no', 'all', 'none')))
+    return undefined;
+  if (says(scan, 'goodbye') || (!open && says(scan, 'no', 'none'))) return { type: 'small-talk', kind: 'goodbye' };
+  const thankedFor = (at: number) =>
+    says(scan, 'thanks') &&
+    [1, 2, 3].some((step) => isIn(scan, at - step, 'purpose') || hasTag(scan, at - step, 'thanks'));
+  if (
+    words.some(
+      (at) =>
+        isIn(scan, at, 'intent') || (isIn(scan, at, 'paperwork') && !(thankedFor(at) && at === scan.tokens.length - 1)),
+    )
+  )
+    return undefined;
+  if (says(scan, 'thanks', 'greeting'))
+    return { type: 'small-talk', kind: says(scan, 'thanks') ? 'thanks' : 'greeting' };
+  const nods = says(scan, 'yes', 'praise') || (words.length <= 2 && words.some((at) => isIn(scan, at, 'heard')));
+  return nods && !open ? { type: 'small-talk', kind: 'acknowledgement' } : undefined;
 }

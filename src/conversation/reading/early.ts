@@ -1,70 +1,89 @@
 import type { Json } from '../../json.ts';
-import { cuesOf, topicOf } from '../../values/cues.ts';
+import { cuesOf } from '../../values/cues.ts';
 import type { Field, Setting, ValueTypes } from '../../values/field.ts';
-import { findMentions } from '../../values/mentions.ts';
 import { combine } from '../../values/read.ts';
 import {
   gapAt,
-  indexesOf,
+  hasTag,
+  isCapitalised,
   isIn,
   joined,
   MAX_READ_LENGTH,
   type Scan,
-  type Span,
-  scanOf,
-  tagAt,
+  says,
+  textOf,
   wordAt,
 } from '../../values/scan.ts';
-import { isCapitalised, textKindOf } from '../../values/text.ts';
-import { stem } from '../../values/tokens.ts';
-import { assign, type Placed } from './assign.ts';
-import { clausesOf } from './clauses.ts';
+import { textKindOf } from '../../values/text.ts';
+import { fold, stem } from '../../values/tokens.ts';
+import { isCountry } from '../../values/words/places.ts';
+import { type Analysis, analyse, wordsAround } from './analysis.ts';
+import { isTaken, type Taken } from './assign.ts';
 import { isQualified } from './trust.ts';
 
-type Answer = Extract<Placed, { candidate: unknown }>;
+/** Stands where a value was taken out, so that the words on either side of it stay apart. */
+const GAP = '…';
 
-/** Whether words could be nothing else than a value of their field. */
-function isUnmistakable(scan: Scan, value: Answer, rivals: readonly Field[]): boolean {
-  const { field, sure } = value.candidate;
-  const { labels } = cuesOf(field, scan.words);
-  const labelled = [value.from - 1, value.from - 2, value.to].some(
-    (at) => labels.has(stem(wordAt(scan, at))) && !isIn(scan, at, 'preposition'),
-  );
-  const next = tagAt(scan, value.to);
-  if (field.type === 'text') {
-    if (sure || textKindOf(field, scan.words) === 'reference') return sure || labelled;
-    const possessive = /['’]s$/.test(scan.tokens[value.to - 1]?.raw ?? '');
-    const owned =
-      isIn(scan, value.from - 1, 'determiner') ||
-      (joined(scan, value.to) && next === undefined && /^\p{L}/u.test(wordAt(scan, value.to)));
-    const lowerCase =
-      !/\p{Lu}/u.test(scan.text.slice(1)) &&
-      value.to - value.from <= 2 &&
-      /^[\d\p{Sc}]/u.test(wordAt(scan, value.from - 2));
-    return value.cued && !possessive && !owned && (isCapitalised(scan, value.from) || lowerCase);
-  }
-  if (rivals.length > 0 && !value.cued) return false;
-  // "My $50 bill" and "my Friday flight" describe something that exists already.
-  if (/^(?:my|our|mi)$/.test(wordAt(scan, value.from - 1)) && !field.choices) return false;
-  if (sure) return true;
-  if (field.type !== 'money') return value.cued;
-  const paid = /^(?:send|pay|transfer|withdraw|deposit|refund|wire|move|give|envi|mand|pag|transf|retir)/;
-  const verb =
-    paid.test(wordAt(scan, value.from - 1)) ||
-    (isCapitalised(scan, value.from - 1) && paid.test(wordAt(scan, value.from - 2)));
+function isLabelled(scan: Scan, { from, to, candidate }: Taken): boolean {
+  const { labels } = cuesOf(candidate.field, scan.words);
+  return [from - 2, from - 1, to].some((at) => labels.has(stem(wordAt(scan, at))) && !isIn(scan, at, 'preposition'));
+}
+
+function isPlainName(scan: Scan, value: Taken): boolean {
+  const { from, to, by, candidate } = value;
+  const kind = textKindOf(candidate.field, scan.words);
+  if (candidate.sure || kind === 'reference') return candidate.sure || isLabelled(scan, value);
+  const describes =
+    /['’]s$/.test(scan.tokens[to - 1]?.raw ?? '') ||
+    (isIn(scan, from - 1, 'determiner') && !isIn(scan, from - 1, 'preposition'));
+  if (!by || describes || (kind === 'person' && isCountry(fold(textOf(scan, value))))) return false;
+  // Without capitals, only "send 50 to dana" has a name for certain.
+  const afterAmount = /\d/.test(wordAt(scan, from - 2)) || gapAt(scan, from - 1).includes(GAP);
+  const ends = !joined(scan, to) || isIn(scan, to, 'preposition') || scan.words.tables.dates.has(wordAt(scan, to));
   return (
-    (verb || labelled) &&
-    (!joined(scan, value.to) ||
-      isIn(scan, value.to, 'preposition') ||
-      next === 'filler' ||
-      /^(?:today|tomorrow)$/.test(wordAt(scan, value.to)))
+    isCapitalised(scan, from) ||
+    (afterAmount && ends && isIn(scan, from - 1, 'toward') && !isIn(scan, to, 'determiner'))
   );
 }
 
-function without(scan: Scan, { from, to }: Span): string {
-  return `${scan.text.slice(0, scan.tokens[from]?.start)}${scan.text.slice(scan.tokens[to - 1]?.end)}`
-    .replace(/ {2,}/g, ' ')
-    .trim();
+/** Whether words could be nothing else than a new value of their field. */
+function isUnmistakable({ scan, placed }: Analysis, value: Taken): boolean {
+  const { from, by, candidate, candidates } = value;
+  const { field, sure } = candidate;
+  if (field.type === 'text') return isPlainName(scan, value);
+  const rivals = candidates.filter((each) => each !== candidate && (each.sure || (!sure && field.type !== 'money')));
+  if (rivals.length > 0) return false;
+  if (field.choices) return sure || by !== undefined;
+  // "My $50 bill", "my appointment on Friday" and "from Friday" tell of what is there already.
+  const lead = isIn(scan, from - 1, 'dayArticle') ? from - 2 : from - 1;
+  const moves = says(scan, 'change', 'cancel') || scan.tokens.some(({ word }) => word === 'reschedule');
+  const existing =
+    isIn(scan, from - 1, 'possessive') || (moves && !isIn(scan, lead, 'toward')) || (isIn(scan, lead, 'away') && !by);
+  // "Today" is as often about the conversation as about the task.
+  const casual =
+    scan.words.tables.dates.get(wordAt(scan, from)) === 'R0' &&
+    placed.length === 1 &&
+    !isIn(scan, lead, 'preposition') &&
+    !scan.text.includes(GAP);
+  if (existing || casual) return false;
+  if (sure || field.type !== 'money') return sure || by !== undefined;
+  const paid =
+    isIn(scan, from - 1, 'pays') ||
+    (isIn(scan, from - 2, 'pays') && (isCapitalised(scan, from - 1) || isIn(scan, from - 1, 'self')));
+  return paid || isLabelled(scan, value);
+}
+
+/** Whether the clause around a value asks for it, and does not deny it, doubt it, tell of it or give a range. */
+function isWanted(analysis: Analysis, value: Taken): boolean {
+  const { scan, clauses, placed } = analysis;
+  const clause = clauses.find(({ from, to }) => value.from >= from && value.from < to);
+  const doubtful = wordsAround(analysis, clause).some((at) =>
+    hasTag(scan, at, 'negation', 'hedge', 'maybe', 'past', 'wrong'),
+  );
+  const amounts = placed.filter(({ candidates }) => candidates.some(({ field }) => field === value.candidate.field));
+  const ranged = value.candidate.field.type === 'money' && amounts.length > 1;
+  const alternative = [value.from - 1, value.to].some((at) => isIn(scan, at, 'or'));
+  return !doubtful && !ranged && !alternative && !isQualified(analysis, value);
 }
 
 /**
@@ -78,53 +97,22 @@ export function readEarly(
   setting: Setting,
   types: ValueTypes,
 ): { value: Json; rest: string } | undefined {
-  if (field.type === 'yes/no' || field.type === 'code' || text.length > MAX_READ_LENGTH) return undefined;
-  const scan = scanOf(text, setting);
-  const rest = others.filter((other) => other.name !== field.name && other.type !== 'yes/no' && other.type !== 'code');
-  const fields = [field, ...rest];
-  const topic = topicOf([], fields, scan.words);
-  // Nothing is on offer yet, so no field counts as asked for: a position or a bare word means nothing.
-  const mentions = findMentions(scan, { asking: [], others: fields, topic, types });
-  const situation = { asking: fields, confirming: false, given: [], later: [], setting, types };
-  const { placed, denials } = assign(scan, mentions, situation, topic);
-  const own = placed.filter((value): value is Answer => 'candidate' in value && value.candidate.field === field);
-  const analysis = { scan, situation, topic, placed, used: new Set([...placed.flatMap(indexesOf), ...denials]) };
-  const clauses = clausesOf(scan, mentions);
-  const plain = own.filter((value) => {
-    const rivals =
-      mentions
-        .find(({ from }) => from === value.from)
-        ?.candidates.filter(
-          (each) => each.field !== field && (each.sure || (!value.candidate.sure && field.type !== 'money')),
-        ) ?? [];
-    return isUnmistakable(
-      scan,
-      value,
-      rivals.map((each) => each.field),
-    );
-  });
-  const safe = plain.every((value) => {
-    const clause = clauses.find(({ from, to }) => value.from >= from && value.from < to);
-    const doubtful =
-      clause &&
-      indexesOf(clause).some(
-        (at) => !analysis.used.has(at) && /^(?:negation|hedge|maybe|past|wrong)$/.test(tagAt(scan, at) ?? ''),
-      );
-    const moved =
-      /^(?:from|de|del)$/.test(wordAt(scan, value.from - 1)) &&
-      /^(?:date|time|address|phone|email|money)$/.test(field.type) &&
-      !value.cued;
-    const ranged =
-      /^(?:or|o)$/.test(wordAt(scan, value.to)) ||
-      /^(?:or|o)$/.test(wordAt(scan, value.from - 1)) ||
-      (/^ ?- ?$/.test(gapAt(scan, value.to)) && /^\d/.test(wordAt(scan, value.to))) ||
-      (field.type === 'money' && own.length > 1 && own.some((other) => Math.abs(other.from - value.to) === 1));
-    return clause?.mood !== 'question' && !doubtful && !moved && !ranged && !isQualified(analysis, value);
-  });
+  const takesEarly = ({ type }: Field) => type !== 'yes/no' && type !== 'code';
+  if (!takesEarly(field) || text.length > MAX_READ_LENGTH) return undefined;
+  const asking = [field, ...others.filter((other) => other.name !== field.name && takesEarly(other))];
+  const analysis = analyse(text, { asking, confirming: false, given: [], later: [], setting, types }, false);
+  const values = analysis.placed
+    .filter(isTaken)
+    .filter((value) => value.candidate.field === field && isUnmistakable(analysis, value));
   const reading = combine(
     field,
-    plain.map(({ candidate }) => candidate.reading),
+    values.map(({ candidate }) => candidate.reading),
   );
-  if (!safe || reading.status !== 'read' || !plain[0]) return undefined;
-  return { value: reading.value, rest: without(scan, plain[0]) };
+  if (reading.status !== 'read' || !values.every((value) => isWanted(analysis, value))) return undefined;
+  const { tokens } = analysis.scan;
+  const rest = values.reduceRight(
+    (left, { from, to }) => left.slice(0, tokens[from]?.start) + GAP + left.slice(tokens[to - 1]?.end),
+    text,
+  );
+  return { value: reading.value, rest };
 }

@@ -1,131 +1,130 @@
-import { asksAboutPast, cuesOf, isUnknown, mentionsAny, onTopic, type Topic } from '../../values/cues.ts';
-import { isListMarker } from '../../values/numbers.ts';
-import { indexesOf, isIn, joined, type Scan, type Span, tagAt, wordAt } from '../../values/scan.ts';
+import { asksAboutPast, cuesOf, isUnknown, mentionsAny, onTopic } from '../../values/cues.ts';
+import { hasCapital, hasTag, isIn, joined, type Scan, wordAt } from '../../values/scan.ts';
 import { deniesPraise } from '../../values/stance.ts';
 import { stem } from '../../values/tokens.ts';
-import type { Situation } from '../commands.ts';
-import type { Placed } from './assign.ts';
+import type { Tag } from '../../values/words/language.ts';
+import { type Analysis, wordsAround } from './analysis.ts';
+import { isTaken, type Taken } from './assign.ts';
 import type { Clause } from './clauses.ts';
 
-/** How many unlisted words may stand beside an answer whose form leaves no doubt of its type, such as "$50". */
+/** How many unlisted words may stand beside an answer whose form leaves no doubt of its type, such as "March 3". */
 const MAX_UNKNOWN_WORDS = 3;
-const SELF_EVIDENT = /^(?:money|number|integer|date|time|phone|email|code|address)$/;
-
-/** A message whose values have been placed. */
-export interface Analysis {
-  readonly scan: Scan;
-  readonly situation: Situation;
-  readonly topic: Topic;
-  readonly placed: readonly Placed[];
-  /** Tokens that are values, or that deny one. */
-  readonly used: ReadonlySet<number>;
-}
+const SELF_EVIDENT = new Set(['money', 'number', 'integer', 'date', 'time', 'phone', 'email', 'code', 'address']);
 
 /** A clause is `trusted`, or is a `separate` matter that leaves the others standing, or makes the whole message `unsafe`. */
 export type Trust = 'trusted' | 'separate' | 'unsafe';
 
-/** The tokens of a span that are not values. */
-export function wordsAround({ scan, used }: Analysis, span: Span): number[] {
-  return indexesOf(span).filter((at) => !used.has(at) && !isListMarker(scan, at));
-}
-
-/** The nearest token before a value that is not an article or the like. */
-function leadOf(scan: Scan, { from }: Span): number {
+/** The nearest token before another that is not an article or the like. */
+function leadOf(scan: Scan, from: number): number {
   let at = from - 1;
   while (
     at >= 0 &&
-    (isIn(scan, at, 'determiner') || /^(?:next|this|about|around|only|just|like)$/.test(wordAt(scan, at)))
+    isIn(scan, at, 'determiner', 'adverb') &&
+    !isIn(scan, at, 'preposition') &&
+    !hasTag(scan, at, 'bound')
   )
     at--;
   return at;
 }
 
-/** Whether the words beside a value make it a limit, or the value of something else: "over $50", "my rent is $900". */
-export function isQualified(analysis: Analysis, value: Placed): boolean {
-  const { scan, topic, used } = analysis;
-  const lead = leadOf(scan, value);
-  const bounds = (at: number) => tagAt(scan, at) === 'bound' && !used.has(at) && !onTopic(scan, at, topic);
-  const trailing =
-    joined(scan, value.to) &&
-    bounds(value.to) &&
-    !/^(?:after|before|over|under|times|up)$/.test(wordAt(scan, value.to));
-  const moves = joined(scan, value.to) && tagAt(scan, value.to) === 'other';
-  const by =
-    wordAt(scan, lead) === 'by' &&
-    'candidate' in value &&
-    value.candidate.field.type !== 'date' &&
-    value.candidate.field.type !== 'one of';
-  if (bounds(lead) || trailing || moves || by) return true;
-  const foreign = (at: number) => !used.has(at) && isUnknown(scan, at, topic) && !isCue(analysis, at);
-  const linked = isIn(scan, lead, 'copula') || /^(?:of|de)$/.test(wordAt(scan, lead));
-  return linked && foreign(lead - 1);
+/** Whether a token is a word of the topic, or one that points to a field. */
+function belongs({ scan, situation, topic }: Analysis, at: number): boolean {
+  const root = stem(wordAt(scan, at));
+  const fields = [...situation.asking, ...situation.given, ...situation.later];
+  return onTopic(scan, at, topic) || fields.some((field) => cuesOf(field, scan.words).cues.has(root));
 }
 
-function isCue({ scan, situation }: Analysis, at: number): boolean {
-  const root = stem(wordAt(scan, at));
-  return [...situation.asking, ...situation.given, ...situation.later].some((field) =>
-    cuesOf(field, scan.words).cues.has(root),
+/** Whether the words beside a value make it a limit, a part, or the value of something else: "over $50", "my rent is $900". */
+export function isQualified(analysis: Analysis, { from, to, candidate }: Taken): boolean {
+  const { scan, topic, used, placed } = analysis;
+  const { type } = candidate.field;
+  const lead = leadOf(scan, from);
+  const bounds = (at: number) => hasTag(scan, at, 'bound') && !used.has(at) && !onTopic(scan, at, topic);
+  const trailing =
+    joined(scan, to) &&
+    (hasTag(scan, to, 'other') || (bounds(to) && !(isIn(scan, to, 'relation') && joined(scan, to + 1))));
+  if (bounds(lead) || trailing) return true;
+  const counts = type === 'integer' || type === 'number';
+  if ((counts || type === 'money') && isIn(scan, lead, 'by')) return true;
+  if (type === 'money' && isIn(scan, lead, 'holds') && !onTopic(scan, lead, topic)) return true;
+  // "Me and 2 friends" are three.
+  if (counts && isIn(scan, lead, 'and') && !placed.some((value) => value.to <= lead)) return true;
+  const owner = lead - 1;
+  const foreign =
+    !used.has(owner) &&
+    !belongs(analysis, owner) &&
+    (isUnknown(scan, owner, topic) || (type === 'money' && isIn(scan, owner, 'reference')));
+  return isIn(scan, lead, 'copula', 'of') && foreign && !/^(?:phone|email|code)$/.test(type);
+}
+
+/** Whether a token says what or whom an amount is for: "for groceries", "to Dana Lee". */
+function saysPurpose(scan: Scan, at: number): boolean {
+  const lead = leadOf(scan, at);
+  return (
+    isIn(scan, lead, 'purpose') ||
+    hasCapital(scan, at) ||
+    (lead === at - 1 && hasTag(scan, lead, undefined) && isIn(scan, leadOf(scan, lead), 'purpose'))
   );
 }
 
 /** Whether the words around a clause's values are harmless framing. */
 export function trustOf(analysis: Analysis, clause: Clause): Trust {
-  const { scan, situation, topic } = analysis;
-  const values = analysis.placed.filter(({ from }) => from >= clause.from && from < clause.to);
-  const taken = values.filter((value) => 'candidate' in value);
+  const { scan, situation, topic, placed } = analysis;
+  const values = placed.filter(({ from }) => from >= clause.from && from < clause.to);
+  const taken = values.filter(isTaken);
   const words = wordsAround(analysis, clause);
-  const tagged = (pattern: RegExp) => words.filter((at) => pattern.test(tagAt(scan, at) ?? ''));
-  const offTopic = (pattern: RegExp) =>
-    tagged(pattern).filter((at) => !onTopic(scan, at, topic) && !isCue(analysis, at));
-  const lastValue = analysis.placed.findLast((value) => 'candidate' in value)?.from ?? 0;
-  if (clause.mood === 'question') return tagged(/^(?:wait|fix)$/).some((at) => at > lastValue) ? 'unsafe' : 'separate';
+  const tagged = (...tags: Tag[]) => words.filter((at) => hasTag(scan, at, ...tags));
+  const offTopic = (...tags: Tag[]) => tagged(...tags).filter((at) => !belongs(analysis, at));
+  const lastValue = placed.findLast(isTaken)?.from ?? 0;
+  if (clause.mood === 'question') return tagged('wait', 'fix').some((at) => at > lastValue) ? 'unsafe' : 'separate';
 
-  const corrects = analysis.placed.some(({ role }) => role === 'correct' || role === 'dropped');
-  const takesBack = tagged(/^(?:no|wait|quit|keep|wrong)$/).some(
-    (at) => at > lastValue && !(corrects && tagAt(scan, at) === 'wrong'),
-  );
-  const denies = tagged(/^negation$/).some((at) => !(deniesPraise(scan, at) && at < lastValue));
+  const corrects = placed.some(({ role }) => role === 'correct' || role === 'dropped');
+  const takesBack =
+    tagged('no', 'wait', 'keep').some((at) => at > lastValue) ||
+    (!corrects && tagged('wrong').some((at) => at > lastValue));
+  const denies = tagged('negation').some((at) => !(deniesPraise(scan, at) && at < lastValue));
   if (
     takesBack ||
     denies ||
-    tagged(/^(?:hedge|quit|repeat)$/).length > 0 ||
+    tagged('hedge', 'quit', 'repeat').length > 0 ||
     values.some(({ role }) => role === 'unclear')
   )
     return 'unsafe';
 
   const strays = values.filter(({ role }) => role === 'stray').length;
-  const unknown =
-    words.filter((at) => isUnknown(scan, at, topic) && !isCue(analysis, at)).length +
-    strays +
-    offTopic(/^(?:bound|other)$/).length;
-  const requests = offTopic(/^(?:request|cancel)$/).length > 0;
+  const unknown = [
+    ...words.filter((at) => isUnknown(scan, at, topic) && !belongs(analysis, at)),
+    ...offTopic('bound', 'other'),
+  ];
+  const requests = offTopic('request', 'cancel').length > 0;
   if (taken.length === 0) {
-    const wants =
-      words.some((at) => isIn(scan, at, 'intent') || isIn(scan, at, 'also')) &&
-      offTopic(/^(?:everyday|change)$/).length > 1;
-    if (unknown === 0 && !requests && !wants)
-      return tagged(/^maybe$/).length > 0 && clause.from > lastValue ? 'unsafe' : 'trusted';
-    const qualifies = tagged(/^(?:contrast|fix|aside|bound|other)$/).length > 0 || strays > 0;
-    return qualifies && clause.from > lastValue ? 'unsafe' : 'separate';
+    const follows = clause.from > lastValue;
+    const wants = words.some((at) => isIn(scan, at, 'intent', 'also')) && offTopic('everyday', 'change').length > 1;
+    if (unknown.length + strays === 0 && !requests && !wants)
+      return follows && tagged('maybe').length > 0 ? 'unsafe' : 'trusted';
+    return follows && (strays > 0 || tagged('contrast', 'fix', 'aside', 'bound').length > 0) ? 'unsafe' : 'separate';
   }
 
+  const types = taken.map(({ candidate }) => candidate.field.type);
   const question = situation.question ?? situation.asking[0]?.question;
-  const reminisces =
-    !corrects &&
-    tagged(/^past$/).some(
-      (at) => !/^(?:planning|thinking|hoping|wondering|going)$/.test(wordAt(scan, at + 1)) && !onTopic(scan, at, topic),
-    ) &&
+  const wantsPlan =
     mentionsAny(question, 'intent', scan.words) &&
-    !asksAboutPast(question, scan.words);
-  const unsure = tagged(/^maybe$/).length > 0 && taken.some(({ candidate }) => candidate.field.type === 'money');
-  const secret = taken.every(({ candidate }) => /^(?:code|phone|email)$/.test(candidate.field.type));
-  if (requests || unsure || (reminisces && !secret) || taken.some((value) => isQualified(analysis, value)))
+    !asksAboutPast(question, scan.words) &&
+    !types.every((type) => /^(?:code|phone|email)$/.test(type));
+  const reminisces =
+    wantsPlan &&
+    !corrects &&
+    tagged('past').some((at) => !isIn(scan, at + 1, 'trying') && !isIn(scan, at + 1, 'intent'));
+  const adds =
+    corrects && words.some((at) => isIn(scan, at, 'also')) && situation.asking.length === 0 && !situation.confirming;
+  if (requests || reminisces || adds || taken.some((value) => isQualified(analysis, value))) return 'unsafe';
+  if (types.includes('money') && (tagged('maybe').length > 0 || !unknown.every((at) => saysPurpose(scan, at))))
     return 'unsafe';
   const evident = taken.every(
-    ({ role, candidate, cued }) =>
-      role !== 'correct' && SELF_EVIDENT.test(candidate.field.type) && (candidate.sure || cued),
+    ({ role, candidate, by }) =>
+      role === 'later' || (role === 'answer' && SELF_EVIDENT.has(candidate.field.type) && (candidate.sure || by)),
   );
-  const allowed = !evident ? 0 : clause.mood === 'proposal' ? 1 : MAX_UNKNOWN_WORDS;
+  const lenient = evident && (clause.mood === 'statement' || /^[a-z]/i.test(scan.folded));
   // A date beside the count that was asked for is no reason to doubt the count.
-  return unknown - (corrects ? 0 : strays) <= allowed && unknown <= MAX_UNKNOWN_WORDS + 1 ? 'trusted' : 'unsafe';
+  return unknown.length + (corrects ? strays : 0) <= (lenient ? MAX_UNKNOWN_WORDS : 0) ? 'trusted' : 'unsafe';
 }

@@ -14,26 +14,26 @@ export const english: Language = {
     praise: `right correct correctly good great fine perfect perfectly excellent fantastic wonderful awesome cool nice lovely
       brilliant super superb terrific amazing splendid ideal sweet accurate true works work suits suit suitable
       acceptable satisfactory confirm proceed continue ready happy comfortable in_order what_i_want what_i_wanted
-      what_i_need what_i_said what_i_asked_for i_like_it i_like_that i'll_take_it love_it checks_out good_to_go`,
+      what_i_need what_i_said what_i_asked_for i_like_it i_like_that i'll_take_it love_it checks_out good_to_go no_changes that_one this_one`,
     no: `no n nope nah naw nay negative no_way no_thanks no_thank_you not_really not_now not_today not_at_all not_quite
       not_right_now not_this_time absolutely_not definitely_not certainly_not of_course_not i'd_rather_not rather_not
       decline i_decline i_refuse i'll_pass i_disagree false 👎`,
     negation: `not dont doesnt didnt wont wouldnt cant cannot couldnt shouldnt isnt arent wasnt werent havent hasnt aint
-      never neither nor without instead_of rather_than anything_but other_than`,
+      never nor without instead_of rather_than except apart_from all_but everything_but nobody no_one anything_but other_than`,
     hedge: `if unless provided providing assuming suppose supposing as_long_as so_long_as on_condition depends depending
       whether only_when only_after i_don't_know i_do_not_know dunno idk not_sure unsure not_certain no_idea i_guess
       i_suppose i_don't_mind i_don't_care don't_remember can't_remember make_sure yeah_right kind_of sort_of kinda almost
       nearly mostly partly need_to_confirm have_to_confirm kidding joking hypothetically for_example last_time usually
-      normally previously used_to whatever doubt`,
-    contrast: 'but except however although though yet apart_from whereas',
-    fix: `meant i_mean instead correction changed_my_mind change_my_mind on_second_thought on_second_thoughts scratch_that
+      normally previously used_to whatever doubt would_have forgot i_forget`,
+    contrast: 'but however although though yet whereas',
+    fix: `meant i_mean instead changed_my_mind change_my_mind on_second_thought on_second_thoughts scratch_that
       my_mistake my_bad oops whoops typo should_be should_have_been supposed_to_be i_said`,
     aside: 'actually make_it make_that rather in_fact',
-    change: 'change changed changing switch update modify edit fix adjust amend correct_the correct_my move',
+    change: 'change correction changed changing switch update modify edit fix adjust amend correct_the correct_my move',
     wrong: 'wrong incorrect mistake mistaken error',
     bound: `more_than less_than fewer_than higher_than lower_than greater_than later_than earlier_than no_later_than
       no_more_than at_least at_most up_to over under above below before after half half_of double twice triple times
-      plus minus percent % more less fewer extra or_more or_less or_later or_earlier max maximum minimum prior_to off_of`,
+      plus minus percent % more less fewer extra or_more or_less or_later or_earlier max maximum minimum prior_to off_of each_to each_for apiece`,
     other:
       'another other others different else cheaper later earlier sooner higher lower bigger smaller reverse opposite',
     maybe: 'maybe perhaps probably possibly might i_think i_believe hopefully',
@@ -45,11 +45,11 @@ export const english: Language = {
       what_was_the_question what_do_you_mean i_don't_understand i_do_not_understand didn't_understand didn't_catch
       didn't_get_that didn't_hear can_you_confirm could_you_confirm what_are_the_options what_are_my_options`,
     keep: `keep_it keep_that keep_the_original keep_the_old keep_the_previous keep_the_first leave_it leave_that as_it_was
-      as_it_is stick_with don't_change no_change no_changes`,
+      as_it_is stick_with don't_change keep_my keep_our keep_the`,
     cancel: 'cancel',
     quit: `stop abort quit exit never_mind nevermind nvm forget_it forget_about_it forget_that forget_this call_it_off
       start_over give_up drop_it`,
-    none: 'none none_of neither_of neither_one nothing not_any n/a',
+    none: 'none neither none_of neither_of neither_one nothing not_any n/a',
     all: 'all both everything all_of every_one',
     greeting: `hi hello hey hiya howdy greetings good_morning good_afternoon good_evening good_day how_are_you
       how_are_you_doing how's_it_going`,
@@ -59,7 +59,7 @@ export const english: Language = {
       im_good i_am_good i'm_fine i'm_okay i'm_ok i'm_done we're_done have_a_nice_day have_a_good_day have_a_great_day`,
     request: `block freeze unfreeze close lock unlock reset activate deactivate dispute report complain complaint refund
       replace delete remove upgrade downgrade lost stolen fraud reschedule track balance fee fees limit`,
-    past: 'was were did had paid spent made bought got ago charged happened tried told spoke',
+    past: 'i_sent we_sent i_transferred i_booked i_ordered was were did had paid spent made bought got ago charged happened tried told spoke',
     filler: `a an the this that these those it its i im ive me my mine myself we us our you u your youre yours thats is am are be
       been being do does done doing have has will would shall should can could may must to of for with and so then as at
       in on about just please pls plz kindly well oh ah um uh hm hmm er sir madam maam now right_now right_away really very
@@ -68,7 +68,7 @@ export const english: Language = {
       described discussed details detail information info request process processing procedure step steps next_step
       next_steps terms conditions policy understand understood got_it i_see noted willing interested glad sorry help
       assistance again ahead thing things one way finalize finalise complete submit apply accepting confirming
-      confirmation proceeding needed necessary needs plan finally by_the_way btw anyway dear friend buddy mate man to_me
+      confirmation proceeding needed necessary needs applied finally by_the_way btw anyway dear friend buddy mate man
       under_these under_those under_the_terms you_got you_have_got let_me_know`,
     everyday: `if_possible if_you_can if_you_could if_that's_ok if_that's_okay if_that_works if_you_don't_mind also too only
       from into by via through per each every out up off back around approximately roughly exact specifically total new
@@ -78,13 +78,13 @@ export const english: Language = {
       charges cost price budget pay paying payment payments send sending sent transfer transferred transferring
       transaction transactions deposit withdraw withdrawal wire settle settling clear clearing handle handling spread set
       setup aside put make making use using take taking choose pick select try keep find search searching looking check
-      checking_in checkout book booked booking reserve reservation schedule scheduled appointment order buy buying purchase
+      checkout book booked booking reserve reservation schedule scheduled appointment order buy buying purchase
       account accounts card bank ticket tickets seat seats class flight flights fly flying travel traveling travelling trip
       leave leaving depart departing departure arrive arriving arrival return returning come coming head heading home stay
       staying catch visit visiting planning hoping thinking intend expect needing room table group party people person
       follows following receive received associated registered file linked mobile cell phone text message code
       name contact belonging belongs called named option choice available availability free possible best better
-      preferably ideally still interest additional address located live living moved moving city airport
+      preferably ideally still plan arrange arranging invoice invoices savings checking checkin girlfriend boyfriend bring bringing to_me interest additional address located live living moved moving city airport
       son daughter wife husband mother father mom mum dad brother sister uncle aunt cousin landlord partner family`,
   },
   sets: {
@@ -101,17 +101,17 @@ export const english: Language = {
     auxiliary:
       'is are am was were do does did can could will would should shall may have has isnt dont doesnt wont cant',
     subject: 'i you u we it there that this they he she my the your these those',
-    also: 'also btw additionally',
+    also: 'also too btw additionally',
     intent: 'like want wish should shall will prefer need',
     title: 'mr mrs ms miss dr',
     nameJoiner: 'de del la van von der da of upon',
     option: 'option number choice item no',
     last: 'last latter final',
     duration: 'second seconds minute minutes hour hours day days night nights week weeks month months year years',
-    generic: 'count quantity qty value many integer answer',
+    generic: 'number count quantity qty value many integer answer',
     person: 'recipient payee receiver beneficiary name contact surname holder sender who whom',
     relative:
-      'son daughter wife husband mother father mom mum dad brother sister uncle aunt cousin landlord partner friend',
+      'son daughter wife husband mother father mom mum dad brother sister uncle aunt cousin landlord partner friend girlfriend boyfriend colleague',
     place: 'city town origin destination state province country location airport station',
     description: `reason description describe message note notes details problem issue comment comments feedback memo complaint
       summary explain explanation why happened symptoms question instructions subject wrong`,
@@ -121,16 +121,67 @@ export const english: Language = {
     streetKind: `st street ave avenue rd road blvd boulevard ln lane dr drive way ct court pl place terrace ter circle cir
       parkway pkwy highway hwy square sq trail loop close crescent row alley plaza box`,
     unit: 'apt apartment suite ste unit floor flat building bldg room',
+    self: 'i me myself',
+    possessive: 'my our',
+    demonstrative: 'this that these those',
+    toward: 'to into',
+    away: 'from',
+    of: 'of',
+    purpose: 'for to with from',
+    within: 'in',
+    by: 'by',
+    modal: 'can could should would will may',
+    please: 'please pls plz',
+    opener: 'and so please by the way btw also well oh first',
+    standIn: 'one',
+    many: 'many',
+    pair: 'both',
+    pronoun: 'i you u we it they',
+    imperative: 'do have dont',
+    asked: 'question options',
+    heard: 'got see noted understood',
+    apology: 'sorry',
+    relation: 'after before over under up times',
+
+    adverb: 'or each per every if only just about around like next total today monthly til too also',
+    zero: 'no without',
+    oh: 'oh',
+    bareScale: 'hundred thousand',
+    dayArticle: 'the',
+    group: 'group party family',
+    pays: 'send pay transfer withdraw deposit refund wire move give sending paying',
+    holds: 'have has got owe owes earn left',
+    trying: 'planning thinking hoping wondering going trying have how',
+    paperwork: 'details detail information info terms conditions policy steps help assistance procedure confirmation',
+    unsettling: 'myself mine again about',
+    nod: 'ok okay okey k kk alright right cool',
+    conditional: '',
+    negator: '',
+    streetLead: '',
+    compass: 'n s e w ne nw se sw north south east west',
+    placeWord: 'new city us the',
   },
   patterns: {
-    person: `(?:(?:talk|speak|chat|talking|speaking) (?:to|with)|(?:connect|transfer|put|pass|get|give|switch) me(?: through| over)?(?: to| with)?|escalate(?: this| it)? to|(?:want|need|like|prefer|get|have)(?= (?:an? |some )?(?:real|live|actual|human|agent|rep|operator|manager|supervisor))|^(?:please |just )?) ?(?:an? |the |your |some |one of your )?(?:real |live |actual |human |bank |customer service |customer |support )*(?:person|humans?(?: being)?|agents?|representative|rep|operator|manager|supervisor|advis[eo]r|someone|somebody|staff|employee|worker|customer (?:service|support))\\b`,
+    introduction: `this is|i'?m|i am`,
+    pause:
+      '(?:give me|wait|hold on|hang on)(?: for| just| like)? (?:a few|a couple of|\\w+) (?:sec|second|min|minute)s?',
+    puzzled: 'what|sorry|eh',
+    card: 'card(?: number| no\\.?)?',
+    is: `is|was|it'?s|that'?s`,
+    refersBack: `it'?s|it is|it was|here it is|here`,
+    otherNumber:
+      'phone|mobile|cell|number|zip|postal|order|account|amount|card|send|pay|transfer|call|flight|booking|id|ending|since',
+    retyped: 'to|or|no|not|sorry|oops|i mean|actually|and',
+    beforeValue: 'on|at|to|for|from|in|the|my',
+    reach: `(?:talk|speak|chat|talking|speaking) (?:to|with)|(?:connect|transfer|put|pass|get|give|switch) me(?: through| over)?(?: to| with)?|escalate(?: this| it)? to|(?:want|need|like|prefer|get|have)(?= (?:an? |some )?(?:real|live|actual|human|agent|rep|operator|manager|supervisor))`,
+    person: `(?:an? |the |your |some |one of your )?(?:real |live |actual |human |bank |customer service |customer |support )*(?:person|humans?(?: being)?|agents?|representative|rep|operator|manager|supervisor|advis[eo]r|someone|somebody|staff|employee|worker|customer (?:service|support))`,
     proposal: `(?:how|what) about|why not|(?:can|could|may|shall|would|will) (?:you|u|we|i|it) (?:please |just |maybe |actually )?(?:be|do|make|send|transfer|pay|book|set|use|put|change|move|switch|go|have|get|try|take|leave|come|fly|schedule|reserve|withdraw|search|find|look|check|pick|say|proceed)|is it possible to (?:make|do|book|change|move|come|send|use)|(?:is|would|does|will) .{1,40} (?:ok|okay|alright|fine|good|work|possible|available|free)$|(?:do you have|have you got) (?:any|a|free|something)`,
     offer: `(?:shall|should|can|may) (?:i|we)|(?:like|want|wish|ready|willing)(?: me| us)? to|^`,
-    echo: `(?:i|we|it|that) (?:do|am|are|is|would|will|have|did|can|was|does)|i'd (?:like|love) (?:that|to)|i would (?:like|love) (?:that|to)|please`,
-    rejects: 'not|instead of|rather than',
-    secret: 'codes?|pins?|otp|passcode|pass code|password|cvv2?|cvc|2fa|token',
+    echo: `(?:i|we|it|that) (?:do|am|are|is|would|will|have|did|can|was|does)|i'd (?:like|love) (?:that|to)|i would (?:like|love) (?:that|to)`,
+    rejects: 'not|except|instead of|rather than',
+    secret: 'texted(?: me)?|codes?|pins?|otp|passcode|pass code|password|cvv2?|cvc|2fa|token',
     notSecret: `zip|postal|post|promo|promotion|promotional|booking|discount|coupon|voucher|country|area|dialing|dialling|airport|error|sort|swift|branch|bank|product|item|tracking|reference|reservation|referral|billing|currency|tax|order|status|bar|diagnosis|procedure`,
-    frame: `it'?s|it is|that'?s|that is|that would be|it would be|it'?ll be|it will be|this is|i'?m|i am|call me|make it|use`,
+    frame: `it'?s|it is|that'?s|that is|that would be|it would be|it'?ll be|it will be|call me|make it|use`,
   },
   tables: {
     numbers: `zero=0 one=1 two=2 three=3 four=4 five=5 six=6 seven=7 eight=8 nine=9 ten=10 eleven=11 twelve=12 thirteen=13
@@ -139,7 +190,8 @@ export const english: Language = {
     ordinals: `first=1 second=2 third=3 fourth=4 fifth=5 sixth=6 seventh=7 eighth=8 ninth=9 tenth=10 eleventh=11 twelfth=12
       thirteenth=13 fourteenth=14 fifteenth=15 sixteenth=16 seventeenth=17 eighteenth=18 nineteenth=19 twentieth=20
       thirtieth=30`,
-    scales: 'dozen=12 hundred=100 thousand|k|grand=1000 lakh=100000 million=1000000 billion=1000000000',
+    repeats: 'double=2 triple=3',
+    scales: 'and_a_half=0.5 dozen=12 hundred=100 thousand|k|grand=1000 lakh=100000 million=1000000 billion=1000000000',
     currencies: `$=USD,CAD,AUD,NZD,SGD,HKD,MXN,ARS,CLP,COP,UYU,DOP,TWD dollar|dollars|buck|bucks=USD,CAD,AUD,NZD,SGD,HKD,TWD
       us_$|us_dollar|us_dollars|u_s_dollars|american_dollars=USD c_$|ca_$|canadian_dollar|canadian_dollars=CAD
       au_$|australian_dollar|australian_dollars=AUD nz_$|new_zealand_dollars=NZD singapore_dollars=SGD
@@ -160,20 +212,20 @@ export const english: Language = {
     times: `am=P0 pm=P12 morning|in_the_morning|this_morning=P1 afternoon|in_the_afternoon|this_afternoon=P13
       evening|in_the_evening|this_evening=P13 night|at_night|in_the_night|tonight=P24 noon|midday=N12 midnight=N0
       o'clock|oclock|o_clock|sharp=K h|hrs=H quarter|a_quarter=Q15 half=Q30 past|after=p to|till|til|before=t
-      minutes|minute|mins=m at|around=@ oh=z from|between=F`,
+      minutes|minute|mins=m hour|hours=u in=i ago=g a|an=a1 at|around=@ oh=z from|between=F`,
     addressLabels: `street|street_address|street_name|address_line|address_line_1=street city|town=city
       state|province|region|county|state_code=state zip|zip_code|zipcode|postal_code|postcode|post_code=zip_code
       country|country_code=country`,
     cues: `origin|source|from|sender=from,origin,departure,depart,leave,leaving,out,source
-      destination|target=to,into,destination,arrival,arrive,visit,in
+      destination|target=to,into,destination,arrival,arrive,visit
       recipient|payee|receiver|beneficiary=to,into,for,their,theirs,his,her,recipient,payee,receiver,name,contact,pay,send
       departure|depart|outbound=leave,leaving,depart,departure,out,go,going,start,from,onward,outbound
       return|inbound=return,back,home,until,till,til,to,through,inbound
       start|begin|from|checkin|arrival=from,since,between,start,begin,arrive,arrival,come,coming,checkin
       end|to|until|checkout=to,until,till,til,through,end,checkout,leave,leaving
-      passengers|people|guests|travelers|travellers|tickets|seats|party=passenger,people,person,guest,traveler,traveller,ticket,seat,group,party,pax,us,adult,family
+      passengers|people|guests|travelers|travellers|tickets|seats|party=passenger,people,person,guest,traveler,traveller,ticket,seat,group,party,pax,us,adult
       kids|children=kid,child,children,boy,girl,son,daughter,little adults=adult,grown
-      amount=sum,much date=day phone=mobile,cell,telephone,number email=mail zip=postcode,postal,zipcode`,
+      address=street,city,state,zip,postcode,country amount=sum,much date=day phone=mobile,cell,telephone,number email=mail zip=postcode,postal,zipcode`,
   },
   synonyms: `update|change|correction|modify|amend cancel|cancellation|retract book|booking|reserve|reservation
     flight|plane|ticket|booking|trip send|transfer|payment pay|payment|bill|charges|fees|dues|settle

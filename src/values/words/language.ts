@@ -71,13 +71,86 @@ export const SETS = [
   'ending',
   'streetKind',
   'unit',
+  'self',
+  'possessive',
+  'demonstrative',
+  'toward',
+  'away',
+  'of',
+  'purpose',
+  'within',
+  'by',
+  'modal',
+  'please',
+  'opener',
+  // "The blue one".
+  'standIn',
+  'many',
+  'pronoun',
+  'imperative',
+  'asked',
+  'heard',
+  'apology',
+  'relation',
+
+  'pair',
+  // Everyday words that are not what a number counts.
+  'adverb',
+  // Before a noun, a count of none.
+  'zero',
+  // A spoken zero that is also an exclamation.
+  'oh',
+  // Scales that are a number by themselves.
+  'bareScale',
+  // Makes a plain number a day of the month.
+  'dayArticle',
+  'group',
+  'pays',
+  // "I have $500" is not an amount to send.
+  'holds',
+  // Past in form only: "I was planning to".
+  'trying',
+  // What a customer may want to see before agreeing.
+  'paperwork',
+  // Fillers that make a yes mean something else.
+  'unsettling',
+  // A yes that may only mean "I heard you".
+  'nod',
+  // Both "yes" and "if".
+  'conditional',
+  // Both "no" and "not".
+  'negator',
+  // Kinds of street that come before the name and number.
+  'streetLead',
+  'compass',
+  // Listed words that are common in the names of places.
+  'placeWord',
 ] as const;
 
 /** One of `SETS`. */
 export type SetName = (typeof SETS)[number];
 
 /** Regular expressions over folded text, as source. */
-export const PATTERNS = ['person', 'proposal', 'offer', 'echo', 'rejects', 'secret', 'notSecret', 'frame'] as const;
+export const PATTERNS = [
+  'reach',
+  'person',
+  'beforeValue',
+  'proposal',
+  'offer',
+  'echo',
+  'rejects',
+  'secret',
+  'notSecret',
+  'frame',
+  'introduction',
+  'pause',
+  'puzzled',
+  'card',
+  'is',
+  'refersBack',
+  'otherNumber',
+  'retyped',
+] as const;
 
 /** One of `PATTERNS`. */
 export type PatternName = (typeof PATTERNS)[number];
@@ -94,6 +167,8 @@ export interface Language {
     readonly numbers: string;
     readonly ordinals: string;
     readonly scales: string;
+    /** How often the next spoken digit counts. */
+    readonly repeats: string;
     /** Several codes, joined by commas, where a name is shared. The first is the usual one. */
     readonly currencies: string;
     /** A symbol of the grammar in dates.ts, then its number. */

@@ -47,7 +47,7 @@ export const spanish: Language = {
       reserva cita pedido comprar cuenta tarjeta banco billete billetes boleto boletos vuelo volar vuelo viajar viaje salgo
       salida llegar llego llegada volver vuelvo vuelta regreso regresar ir ida somos personas persona mesa habitacion recibi
       recibido llego telefono movil celular codigo correo nombre llamo soy opcion direccion vivo ciudad aeropuerto hijo hija
-      madre padre hermano hermana amigo amiga o`,
+      madre padre hermano hermana amigo amiga o la_manana la_tarde`,
   },
   sets: {
     article: 'un una',
@@ -79,9 +79,58 @@ export const spanish: Language = {
     ending: 'hasta al vuelta vuelvo regreso volver fin',
     streetKind: 'calle avenida av avda paseo carrera camino carretera calzada',
     unit: 'piso depto departamento puerta interior',
+    self: 'yo',
+    possessive: 'mi mis nuestro nuestra',
+    demonstrative: 'este esta ese esa eso esto',
+    toward: 'a al hacia para',
+    away: 'de del desde',
+    of: 'de',
+    purpose: 'para a al',
+    within: 'en',
+    by: '',
+    modal: 'puedo puede puedes podria',
+    please: 'por favor porfa',
+    opener: 'y pues ademas',
+    standIn: '',
+    many: 'cuantos cuantas',
+    pair: 'ambos ambas dos',
+    pronoun: '',
+    imperative: '',
+    asked: 'pregunta opciones',
+    heard: 'entiendo entendido',
+    apology: 'perdon',
+    relation: 'antes despues',
+
+    adverb: 'o cada solo unos unas',
+    zero: 'sin',
+    oh: '',
+    bareScale: 'mil',
+    dayArticle: 'el del dia',
+    group: 'grupo familia',
+    pays: 'envia enviar envie enviale manda mandar mandale paga pagar transfiere transferir retirar',
+    holds: 'tengo tiene debo debe gano',
+    trying: 'pensando',
+    paperwork: 'datos detalles ayuda informacion',
+    unsettling: '',
+    nod: 'vale bueno bien',
+    conditional: 'si',
+    negator: 'no',
+    streetLead: 'calle avenida av avda paseo carrera camino carretera calzada',
+    compass: '',
+    placeWord: '',
   },
   patterns: {
-    person: `(?:(?:hablar|comunicarme|contactar) con|(?:pasame|paseme|pasarme|ponme|pongame|comunicame|comuniqueme) con|(?:quiero|necesito)(?= (?:un |una )(?:humano|agente|asesor|operador|persona real))|^) ?(?:un |una |el |la |algun |su )?(?:persona(?: real)?|(?:ser )?humano|agente|asesora?|operadora?|representante|supervisora?|gerente|encargad[oa]|alguien)\\b`,
+    introduction: 'soy',
+    pause: '(?:dame|deme|espera|espere) (?:un par de|\\w+) (?:segundo|minuto)s?',
+    puzzled: 'que|como|perdon',
+    card: 'tarjeta',
+    is: 'es|era',
+    refersBack: 'es|aqui esta',
+    otherNumber: 'telefono|movil|numero|pedido|cuenta|tarjeta|enviar|pagar|vuelo|desde',
+    retyped: 'a|o|digo|perdon|y',
+    beforeValue: 'a|al|el|la|las',
+    reach: `(?:hablar|comunicarme|contactar) con|(?:pasame|paseme|pasarme|ponme|pongame|comunicame|comuniqueme) con|(?:quiero|necesito)(?= (?:un |una )(?:humano|agente|asesor|operador|persona real))`,
+    person: `(?:un |una |el |la |algun |su )?(?:persona(?: real)?|(?:ser )?humano|agente|asesora?|operadora?|representante|supervisora?|gerente|encargad[oa]|alguien)`,
     proposal: `que tal|(?:puede|puedes|podria|podrias|podemos|puedo) (?:ser|enviar|mandar|pagar|reservar|cambiar|poner|usar|hacer)|y si`,
     offer: 'quiere|quieres|desea|deseas',
     echo: 'por favor|lo (?:soy|es|estoy|quiero)',
@@ -89,7 +138,7 @@ export const spanish: Language = {
     secret: 'codigos?|clave|contrasena|nip',
     notSecret:
       'postal|promocional|promocion|descuento|reserva|pais|cupon|seguimiento|referencia|producto|pedido|aeropuerto',
-    frame: 'es|soy|me llamo|se llama|seria|vivo en',
+    frame: 'es|me llamo|se llama|seria|vivo en',
   },
   tables: {
     numbers: `cero=0 uno|un|una=1 dos=2 tres=3 cuatro=4 cinco=5 seis=6 siete=7 ocho=8 nueve=9 diez=10 once=11 doce=12 trece=13
@@ -100,7 +149,8 @@ export const spanish: Language = {
       seiscientos|seiscientas=600 setecientos|setecientas=700 ochocientos|ochocientas=800 novecientos|novecientas=900`,
     ordinals: `primero|primera|primer=1 segundo|segunda=2 tercero|tercera|tercer=3 cuarto|cuarta=4 quinto|quinta=5
       sexto|sexta=6 septimo|septima=7 octavo|octava=8 noveno|novena=9 decimo|decima=10`,
-    scales: 'docena|docenas=12 mil=1000 millon|millones=1000000',
+    repeats: 'doble=2',
+    scales: 'y_medio=0.5 docena|docenas=12 mil=1000 millon|millones=1000000',
     currencies: `dolar|dolares=USD,CAD,AUD dolares_estadounidenses|dolares_americanos=USD dolares_canadienses=CAD
       libra|libras|libras_esterlinas=GBP yenes=JPY yuanes=CNY francos|francos_suizos=CHF pesos_mexicanos=MXN
       pesos_argentinos=ARS pesos_colombianos=COP pesos_chilenos=CLP soles=PEN reales=BRL rupias=INR
@@ -112,7 +162,7 @@ export const spanish: Language = {
       pasado|pasada=X-1 en|dentro_de=i hace=h fin|final|ultimo_dia=E el|la|de|del|el_dia=_`,
     times: `de_la_manana|por_la_manana|de_la_madrugada=P1 de_la_tarde|por_la_tarde|tarde|del_mediodia=P13
       de_la_noche|por_la_noche|noche=P24 mediodia=N12 medianoche=N0 en_punto=K horas|hs=H cuarto=Q15 media=Q30 y=y menos=l
-      para_las|para_la=t minutos=m a_las|a_la|las=@`,
+      para_las|para_la=t minutos=m hora=u en|dentro_de=i a_las|a_la|las=@`,
     addressLabels: `calle=street ciudad|localidad|municipio=city estado|provincia=state codigo_postal|cp=zip_code pais=country`,
     cues: `origin|source|from|origen=de,desde,origen,salgo,salida destination|target|destino=a,al,hacia,hasta,para,destino
       recipient|payee|receiver|beneficiary|destinatario=a,para,destinatario,beneficiario,nombre
@@ -124,5 +174,5 @@ export const spanish: Language = {
       reason=motivo,razon`,
   },
   synonyms:
-    'enviar|mandar|transferir|transferencia|envio cambiar|actualizar|cambio cancelar|anular codigo|verificacion|clave',
+    'enviar|envies|envie|mandar|transferir|transferencia|envio cambiar|actualizar|cambio cancelar|anular codigo|verificacion|clave',
 };

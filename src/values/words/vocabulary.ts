@@ -55,7 +55,10 @@ function compile(languages: readonly Language[]): Vocabulary {
   return {
     tags: phrasesOf(TAGS.flatMap((tag) => all((language) => language.tags[tag]).map((each) => [each, tag] as const))),
     sets: recordOf(SETS, (name) => new Set(all((language) => language.sets[name]))),
-    tables: recordOf(['numbers', 'ordinals', 'scales', 'currencies', 'dates', 'times', 'addressLabels', 'cues'], table),
+    tables: recordOf(
+      ['numbers', 'ordinals', 'scales', 'repeats', 'currencies', 'dates', 'times', 'addressLabels', 'cues'],
+      table,
+    ),
     patterns: recordOf(PATTERNS, (name) => `(?:${languages.map((language) => language.patterns[name]).join('|')})`),
     synonyms,
   };
