@@ -21,6 +21,35 @@ export interface Sample {
   readonly says?: readonly string[];
 }
 
+/** How the project is served over HTTP. */
+export interface ServerConfig {
+  /** The address to listen on. `127.0.0.1` unless given. */
+  readonly host?: string;
+  /** 4100 unless given. 0 picks a free one. */
+  readonly port?: number;
+  /** The names by which the server is reached, besides `localhost` and IP addresses. */
+  readonly hosts?: readonly string[];
+  /** The sites that may hold conversations from a browser, such as `https://shop.example`. */
+  readonly origins?: readonly string[];
+  /** Lets anyone start an unverified conversation, with no key. */
+  readonly anonymous?: boolean;
+  /** How many reverse proxies in front of the server add to `X-Forwarded-For`. None unless given. */
+  readonly proxies?: number;
+  /** The largest request body. 256 KiB unless given. */
+  readonly maxBodyBytes?: number;
+  /** Requests a minute, on each process: for the operator, each expert, each conversation, and each address with no key. */
+  readonly perMinute?: Partial<Readonly<Record<'operator' | 'expert' | 'customer' | 'anonymous', number>>>;
+}
+
+/** Where the server announces new inbox items. */
+export interface WebhookConfig {
+  readonly url: string;
+  /** What requests are signed with. `HEDDLE_WEBHOOK_SECRET` unless given. */
+  readonly secret?: string;
+  /** Only these teams' items. */
+  readonly teams?: readonly string[];
+}
+
 /** A project. Every setting is optional. */
 export interface Config {
   /** What relative paths start from: the config file's folder, or else the current one. */
@@ -66,6 +95,8 @@ export interface Config {
   readonly lease?: Duration;
   /** Conversations are deleted this long after their last change. They are kept unless it is given. */
   readonly retention?: Duration;
+  readonly server?: ServerConfig;
+  readonly webhook?: WebhookConfig;
 
   readonly samples?: readonly Sample[];
   /** Gets warnings and background errors. They go to standard error unless it is given. */
@@ -138,6 +169,8 @@ const RULES: Readonly<Record<keyof Config, Rule>> = {
   defaultTeam: TEXT,
   lease: ['a time of at least 100 milliseconds', (value) => (millisecondsOf(value) ?? 0) >= 100],
   retention: DURATION,
+  server: OBJECT,
+  webhook: ['{ url, secret }', isObject],
   samples: [
     'a list of { customerId, note, says }',
     (value) => Array.isArray(value) && value.every((each) => isObject(each) && 'customerId' in each),
