@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { bank } from '../../test/bank.ts';
-import { asked, manualClock, said, say } from '../../test/project.ts';
+import { asked, manualClock, project, said, say } from '../../test/project.ts';
 
 // A Monday.
 const { now } = manualClock('2027-03-01T12:00:00Z');
@@ -162,9 +162,9 @@ describe('requests', () => {
   });
 
   it('that keep fitting several of those offered count as tries', async () => {
-    const block = '---\ndescription: Replace a card\n---\n1. Say "Replaced."';
-    const { start } = await bank({ workflows: { a_card: block, profile: '---\ninternal: true\n---\n1. Stop.' } });
-    const reply = await say(await start(), 'purple elephants', 'a card', 'a card');
+    const about = (description) => `---\ndescription: ${description}\n---\n1. Say "Done."`;
+    const { heddle } = await project({ workflows: { a: about('Replace a card'), b: about('Cancel a card') } });
+    const reply = await say(await heddle.start(), 'purple elephants', 'a card', 'a card');
     expect(asked(reply)).toEqual(['person']);
   });
 
