@@ -5,6 +5,7 @@ import type { Runtime } from '../runtime/runtime.ts';
 import type { Caller } from './credentials.ts';
 import type { Edits } from './edits.ts';
 import type { Log } from './log.ts';
+import type { Metrics } from './metrics.ts';
 import type { ServerSettings } from './settings.ts';
 
 /** What routes work with. Read `runtime.project` for each request, since a reload replaces it. */
@@ -14,6 +15,11 @@ export interface Site {
   readonly settings: ServerSettings;
   readonly edits: Edits;
   readonly log: Log;
+  readonly metrics: Metrics;
+  /** The prefix of every path, such as `/support`, or an empty text. */
+  readonly basePath: string;
+  /** Whose key or token this is. */
+  identify(bearer: string): Promise<Caller | undefined>;
   /** Aborted when the server begins to close. */
   readonly closing: AbortSignal;
   /** Has the server wait for this when it closes, after the last request has ended. */

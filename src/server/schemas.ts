@@ -14,7 +14,7 @@ const jsonObject = z.custom<JsonObject>().meta({ type: 'object' });
 const customerId = z.union([z.string(), z.number()]);
 const status = z.enum(['waiting', 'waiting-for-expert', 'handed-off', 'done', 'closed']);
 const requestStatus = z.enum(['open', 'answered', 'declined', 'expired', 'withdrawn']);
-const sequence = z.coerce.number().int().min(0);
+const sequence = z.coerce.number().int().min(0).max(999_999_999);
 
 /** The query of a list. `cursor` is the `next` of the page before. */
 export const Paging = z.object({

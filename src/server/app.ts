@@ -1,0 +1,155 @@
+import { randomUUID } from 'node:crypto';
+import { type Context, Hono } from 'hono';
+import { getPath } from 'hono/utils/url';
+import { messageOf } from '../errors.ts';
+import { conform } from '../files/shape.ts';
+import { createAdmission } from './access.ts';
+import { readBody } from './body.ts';
+import type { Caller } from './credentials.ts';
+import { checkHost, PREFLIGHT_HEADERS, siteOf } from './origins.ts';
+import { consoleFile } from './package-files.ts';
+import { problemResponse, Refusal, refusalOf } from './problems.ts';
+import type { Route, Site } from './route.ts';
+
+/** What every response has, unless it sets its own. */
+const HEADERS = Object.entries({
+  'cache-control': 'no-store',
+  'content-security-policy': "default-src 'none'; frame-ancestors 'none'",
+  'referrer-policy': 'no-referrer',
+  'x-content-type-options': 'nosniff',
+  'x-frame-options': 'DENY',
+  vary: 'Origin',
+});
+
+/** What is learnt about a request while it is answered. */
+interface Exchange {
+  /** The other site whose page sent it. */
+  site?: string;
+  caller?: Caller;
+}
+
+type Answer = (context: Context, exchange: Exchange) => Promise<Response>;
+
+function servesBrowsers({ access }: Route): boolean {
+  return access === 'public' || access.includes('customer') || access.includes('anonymous');
+}
+
+function checkCrossSite(routes: readonly Route[], { site }: Exchange): void {
+  if (site !== undefined && !routes.some(servesBrowsers))
+    throw new Refusal('forbidden', 'Other sites may only hold conversations. Call this from your own server.');
+}
+
+function queryOf({ req }: Context): Record<string, string> {
+  // A form leaves an unused filter empty.
+  return Object.fromEntries(Object.entries(req.query()).filter(([, value]) => value !== ''));
+}
+
+/** Answers a path's other methods: a browser's preflight, or a mistake. */
+function otherMethods(routes: readonly Route[]): Answer {
+  const allow = routes.map(({ method }) => method.toUpperCase()).join(', ');
+  return async ({ req }, exchange) => {
+    if (req.method !== 'OPTIONS') throw new Refusal('wrong-method', `This path takes ${allow}.`, { allow });
+    checkCrossSite(routes, exchange);
+    return new Response(null, { status: 204, headers: { allow, ...(exchange.site && PREFLIGHT_HEADERS) } });
+  };
+}
+
+function files(basePath: string): Answer {
+  return async ({ req }) => {
+    // The console's addresses are relative, so they need the slash.
+    if (new URL(req.url).pathname === basePath)
+      return new Response(null, { status: 308, headers: { location: `${basePath}/` } });
+    const file = req.method === 'GET' || req.method === 'HEAD' ? await consoleFile(req.path) : undefined;
+    if (file) return file;
+    throw new Refusal('not-found', `There is no such path. ${basePath}/openapi.json lists those there are.`);
+  };
+}
+
+/** The routes behind all the checks that a request has to pass, with the console for every other path. */
+export function createApp(site: Site, routes: readonly Route[]): Hono {
+  const { settings, metrics, log, closing, basePath } = site;
+  const admit = createAdmission(site);
+
+  function answerWith(route: Route): Answer {
+    return async (context, exchange) => {
+      checkCrossSite([route], exchange);
+      const caller = await admit(route, context);
+      exchange.caller = caller;
+      const query = route.query && conform(route.query, queryOf(context), 'The query');
+      const maxBytes = route.maxBodyBytes ?? settings.maxBodyBytes;
+      const body = route.body && conform(route.body, await readBody(context.req, maxBytes), 'The body');
+      const result = await route.handle({ params: context.req.param(), query, body, caller, context });
+      if (result instanceof Response) return result;
+      if (route.response === undefined) return new Response(null, { status: 204 });
+      const headers = { 'content-type': 'application/json' };
+      return new Response(JSON.stringify(result), { status: route.status ?? 200, headers });
+    };
+  }
+
+  /** `route` is the path as declared, since a real one may name a customer. */
+  function guarded(route: string, answer: Answer, quiet = false) {
+    return async (context: Context): Promise<Response> => {
+      const { req } = context;
+      const { method } = req;
+      const began = performance.now();
+      const id = randomUUID();
+      const exchange: Exchange = {};
+      let response: Response;
+      let error: string | undefined;
+      try {
+        const host = req.header('host') ?? new URL(req.url).host;
+        checkHost(host, settings);
+        exchange.site = siteOf(req.header('origin'), host, settings);
+        if (closing.aborted && route !== '/healthz')
+          throw new Refusal('unavailable', 'The server is shutting down. Try again.', { 'retry-after': '1' });
+        response = await answer(context, exchange);
+      } catch (thrown) {
+        const refusal = refusalOf(thrown);
+        if (refusal.code === 'internal') error = thrown instanceof Error ? thrown.stack : String(thrown);
+        else if (refusal.code === 'unavailable') error = messageOf(thrown);
+        response = problemResponse(refusal);
+      }
+
+      const { headers, status } = response;
+      for (const [name, value] of HEADERS) if (!headers.has(name)) headers.set(name, value);
+      headers.set('x-request-id', id);
+      if (closing.aborted) headers.set('connection', 'close');
+      if (exchange.site !== undefined) {
+        headers.set('access-control-allow-origin', exchange.site);
+        headers.set('access-control-expose-headers', 'Retry-After, X-Request-Id');
+      }
+
+      const ms = performance.now() - began;
+      metrics.requests.inc({ method, route, status });
+      metrics.durations.observe({ method, route }, ms / 1000);
+      if (quiet && status < 400) return response;
+      const { caller } = exchange;
+      log({
+        level: status >= 500 ? 'error' : 'info',
+        message: 'request',
+        id,
+        method,
+        route,
+        status,
+        ms: Math.round(ms * 10) / 10,
+        caller: caller?.role === 'expert' ? `expert ${caller.id}` : caller?.role,
+        conversation: caller && status !== 404 && route.includes('/conversations/') ? req.param('id') : undefined,
+        error,
+      });
+      return response;
+    };
+  }
+
+  const app = new Hono({
+    getPath(request) {
+      const path = getPath(request);
+      return path.startsWith(`${basePath}/`) ? path.slice(basePath.length) : path;
+    },
+  });
+  const patternOf = (path: string) => path.replace(/\{(\w+)\}/g, ':$1');
+  for (const route of routes)
+    app.on(route.method, patternOf(route.path), guarded(route.path, answerWith(route), route.access === 'public'));
+  for (const path of new Set(routes.map((route) => route.path)))
+    app.all(patternOf(path), guarded(path, otherMethods(routes.filter((route) => route.path === path)), true));
+  return app.notFound(guarded('/*', files(basePath), true));
+}

@@ -1,0 +1,2 @@
+export type { LogEntry } from './log.ts';
+export { createServer, type HeddleServer, type ServerOptions } from './server.ts';

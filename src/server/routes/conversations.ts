@@ -1,0 +1,91 @@
+import { fromLog } from '../../conversation/events.ts';
+import { CONVERSATION, stateOf } from '../../runtime/conversations.ts';
+import type { StreamInfo } from '../../store/store.ts';
+import { ToolFailure } from '../../tools/tool.ts';
+import { type Route, route, type Site } from '../route.ts';
+import {
+  CallEnd,
+  ConversationDetail,
+  type ConversationInfo,
+  ConversationPage,
+  ConversationsQuery,
+  Erased,
+} from '../schemas.ts';
+import { storedConversation } from './chat.ts';
+
+function infoOf({ id, customer, status, workflow, title, sequence, ...times }: StreamInfo): ConversationInfo {
+  const createdAt = new Date(times.createdAt).toISOString();
+  const updatedAt = new Date(times.updatedAt).toISOString();
+  return { id, customer, status, workflow, title, sequence, createdAt, updatedAt };
+}
+
+/** What the operator does with stored conversations. */
+export function conversationRoutes(site: Site): Route[] {
+  const { heddle, runtime } = site;
+  const { store } = runtime;
+  return [
+    route({
+      method: 'get',
+      path: '/v1/conversations',
+      name: 'listConversations',
+      summary: 'List conversations, newest first',
+      access: ['operator'],
+      query: ConversationsQuery,
+      response: ConversationPage,
+      async handle({ query }) {
+        const { items, next } = await store.list({ ...query, kind: CONVERSATION });
+        return { items: items.map(infoOf), next };
+      },
+    }),
+    route({
+      method: 'get',
+      path: '/v1/conversations/{id}',
+      name: 'getConversation',
+      summary: 'One conversation, with its whole log',
+      access: ['operator'],
+      response: ConversationDetail,
+      async handle({ params }) {
+        const snapshot = await storedConversation(site, params.id);
+        const events = fromLog(await store.events(params.id)).filter(({ sequence }) => sequence <= snapshot.sequence);
+        return { ...infoOf(snapshot), reply: stateOf(snapshot).latest, events };
+      },
+    }),
+    route({
+      method: 'delete',
+      path: '/v1/conversations/{id}',
+      name: 'eraseConversation',
+      summary: 'Delete one conversation, for good',
+      access: ['operator'],
+      response: Erased,
+      async handle({ params }) {
+        const { id } = await storedConversation(site, params.id);
+        await store.erase({ stream: id });
+        runtime.vault.forget(id);
+        runtime.lookAhead.forget(id);
+        return { conversations: 1 };
+      },
+    }),
+    route({
+      method: 'delete',
+      path: '/v1/customers/{id}',
+      name: 'eraseCustomer',
+      summary: 'Delete everything stored about one customer, for good',
+      access: ['operator'],
+      response: Erased,
+      handle: ({ params }) => heddle.erase(params.id),
+    }),
+    route({
+      method: 'post',
+      path: '/v1/calls/{key}',
+      name: 'finishCall',
+      summary: 'End a suspended tool call, named by its idempotency key',
+      access: ['operator'],
+      body: CallEnd,
+      handle: ({ params, body }) =>
+        heddle.finishCall(
+          params.key,
+          'error' in body ? { error: new ToolFailure(body.error.message, { code: body.error.code }) } : body,
+        ),
+    }),
+  ];
+}

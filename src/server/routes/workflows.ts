@@ -1,0 +1,100 @@
+import { HeddleError } from '../../errors.ts';
+import type { Version } from '../../runtime/catalogue.ts';
+import { sourceNamed } from '../../runtime/project.ts';
+import { graphOf } from '../../workflow/diagram.ts';
+import { type Route, route, type Site } from '../route.ts';
+import { Paging, type Usage, WorkflowDetail, type WorkflowInfo, WorkflowPage } from '../schemas.ts';
+
+/** Each counter is one way through a workflow: its outcome, the line where it left off, and the lines it reached. */
+function usageOf(counts: Readonly<Record<string, number>>): Usage {
+  const outcomes: Record<string, number> = {};
+  const steps = new Map<number, Usage['steps'][number]>();
+  const stepAt = (text: string) => {
+    const line = Number(text);
+    const step = steps.get(line) ?? { line, reached: 0, droppedOut: 0 };
+    steps.set(line, step);
+    return step;
+  };
+  let runs = 0;
+  for (const [key, count] of Object.entries(counts)) {
+    const [outcome = '', leftAt = '0', lines = ''] = key.split(' ');
+    runs += count;
+    outcomes[outcome] = (outcomes[outcome] ?? 0) + count;
+    for (const line of new Set(lines.split(',').filter(Boolean))) stepAt(line).reached += count;
+    if (outcome !== 'completed' && leftAt !== '0') stepAt(leftAt).droppedOut += count;
+  }
+  return { runs, outcomes, steps: [...steps.values()].sort((a, b) => a.line - b.line) };
+}
+
+/** The project's workflows, and the versions that conversations have pinned. */
+export function workflowRoutes({ runtime, edits }: Site): Route[] {
+  async function infoOf(
+    { workflow }: Version,
+    hash: string,
+    found = runtime.project.diagnostics,
+  ): Promise<WorkflowInfo> {
+    const { name, file, description, examples, inputs, verify, internal, role } = workflow;
+    const diagnostics = found.filter((each) => each.file === file);
+    const usage = usageOf(await runtime.store.counts(hash));
+    return { name, hash, file, description, examples, inputs, verify, internal, role, diagnostics, usage };
+  }
+
+  async function detailOf(
+    version: Version,
+    hash: string,
+    found = runtime.project.diagnostics,
+  ): Promise<WorkflowDetail> {
+    return { ...(await infoOf(version, hash, found)), text: version.text, graph: graphOf(version.workflow) };
+  }
+
+  return [
+    route({
+      method: 'get',
+      path: '/v1/workflows',
+      name: 'listWorkflows',
+      summary: 'List the workflows, with what `check` finds and how their runs went',
+      access: ['operator'],
+      query: Paging,
+      response: WorkflowPage,
+      async handle({ query: { limit, cursor = '' } }) {
+        const { project } = runtime;
+        const names = [...project.sources.keys()].filter((name) => name > cursor).sort();
+        const found = edits.rejected()?.contents?.diagnostics;
+        const sources = names.slice(0, limit).map((name) => sourceNamed(project, name));
+        const items = await Promise.all(sources.map((source) => infoOf(source, source.hash, found)));
+        return { items, next: names.length > limit ? names[limit - 1] : undefined };
+      },
+    }),
+    route({
+      method: 'get',
+      path: '/v1/workflows/{name}',
+      name: 'getWorkflow',
+      summary: 'One workflow as it now runs, with its text and graph',
+      access: ['operator'],
+      response: WorkflowDetail,
+      async handle({ params }) {
+        const source = sourceNamed(runtime.project, params.name);
+        const edit = edits.rejected()?.contents;
+        const text = [...(edit?.sources.values() ?? [])].find(({ path }) => path === source.path)?.text;
+        const brokenText = text === source.text ? undefined : text;
+        return { ...(await detailOf(source, source.hash, edit?.diagnostics)), brokenText };
+      },
+    }),
+    route({
+      method: 'get',
+      path: '/v1/workflow-versions/{hash}',
+      name: 'getWorkflowVersion',
+      summary: 'A version of a workflow, by the hash that events give',
+      access: ['operator'],
+      response: WorkflowDetail,
+      async handle({ params: { hash } }) {
+        const { project, versions, store } = runtime;
+        const current = [...project.sources.values()].find((source) => source.hash === hash);
+        if (current) return detailOf(current, hash);
+        if (!versions.has(hash) && !(await store.records.get('workflows', hash)))
+          throw new HeddleError('No workflow has had that hash. Take one from a `task.started` event.', 'not-found');
+        return detailOf(await versions.load(hash), hash, []);
+      },
+    }),
+  ];
+}
