@@ -22,7 +22,7 @@ const LABELLED = [
 ];
 
 /** The text without API keys, access tokens, private keys and labelled passwords. */
-export function redactCredentials(text: string): string {
+function redactCredentials(text: string): string {
   return LABELLED.reduce((left, pattern) => left.replace(pattern, `$1${REDACTED}`), text.replace(TOKENS, REDACTED));
 }
 

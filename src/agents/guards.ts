@@ -8,7 +8,7 @@ import { rewriteReply } from './guards-rewrite.ts';
 import { REDACTED, redactCards, redactPattern, redactSecrets } from './guards-rules.ts';
 
 /** How long one guard may take, unless `timeoutMs` says otherwise. */
-export const GUARD_TIMEOUT_MS = 15_000;
+const GUARD_TIMEOUT_MS = 15_000;
 
 /** How long one pattern may search. It holds up the whole process meanwhile. */
 const PATTERN_TIMEOUT_MS = 1000;

@@ -6,11 +6,13 @@ import { appendEntries } from './journal.ts';
 import { type Entry, EntrySchema } from './recording.ts';
 
 /** The most entries that may wait for the store. Later ones are dropped, and the loss is reported. */
-export const MAX_WAITING = 200_000;
+const MAX_WAITING = 200_000;
 /** The most characters of message text that may wait. */
-export const MAX_WAITING_TEXT = 100_000_000;
+const MAX_WAITING_TEXT = 100_000_000;
 /** How long entries gather before they are written. */
 const DELAY_MS = 100;
+/** How long after a failed write the next is tried, if nothing is added meanwhile. */
+const RETRY_MS = 5000;
 /** Entries to a commit. Between commits the agents get the thread back. */
 const BATCH = 250;
 
@@ -28,6 +30,8 @@ export class EntryBuffer {
   #text = 0;
   #dropped = 0;
   #timer: NodeJS.Timeout | undefined;
+  #retry: NodeJS.Timeout | undefined;
+  #closed = false;
   #writing: Promise<void> = Promise.resolve();
 
   constructor(store: () => Promise<Store>, report: (error: unknown) => void) {
@@ -36,8 +40,9 @@ export class EntryBuffer {
   }
 
   add(run: string, entry: Entry): void {
+    if (this.#closed) return;
     // The timer keeps the process alive, so a script that simply ends loses nothing.
-    this.#timer ??= setTimeout(() => this.flush().catch(this.#report), DELAY_MS);
+    this.#timer ??= setTimeout(() => this.#flushUnasked(), DELAY_MS);
     if (this.#entries >= MAX_WAITING || this.#text >= MAX_WAITING_TEXT) {
       this.#dropped++;
       return;
@@ -52,10 +57,25 @@ export class EntryBuffer {
   /** Writes all that was added so far. If the store fails, this rejects and the entries wait for the next write. */
   flush(): Promise<void> {
     clearTimeout(this.#timer);
+    clearTimeout(this.#retry);
     this.#timer = undefined;
     const write = () => this.#write();
     this.#writing = this.#writing.then(write, write);
     return this.#writing;
+  }
+
+  /** Takes no more entries, and writes those that wait. */
+  close(): Promise<void> {
+    this.#closed = true;
+    return this.flush();
+  }
+
+  #flushUnasked(): void {
+    this.flush().catch((error) => {
+      this.#report(error);
+      clearTimeout(this.#retry);
+      if (!this.#closed) this.#retry = setTimeout(() => this.#flushUnasked(), RETRY_MS).unref();
+    });
   }
 
   async #write(): Promise<void> {

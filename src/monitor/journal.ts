@@ -13,7 +13,7 @@ export const RECORDING = 'recording';
 /** What the type of each of their events starts with. */
 export const RECORDED = 'recorded.';
 /** A longer text is stored cut to this many characters. */
-export const MAX_TEXT = 200_000;
+const MAX_TEXT = 200_000;
 
 const MAX_ATTEMPTS = 40;
 const KEPT_BATCHES = 32;

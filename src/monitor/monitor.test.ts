@@ -174,9 +174,9 @@ describe('guards on an agent', () => {
   it('throws or falls back when a reply is stopped, and works on the next turn', () => {
     const { wrap } = start();
     const guards = [guard.cards({ action: 'block' })];
-    const agent = wrap((text) => ({ result: { answer: text } }), { guards });
+    const agent = wrap((text) => ({ message: 'ok', result: { answer: text } }), { guards });
     expect(() => agent.reply(CARD)).toThrow(GuardError);
-    expect(agent.reply('fine')).toEqual({ result: { answer: 'fine' } });
+    expect(agent.reply('fine')).toEqual({ message: 'ok', result: { answer: 'fine' } });
     expect(wrap(() => CARD, { guards, fallback: 'Sorry.' }).reply('')).toBe('Sorry.');
     expect(() => wrap(() => 'hi', { guards: [async () => true] }).reply('')).toThrow('Make that method async');
   });

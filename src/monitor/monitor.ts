@@ -96,7 +96,7 @@ export function createMonitor(options: MonitorOptions = {}): Monitor {
   const add = (run: string, entry: Entry) => {
     try {
       if (!isId(run)) throw badId();
-      if (!closing) buffer.add(run, { ...entry, time: entry.time ?? Date.now() });
+      buffer.add(run, { ...entry, time: entry.time ?? Date.now() });
     } catch (error) {
       report(error);
     }
@@ -135,7 +135,7 @@ export function createMonitor(options: MonitorOptions = {}): Monitor {
     },
     flush: () => buffer.flush(),
     close() {
-      closing ??= buffer.flush().finally(async () => (await opening)?.close());
+      closing ??= buffer.close().finally(async () => (await opening)?.close());
       return closing;
     },
   };

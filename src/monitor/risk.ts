@@ -44,7 +44,7 @@ export type RunScore = Readonly<z.infer<typeof ScoreSchema>> & {
 const SCORES = 'monitor-scores';
 const IN_PROGRESS = ['running', 'waiting', 'waiting-for-expert'];
 /** The most runs of one status that are watched, newest first. */
-export const MAX_WATCHED = 10_000;
+const MAX_WATCHED = 10_000;
 
 function requestFor(
   id: string,

@@ -21,7 +21,7 @@ interface Operation {
 
 const CURSORS = 'monitor-traced';
 /** The most runs that are followed, newest first. */
-export const MAX_TRACED = 5000;
+const MAX_TRACED = 5000;
 /** The providers whose name in the conventions differs from ours. */
 const PROVIDERS = new Map(
   Object.entries({ azure: 'azure.ai.openai', google: 'gcp.gemini', mistral: 'mistral_ai', xai: 'x_ai' }),
@@ -75,10 +75,7 @@ function operationOf(entry: Entry, inputs: readonly string[]): Operation | undef
  * Emits a recording as one trace that follows OpenTelemetry's GenAI conventions: an `invoke_workflow` span over one
  * span for each reply, model call and tool call. `workflow` names it.
  */
-export function emitSpans(
-  { id, entries }: Recording,
-  options: SpanOptions & { readonly workflow?: string } = {},
-): void {
+function emitSpans({ id, entries }: Recording, options: SpanOptions & { readonly workflow?: string } = {}): void {
   const { tracer = trace.getTracer('heddle'), workflow } = options;
   const unread = new Map<string, string[]>();
   const hear = (agent: string, text: string) => unread.get(agent)?.push(text) ?? unread.set(agent, [text]);

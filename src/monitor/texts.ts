@@ -6,6 +6,8 @@ const WORDS = new RegExp(WORD, 'gu');
 const TOKENS = new RegExp(String.raw`${WORD}|\S`, 'gu');
 /** Where messages and the chunks of streams usually keep their words. */
 const TEXT_FIELDS = ['content', 'text', 'delta', 'textDelta', 'message', 'choices'];
+/** What a message says about itself. */
+const LABELS = new Set(['role', 'type', 'id', 'name', 'model', 'object', 'finish_reason', 'finishReason']);
 const MAX_DEPTH = 32;
 
 /** A text's words in lower case. Chinese and Japanese characters are a word each. */
@@ -20,7 +22,7 @@ export function countWordTokens(text: string): number {
 
 /**
  * A value with its words changed: a string, the items of a list, or a message's `content` or the like. With
- * `everywhere`, an object that is no message has all its strings changed. What does not change is not copied.
+ * `everywhere`, every string but a message's labels. What does not change is not copied.
  */
 export function mapTexts(value: unknown, change: (text: string) => string, everywhere = false, depth = 0): unknown {
   if (typeof value === 'string') return change(value);
@@ -32,7 +34,8 @@ export function mapTexts(value: unknown, change: (text: string) => string, every
   }
   const field = TEXT_FIELDS.find((key) => Reflect.get(value, key) != null);
   let copy: object | undefined;
-  for (const key of field ? [field] : everywhere ? Object.keys(value) : []) {
+  const others = everywhere ? Object.keys(value).filter((key) => key !== field && !(field && LABELS.has(key))) : [];
+  for (const key of field ? [field, ...others] : others) {
     const before: unknown = Reflect.get(value, key);
     const after = mapTexts(before, change, everywhere, depth + 1);
     if (Object.is(after, before)) continue;

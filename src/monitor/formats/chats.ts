@@ -4,10 +4,10 @@ import type { Entry } from '../recording.ts';
 import { jsonText, textOf } from '../texts.ts';
 
 const optionalText = z.string().nullish();
-const outcome = z.union([z.number(), z.boolean().transform(Number)]).nullish();
+const outcome = z.union([z.number(), z.boolean().transform(Number)], 'expected a number, true or false').nullish();
 const Message = z
   .object({
-    role: optionalText,
+    role: z.string().trim().toLowerCase().nullish(),
     name: optionalText,
     agent: optionalText,
     content: z.unknown().optional(),

@@ -9,7 +9,7 @@ interface Leaf {
 }
 
 /** A value below `threshold` goes left, and a missing one goes left if `missingLeft`. */
-export interface Fork {
+interface Fork {
   readonly feature: number;
   readonly threshold: number;
   readonly missingLeft: boolean;

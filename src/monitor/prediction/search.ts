@@ -48,7 +48,7 @@ const SEARCH_BINS = 48;
 const LARGE_TABLE = 4000;
 
 /** Each row's fold. Groups stay whole: each goes, largest first, to the fold with the fewest rows. */
-export function assignFolds(groups: readonly string[], folds: number, seed: number): number[] {
+function assignFolds(groups: readonly string[], folds: number, seed: number): number[] {
   const sizes = new Map<string, number>();
   for (const group of groups) sizes.set(group, (sizes.get(group) ?? 0) + 1);
   const loads = new Array<number>(Math.min(folds, sizes.size)).fill(0);

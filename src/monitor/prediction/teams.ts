@@ -10,7 +10,7 @@ import { type Column, predictColumns, roleColumns } from '../indicators/columns.
 import type { Predictor } from './xgboost.ts';
 
 /** The most agents in a team that is only described. */
-export const MAX_TEAM = 200;
+const MAX_TEAM = 200;
 
 const TeamSchema = z.strictObject({
   name: z.string(),

@@ -37,7 +37,7 @@ describe('training on a table', () => {
       parsePredictor(printPredictor(predictor)),
       tableOf(['model'], [['large'], ['small']]),
     );
-    expect(unknown).toEqual(['skill', 'luck']);
+    expect(unknown).toEqual(['luck', 'skill']);
     expect(predicted[0] - predicted[1]).toBeCloseTo(1, 0);
   });
 

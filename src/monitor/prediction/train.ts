@@ -7,13 +7,13 @@ import { type SearchOptions, search } from './search.ts';
 import { categoryOf, type Feature, featureName, type Predictor } from './xgboost.ts';
 
 /** The fewest rows with a target that can be trained on. */
-export const MIN_ROWS = 10;
+const MIN_ROWS = 10;
 /** The most rows times features. Training takes time in proportion. */
-export const MAX_CELLS = 5_000_000;
+const MAX_CELLS = 5_000_000;
 /** The most folds. */
 export const MAX_FOLDS = 50;
 /** A text column with more values than this is not a category. */
-export const MAX_CATEGORIES = 24;
+const MAX_CATEGORIES = 24;
 /** XGBoost's format holds single-precision numbers, and squared errors must fit in them too. */
 const MAX_MAGNITUDE = { feature: 1e38, target: 1e15 };
 
@@ -58,7 +58,9 @@ function valuesOf(table: CsvTable, { column, category }: Feature): number[] | un
 
 function featuresOf(table: CsvTable, skipped: ReadonlySet<number | undefined>, warnings: string[]): Feature[] {
   const names = new Set(['', 'unnamed:0', ...NAME_COLUMNS].map(columnKey));
-  return table.header.flatMap((column, at): Feature[] => {
+  // Ties between splits go to the first feature, so the order of the columns must not be the file's.
+  const sorted = [...table.header.entries()].sort(([, a], [, b]) => (columnKey(a) < columnKey(b) ? -1 : 1));
+  return sorted.flatMap(([at, column]): Feature[] => {
     if (skipped.has(at) || names.has(columnKey(column))) return [];
     const cells = table.rows.map((row) => row.cells[at] ?? '').filter((cell) => !isMissing(cell));
     if (cells.length === 0) return [];
