@@ -80,7 +80,8 @@ export function unbackedClaim(text: string, { tools, done, told }: Grounds): str
   return undefined;
 }
 
-function figuresOf(text: string): Set<string> {
+/** The numbers in a text, without grouping or a zero fraction. */
+export function figuresOf(text: string): Set<string> {
   const figures = text.match(/\d+(?:[.,]\d+)*/g) ?? [];
   return new Set(figures.map((figure) => figure.replace(/[.,]00?$/, '').replace(/[.,](?=\d{3}\b)/g, '')));
 }

@@ -8,7 +8,7 @@ import { renewConsent } from './consent.ts';
 import { type Draft, frameOf, log, nodeAt, placeOf, scopeOf, tell, utter } from './draft.ts';
 import type { Action, Exchange, Goal } from './effects.ts';
 import { branch, takeArm } from './execute.ts';
-import { markStale } from './facts.ts';
+import { knownFact, markStale } from './facts.ts';
 import { fieldOf, isOffered, refusalOf } from './fields.ts';
 import { bind, enter, moveOn, StepFailure } from './frames.ts';
 import { giveUpOnModel, MAX_REFUSALS, refusal } from './gate.ts';
@@ -19,11 +19,15 @@ import type { Frame, OpenWork, Task } from './state.ts';
 /** The most actions that a model may take in one open step, and in a workflow that is all prose. */
 export const MAX_ACTIONS = { step: 24, workflow: 120 };
 
-/** Gives an open step, or with `arm` an open condition, to a model. */
+/** Gives an open step, or with `arm` an open condition, to a model. Its trail starts with the last few messages. */
 export function beginOpen(draft: Draft, task: Task, arm?: number): void {
   const frame = frameOf(task);
   if (draft.context.hasModel) {
-    frame.open = { arm, trail: [], actions: 0, refusals: 0 };
+    const { history, outbox } = draft.state;
+    const trail = [...history, ...outbox].map(
+      ({ from, text }): Exchange => ({ type: from === 'customer' ? 'heard' : 'said', text }),
+    );
+    frame.open = { arm, trail, actions: 0, refusals: 0 };
     return;
   }
   const { workflow, line } = placeOf(draft, task);
@@ -37,6 +41,10 @@ function add(frame: Frame, exchange: Exchange, refused = false): void {
   if (open) frame.open = { ...open, trail: [...open.trail, exchange], refusals: refused ? open.refusals + 1 : 0 };
 }
 
+function freshFacts(draft: Draft, task: Task): Task['facts'] {
+  return task.facts.filter((fact) => knownFact(draft, task, fact));
+}
+
 function goalOf(draft: Draft, task: Task, { arm }: OpenWork): Goal {
   const { context } = draft;
   const frame = frameOf(task);
@@ -46,8 +54,11 @@ function goalOf(draft: Draft, task: Task, { arm }: OpenWork): Goal {
   if (!prose) throw new Error(`Line ${frame.line} is not open.`);
   const view = task.frames.length === 1 && context.workflows.pinned(frame.hash).prose ? task.view : undefined;
   const text = view?.text ?? prose.text;
+  // A look-up that was pruned comes back once its result is too old, or a write has dropped it.
+  const needed = (name: string) =>
+    context.tools[name]?.effect === 'lookup' && !freshFacts(draft, task).some(({ tool }) => tool === name);
   const tools = prose.names.filter(
-    (name) => Object.hasOwn(context.tools, name) && (view?.tools.includes(name) ?? true),
+    (name) => Object.hasOwn(context.tools, name) && (!view || view.tools.includes(name) || needed(name)),
   );
   if (step.kind !== 'open') return { kind: 'open-condition', text, tools };
   const running = (name: string) => task.frames.some((each) => each.hash === task.pins[name]);
@@ -69,7 +80,7 @@ function valuesFor(draft: Draft, task: Task): JsonObject {
     return Object.fromEntries(task.answers.map(({ field, value }) => [field.name, value]));
   }
   const { hash, variables } = frameOf(task);
-  const facts = draft.context.workflows.pinned(hash).prose ? task.facts : [];
+  const facts = draft.context.workflows.pinned(hash).prose ? freshFacts(draft, task) : [];
   return { ...Object.fromEntries(facts.map(({ tool, result }) => [tool, result])), ...variables };
 }
 

@@ -1,11 +1,14 @@
+import { act } from '../agents/act.ts';
 import { runGuards } from '../agents/guards.ts';
 import { understand } from '../agents/understand.ts';
+import { workflowOf } from '../conversation/draft.ts';
 import type { Effect } from '../conversation/effects.ts';
 import type { GuardVerdict, Input, InputOf } from '../conversation/inputs.ts';
 import { situationOf } from '../conversation/situation.ts';
 import type { State } from '../conversation/state.ts';
 import type { ModelUsage } from '../conversation/usage.ts';
 import { messageOf } from '../errors.ts';
+import type { ToolSignature } from '../workflow/signature.ts';
 import { makeCall } from './calls.ts';
 import type { Runtime } from './runtime.ts';
 
@@ -50,6 +53,25 @@ async function interpret(
   }
 }
 
+async function fulfil(
+  { project, context }: Runtime,
+  state: State,
+  { assignment }: Of<'act'>,
+  onUsage: OnUsage,
+): Promise<Input> {
+  const model = project.models.for('fulfil');
+  if (!model) return { type: 'acted', action: { type: 'unavailable', reason: 'No model is configured.' } };
+  const task = state.tasks.at(-1);
+  const named = assignment.goal.kind === 'open-step' ? assignment.goal.workflows : [];
+  const workflows = named.map((name): [string, ToolSignature] => {
+    const { description = 'A workflow.', inputs = [] } = (task && workflowOf(context, task, name)) ?? {};
+    const input = { type: 'object', properties: Object.fromEntries(inputs.map((each) => [each, {}])) };
+    return [name, { description, effect: 'write', input }];
+  });
+  const signatures = { ...context.tools, ...Object.fromEntries(workflows) };
+  return { type: 'acted', action: await act(model, assignment, state.history, signatures, onUsage) };
+}
+
 async function guard({ project }: Runtime, state: State, { texts }: Of<'guard'>, onUsage: OnUsage): Promise<Input> {
   const setting = { history: state.history, model: project.models.for('guard'), onUsage };
   const verdicts: GuardVerdict[] = await Promise.all(
@@ -71,7 +93,7 @@ function resultOf(runtime: Runtime, state: State, effect: Effect, onUsage: OnUsa
     case 'guard':
       return guard(runtime, state, effect, onUsage);
     case 'act':
-      return { type: 'acted', action: { type: 'unavailable', reason: 'No agent is connected.' } };
+      return fulfil(runtime, state, effect, onUsage);
   }
 }
 

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { personalizeProse, proseLookups } from '../agents/prose-personalizer.ts';
 import type { Call, EarlyFact } from '../conversation/calls.ts';
 import { workflowOf } from '../conversation/draft.ts';
 import { wantsFacts } from '../conversation/facts.ts';
@@ -8,7 +9,9 @@ import type { CustomerId, State, Task, View } from '../conversation/state.ts';
 import type { ModelUsage } from '../conversation/usage.ts';
 import { messageOf } from '../errors.ts';
 import { type Known, personalize } from '../personalize/personalize.ts';
+import { parseExpression } from '../workflow/expression.ts';
 import { printWorkflow } from '../workflow/print.ts';
+import type { Workflow } from '../workflow/tree.ts';
 import { makeCall } from './calls.ts';
 import { Expiring } from './expiring.ts';
 import { type Fetching, fetchFacts } from './facts.ts';
@@ -16,12 +19,16 @@ import type { Runtime } from './runtime.ts';
 
 const HELD = { ms: 10 * 60_000, conversations: 5000 };
 
+type Result = NonNullable<Personalization['result']>;
+
 interface Work {
   /** Which task, claim and number of writes it is for. */
   readonly key: string;
   readonly fetching: Fetching;
   readonly usage: ModelUsage[];
-  result?: Personalization['result'];
+  /** Aborted once a model's work on a prose workflow could no longer be used. */
+  readonly late: AbortController;
+  result?: Result;
   /** The conversation may be given the result as soon as there is one. */
   trusted: boolean;
 }
@@ -38,16 +45,49 @@ export interface LookAhead {
   close(): void;
 }
 
+function bodyOf(workflow: Workflow): string {
+  const step = workflow.sections[0]?.steps[0];
+  return step?.kind === 'open' ? step.prose.text : '';
+}
+
+/** A workflow of nothing but these look-ups, so that those of prose are fetched like any others. */
+function lookingUp(workflow: Workflow, tools: readonly string[]): Workflow {
+  const steps = tools.map((tool, index) => {
+    const at = { line: index + 1, column: 1 };
+    const args = [{ at, name: 'customer_id', value: parseExpression('customer_id', at) }];
+    return { kind: 'call', at, tool, args } as const;
+  });
+  return { ...workflow, prose: false, sections: [{ role: 'main', steps }] };
+}
+
 /** The look-ahead of one process. */
 export function createLookAhead(runtime: () => Runtime): LookAhead {
   const works = new Expiring<Work>(HELD.ms, HELD.conversations);
 
-  async function finish(task: Task, known: Known, startedAt: number): Promise<Personalization['result']> {
-    const { context, project } = runtime();
-    const { workflow, tools, decisions } = personalize(workflowOf(context, task), known);
-    const view: View | undefined =
-      context.mode === 'guided' && !workflow.prose ? { text: printWorkflow(workflow), tools } : undefined;
-    return { decisions, tools, view, startedAt, ms: project.settings.now() - startedAt };
+  async function shorten(workflow: Workflow, { facts = [] }: Known, work: Work): Promise<View | undefined> {
+    const { context, project, closing } = runtime();
+    const model = project.models.for('personalize');
+    if (!model || facts.length === 0 || work.late.signal.aborted) return undefined;
+    const stop = () => work.late.abort();
+    closing.addEventListener('abort', stop);
+    const { doubt, ...view } = await personalizeProse(model, bodyOf(workflow), facts, context.tools, {
+      signal: work.late.signal,
+      onUsage: (usage) => work.usage.push(usage),
+    }).finally(() => closing.removeEventListener('abort', stop));
+    if (doubt === undefined) return view;
+    if (!work.late.signal.aborted)
+      project.settings.warn(`${workflow.name} is used whole, and not as the model shortened it: ${doubt}`);
+    return undefined;
+  }
+
+  async function finish(whole: Workflow, known: Known, work: Work): Promise<Omit<Result, 'startedAt' | 'ms'>> {
+    const { workflow, tools, decisions } = personalize(whole, known);
+    if (whole.prose) {
+      const view = await shorten(whole, known, work);
+      return { decisions, tools: view?.tools ?? tools, view };
+    }
+    const guided = runtime().context.mode === 'guided';
+    return { decisions, tools, view: guided ? { text: printWorkflow(workflow), tools } : undefined };
   }
 
   function begin(state: State, task: Task, claim: CustomerId, key: string): Work {
@@ -63,35 +103,44 @@ export function createLookAhead(runtime: () => Runtime): LookAhead {
     };
     const startedAt = now();
     let dropped = () => false;
-    const fetching = fetchFacts(workflowOf(context, task), known, {
+    const workflow = workflowOf(context, task);
+    const reading = workflow.prose ? lookingUp(workflow, proseLookups(bodyOf(workflow), context.tools)) : workflow;
+    const fetching = fetchFacts(reading, known, {
       call: (tool, args) => makeCall(runtime(), state, { tool, args, key: `${state.id}:${randomUUID()}` }),
       now,
       wanted: () => !dropped(),
     });
-    const work: Work = { key, fetching, usage: [], trusted: false };
+    const work: Work = { key, fetching, usage: [], late: new AbortController(), trusted: false };
     works.set(state.id, work);
     dropped = () => works.get(state.id) !== work;
     fetching.done
       .then(async (all) => {
         if (dropped()) return;
-        work.result = await finish(task, all, startedAt);
+        work.result = { ...(await finish(workflow, all, work)), startedAt, ms: now() - startedAt };
         if (work.trusted && !dropped()) driver.nudge(state.id);
       })
       .catch((error) => warn(`${state.id}: ${task.workflow} runs without personalization: ${messageOf(error)}`));
     return work;
   }
 
+  function forget(conversation: string): void {
+    works.get(conversation)?.late.abort();
+    works.delete(conversation);
+  }
+
   function current(state: State): (Pick<Personalization, 'task' | 'claim'> & { readonly work: Work }) | undefined {
     const { context } = runtime();
     const wanted = wantsFacts(state, context);
     if (!wanted) {
-      works.delete(state.id);
+      forget(state.id);
       return undefined;
     }
     const { task, claim } = wanted;
     const key = `${task.id} ${state.writes} ${claim}`;
     const before = works.get(state.id);
     const work = before?.key === key ? before : begin(state, task, claim, key);
+    if (before !== work) before?.late.abort();
+    if (task.frames[0]?.open) work.late.abort();
     work.trusted = isTrusted(state, context);
     return { task: task.id, claim, work };
   }
@@ -120,7 +169,7 @@ export function createLookAhead(runtime: () => Runtime): LookAhead {
         ? found.work.fetching.find(tool, args)
         : undefined;
     },
-    forget: (conversation) => works.delete(conversation),
+    forget,
     close: () => works.close(),
   };
 }
