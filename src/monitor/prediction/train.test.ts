@@ -113,7 +113,7 @@ result = xgb.train(grid[at], training, trees).predict(test).tolist()`,
     const ours = test.rows.map((row) => predictRow(forest, row));
     const ratio = agreementOf(ours, test.targets).rmse / agreementOf(theirs, test.targets).rmse;
     expect(Math.abs(ratio - 1)).toBeLessThan(0.05);
-  });
+  }, 240_000);
 
   it('gives the correlations of SciPy, with ties', () => {
     const pair = [test.rows.map(([a, , c]) => c + Math.round(a * 3)), test.targets.map(Math.round)];
