@@ -38,7 +38,8 @@ try {
   const rows = options.sample ? sampleOf(all, options.sample) : all;
   const results = await replay(options.data, rows, { model: options.model, progress: showProgress('Replaying') });
   if (options.out) writeCalls(options.out, results);
-  console.log(`Chat model: ${options.model ?? 'none'}\n${reportOf(results)}`);
+  console.log(`Chat model: ${options.model ?? 'none'}. Embeddings: ${process.env.HEDDLE_EMBEDDINGS || 'default'}.`);
+  console.log(reportOf(results));
   if (differingFrom('reference', results).length > 0) process.exitCode = 1;
 } catch (error) {
   if (!isHeddleError(error)) throw error;

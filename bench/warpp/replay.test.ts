@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { folderWith } from '../../test/folders.ts';
+import { scriptedModel } from '../../test/models.ts';
 import { describeWithData } from '../../test/needs.ts';
 import { readRows, sampleOf } from './data.ts';
 import { replay } from './replay.ts';
@@ -20,10 +21,10 @@ const calls = [
   { tool: 'complete_case', args: { customer_id: 1001 } },
 ];
 
-async function replayed(rows, { opening = 'Take money out of my IRA', ...files } = {}) {
+async function replayed(rows, { opening = 'Take money out of my IRA', model, ...files } = {}) {
   const customers = jsonLines([{ ...customer, user_provided_info: { first_utterance: opening } }]);
   const folder = folderWith({ 'customers.jsonl': customers, 'replays.jsonl': jsonLines(rows), ...files });
-  return replay(folder, await readRows(folder));
+  return replay(folder, await readRows(folder), { model });
 }
 
 it('plays other customers with no recorded messages and no key, and keeps look-ups only in full mode', async () => {
@@ -47,6 +48,13 @@ it('answers plainly when a recorded message is not understood, and counts it', a
   const results = await replayed([withdrawal], { 'utterances.jsonl': utterances });
   expect(results[0].calls).toEqual(calls);
   expect(reportOf(results)).toContain('Questions asked again: 1\n');
+});
+
+it('counts the calls and tokens of a chat model', async () => {
+  const model = scriptedModel(() => 'No idea.', { usage: { input: 100, output: 7 } });
+  const [result] = await replayed([withdrawal], { opening: 'Xyzzy plugh', model });
+  expect(model.requests.length).toBeGreaterThan(0);
+  expect(result).toMatchObject({ calls, modelCalls: model.requests.length, tokens: 107 * model.requests.length });
 });
 
 it.each([

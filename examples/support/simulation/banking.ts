@@ -2,11 +2,11 @@ import { ToolFailure, tool } from 'heddle';
 import { z } from 'zod';
 import { type Backend, cents, ForCustomer } from './backend.ts';
 
-const ACCOUNT_NAMES = new Map([
-  ['ROTH_IRA', 'Roth IRA'],
-  ['TRADITIONAL_IRA', 'traditional IRA'],
-  ['401K', '401(k)'],
-]);
+const ACCOUNT_NAMES = {
+  ROTH_IRA: 'Roth IRA',
+  TRADITIONAL_IRA: 'traditional IRA',
+  '401K': '401(k)',
+};
 
 const Address = z.object({
   street: z.string(),
@@ -26,7 +26,7 @@ export function bankingTools({ read }: Backend) {
       outputSchema: z.object({ account_type: z.string(), account_name: z.string(), client_level: z.string() }),
       execute({ customer_id }) {
         const account_type = read(customer_id, 'account_type');
-        const account_name = ACCOUNT_NAMES.get(account_type) ?? account_type;
+        const account_name = ACCOUNT_NAMES[account_type];
         return { account_type, account_name, client_level: read(customer_id, 'client_level') };
       },
     }),

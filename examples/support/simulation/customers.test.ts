@@ -40,6 +40,12 @@ it.each([
   expect(() => read(content)).toThrow(message);
 });
 
+it('reads a keyword in any letter case, and refuses one that it does not know', () => {
+  const withLevel = (client_level) => read(JSON.stringify({ ...records[0], client_level })).get('1001');
+  expect(withLevel(' standard ').client_level).toBe('STANDARD');
+  expect(() => withLevel('Basic')).toThrow(/`client_level`.*STANDARD.*PREMIUM/);
+});
+
 it('names a file that is not there', () => {
   expect(() => readCustomers(join(folderWith(), 'gone.json'))).toThrow(/gone\.json cannot be read.*Check the path/);
 });

@@ -27,14 +27,20 @@ function flightsOf(value: unknown): unknown {
   }
 }
 
+/** One of the words that the workflows branch on. Any other would silently take the wrong branch. */
+function keyword<const Word extends string>(...words: [Word, ...Word[]]) {
+  const spelled = (value: unknown) => words.find((word) => word.toLowerCase() === String(value).trim().toLowerCase());
+  return z.preprocess((value) => spelled(value) ?? value, z.enum(words));
+}
+
 const CustomerRecord = z.object({
   customer_id: Id,
   contact_info: z.object({ mobile_phone_number: Id }),
   authenticator_api: z.object({ authenticator_code: Id }),
 
-  account_type: z.string().optional(),
+  account_type: keyword('ROTH_IRA', 'TRADITIONAL_IRA', '401K').optional(),
   account_balance: z.number().optional(),
-  client_level: z.string().optional(),
+  client_level: keyword('STANDARD', 'PREMIUM').optional(),
 
   personal_info: z
     .object({
@@ -43,16 +49,16 @@ const CustomerRecord = z.object({
       passport_number: z.string().nullish(),
     })
     .optional(),
-  stored_payment_method: z.string().optional(),
+  stored_payment_method: keyword('Credit Card', 'Debit Card', 'Points').optional(),
   booking_info: Booking.optional(),
   flight_search_results: z.preprocess(flightsOf, z.array(Flight)).optional(),
 
-  account_information: z.object({ status: z.string() }).optional(),
+  account_information: z.object({ status: keyword('active', 'delinquent', 'suspended') }).optional(),
   billing_info: z
     .object({
       outstanding_balance: z.number(),
       days_overdue: z.number(),
-      payment_method: z.enum(['Credit Card', 'Bank Transfer', 'Digital Wallet']),
+      payment_method: keyword('Credit Card', 'Bank Transfer', 'Digital Wallet'),
       payment_plan_active: z.boolean(),
       insurance_provider: z.string(),
       financial_assistance_status: z.boolean(),
@@ -85,16 +91,19 @@ function textOf(file: string): string {
   }
 }
 
-function parse(json: string, file: string, firstLine: number): unknown {
+function parse(json: string, file: string, line?: number): unknown {
   try {
     return JSON.parse(json);
   } catch (error) {
-    const offset = Number(/position (\d+)/.exec(String(error))?.[1] ?? 0);
-    const line = firstLine + json.slice(0, offset).split('\n').length - 1;
+    // Node gives a position for some faults, and quotes the text around the others.
+    const offset = /position (\d+)/.exec(String(error))?.[1];
+    const place = line ?? (offset && json.slice(0, Number(offset)).split('\n').length);
     const cause = String(error)
       .replace(/^SyntaxError: /, '')
       .replace(/\s+/g, ' ');
-    throw new HeddleError(`${file}:${line} is not valid JSON: ${cause}. Check its quotes, commas and brackets.`);
+    throw new HeddleError(
+      `${file}${place ? `:${place}` : ''} is not valid JSON: ${cause}. Check its quotes, commas and brackets.`,
+    );
   }
 }
 
@@ -107,9 +116,7 @@ function recordsOf(file: string): { place: string; value: unknown }[] {
       line.trim() === '' ? [] : [{ place: `${file}:${at + 1}`, value: parse(line, file, at + 1) }],
     );
   }
-  return [parse(lines.join('\n'), file, 1)]
-    .flat()
-    .map((value, at) => ({ place: `${file}, customer ${at + 1}`, value }));
+  return [parse(lines.join('\n'), file)].flat().map((value, at) => ({ place: `${file}, customer ${at + 1}`, value }));
 }
 
 /** Reads a customer file, and gives its customers by id. */
