@@ -35,7 +35,7 @@ export function findCounts(scan: Scan, numerals: readonly Numeral[], field: Fiel
     const { from, to } = numeral;
     const article = isIn(scan, from, 'article') && numeral.value === 1 && joined(scan, to) && !isCue(to);
     if (numeral.ordinal || article || isEmbedded(scan, numeral)) return [];
-    const value = numeral.negative ? -numeral.value : numeral.value;
+    const value = numeral.negative ? 0 - numeral.value : numeral.value;
     // "1.000" is a whole number however it is read, so the locale alone does not settle it.
     const fits = field.type === 'number' || (Number.isInteger(value) && numeral.otherwise === undefined);
     return [fits ? counted(from, to, value) : { from, to, reading: UNREAD, sure: false }];

@@ -39,6 +39,9 @@ export interface Search {
   readonly types: ValueTypes;
 }
 
+/** A message with more words and numbers than this is not searched for values. */
+const MAX_SEARCHED_TOKENS = 150;
+
 const read = (value: Json): Reading => ({ status: 'read', value });
 
 /** The values that need no field to be recognised. */
@@ -164,6 +167,7 @@ function gather(scan: Scan, entries: readonly Entry[], mentions: (Span & { candi
 /** Every value in a message, in order and without overlaps, with the fields that each could be for. */
 export function findMentions(scan: Scan, search: Search): Mention[] {
   const fields = [...search.asking, ...search.others];
+  if (scan.tokens.length > MAX_SEARCHED_TOKENS) return [];
   const typed = typedIn(scan, { direction: 'future' });
   const values = [...typed.amounts, ...typed.dates, ...typed.times];
   const clues = {

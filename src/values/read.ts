@@ -14,12 +14,17 @@ import { readStance } from './stance.ts';
 import { readText, textKindOf } from './text.ts';
 import { vocabularyOf } from './words/vocabulary.ts';
 
+/** A yes or a no with at most a "please" or "thanks". */
+export function readBareStance(text: string): boolean | undefined {
+  return /^(?:yes|no)(?:,? (?:please|thanks|thank you))?[.!]?$/i.test(text) ? /^y/i.test(text) : undefined;
+}
+
 /** The commonest answers, which need no search: "yes", "50", a phone number, an ISO date, a handle or a whole label. */
 export function readBare(text: string, field: Field, setting: Setting, types: ValueTypes): Json | undefined {
   if (field.partial !== undefined || own(types, field.type)) return undefined;
   switch (field.type) {
     case 'yes/no':
-      return /^(?:yes|no)$/i.test(text) ? text.length === 3 : undefined;
+      return readBareStance(text);
     case 'money':
     case 'number':
     case 'integer':

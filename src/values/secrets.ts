@@ -133,11 +133,22 @@ function isCued(folded: string, { start, end, digits }: Group): boolean {
   return digits.length < CODE_DIGITS.max && refersBack(words).test(between) && !otherNumber(words).test(between);
 }
 
+/** The groups of a run, with those that are too short for a code joined to their short neighbours. */
+function piecesOf(groups: readonly Group[]): Group[] {
+  const pieces: Group[][] = [];
+  const short = (group: Group | undefined) => group !== undefined && group.digits.length < CODE_DIGITS.min;
+  for (const [at, group] of groups.entries()) {
+    if (short(group) && short(groups[at - 1])) pieces.at(-1)?.push(group);
+    else pieces.push([group]);
+  }
+  return pieces.map(joinGroups);
+}
+
 function codesIn(groups: readonly Group[], folded: string, expectingCode: boolean): Group[] {
   const fits = ({ digits }: Group) => digits.length >= CODE_DIGITS.min && digits.length <= CODE_DIGITS.max;
   const whole = joinGroups(groups);
   // A code that was typed twice makes one run that is too long.
-  const candidates = whole.digits.length > CODE_DIGITS.max ? groups : [whole];
+  const candidates = whole.digits.length > CODE_DIGITS.max ? piecesOf(groups) : [whole];
   if (expectingCode) return candidates.filter(fits);
   const plausible = candidates.length === 1 || (groups[0]?.digits.length ?? 0) >= 4;
   return fits(candidates[0] ?? whole) && plausible && isCued(folded, candidates[0] ?? whole)

@@ -13,7 +13,7 @@ import {
   tagAt,
   wordAt,
 } from './scan.ts';
-import { fold, stem } from './tokens.ts';
+import { fold, stem, wordsOf } from './tokens.ts';
 import { patternOf } from './words/vocabulary.ts';
 
 /** The question that a yes or a no would answer. */
@@ -67,13 +67,24 @@ function unsettles(scan: Scan, at: number, topic: Topic): boolean {
   );
 }
 
+/** Whether a token turns the question's direction round: "to checking", where it said "from checking". */
+function reverses(scan: Scan, at: number, question: string | undefined): boolean {
+  if (!isIn(scan, at, 'toward', 'away')) return false;
+  const { toward, away, determiner } = scan.words.sets;
+  const place = wordAt(scan, at + (isIn(scan, at + 1, 'determiner') ? 2 : 1));
+  const asked = wordsOf(question ?? '').filter((word) => !determiner.has(word));
+  const leads = asked.filter((_, index) => asked[index + 1] === place);
+  const [same, opposite] = isIn(scan, at, 'toward') ? [toward, away] : [away, toward];
+  return leads.some((word) => opposite.has(word)) && !leads.some((word) => same.has(word));
+}
+
 /** What one phrase adds to a stance. `open` rules out both a yes and a no. */
 type Sign = 'yes' | 'nod' | 'praise' | 'no' | 'negation' | 'everyday' | 'unknown' | 'goodbye' | 'harmless' | 'open';
 
-function signOf(scan: Scan, at: number, { topic, strict }: Proposal): Sign {
+function signOf(scan: Scan, at: number, { topic, strict, question }: Proposal): Sign {
   const tag = tagAt(scan, at);
   const topical = onTopic(scan, at, topic) && (scan.phrases[at]?.to ?? at + 1) === at + 1;
-  if (/[?❓]/.test(gapAt(scan, at + 1)) || unsettles(scan, at, topic)) return 'open';
+  if (/[?❓]/.test(gapAt(scan, at + 1)) || unsettles(scan, at, topic) || reverses(scan, at, question)) return 'open';
   switch (tag) {
     case 'yes':
     case 'praise':

@@ -27,6 +27,7 @@ export type TextKind = 'description' | 'reference' | 'person' | 'place' | 'other
 const KINDS = ['description', 'reference', 'place', 'person'] as const;
 /** How many words may stand between a comma and the next field's label. */
 const LABEL_REACH = 4;
+const MAX_SIGNS = 4;
 
 /** The kind of a text field, by its name or else its question. */
 export function textKindOf({ name, question }: Field, words: Vocabulary): TextKind {
@@ -114,11 +115,13 @@ export function findLabelled(scan: Scan, field: Field, fields: readonly Field[])
   return spans;
 }
 
-/** The customer's spelling of a value, with the brackets and signs that belong to it. */
+/** The customer's spelling of a value, with the signs that touch it. Quotes and the like go only as a pair around it all. */
 function spelling(scan: Scan, span: Span): string {
-  const written = textOf(scan, span);
-  const closing = written.lastIndexOf('(') > written.lastIndexOf(')') ? ')' : /^\+*/.exec(gapAt(scan, span.to))?.[0];
-  return `${gapAt(scan, span.from).endsWith('+') ? '+' : ''}${written}${closing}`;
+  const opening = /[("'`*+@[{<“_]*$/.exec(gapAt(scan, span.from).slice(-MAX_SIGNS))?.[0];
+  const closing = /^[)"'`*+#\]}>”_]*/.exec(gapAt(scan, span.to))?.[0];
+  const written = `${opening}${textOf(scan, span)}${closing}`;
+  const [, ...inner] = /^(?:"([^"]+)"|“([^”]+)”|'([^']+)'|`([^`]+)`|\*+([^*]+)\*+|\(([^()]+)\))$/.exec(written) ?? [];
+  return inner.find((each) => each !== undefined) ?? written;
 }
 
 function readDescription(scan: Scan, statement: Span): string | undefined {

@@ -71,9 +71,13 @@ export function readReopening(analysis: Analysis): Command | undefined {
   if (!disputes || wonders || describes || denied.some((field) => situation.asking.includes(field))) return undefined;
   if (!placed.every(({ role }) => role === 'dropped' || role === 'echo')) return undefined;
   const roots = words.filter((at) => !isIn(scan, at, 'preposition', 'pays')).map((at) => stem(wordAt(scan, at)));
-  const scored = [...situation.given, ...situation.asking].map((field) => {
+  const scored = [...situation.given.filter(({ type }) => type !== 'yes/no'), ...situation.asking].map((field) => {
     const { labels, cues } = cuesOf(field, scan.words);
-    const named = roots.reduce((sum, root) => sum + Number(labels.has(root)) + Number(cues.has(root)), 0);
+    // "Update my contact details" is a request: short of "wrong", only a field's own name disputes it.
+    const named = roots.reduce(
+      (sum, root) => sum + (labels.has(root) ? 2 : Number(cues.has(root) && says(scan, 'wrong'))),
+      0,
+    );
     return { field, cues, score: named + (denied.includes(field) ? 2 : 0) };
   });
   const [best, second] = scored.sort((a, b) => b.score - a.score);

@@ -58,7 +58,9 @@ function isUnmistakable({ scan, placed }: Analysis, value: Taken): boolean {
   const lead = isIn(scan, from - 1, 'dayArticle') ? from - 2 : from - 1;
   const moves = says(scan, 'change', 'cancel') || scan.tokens.some(({ word }) => word === 'reschedule');
   const existing =
-    isIn(scan, from - 1, 'possessive') || (moves && !isIn(scan, lead, 'toward')) || (isIn(scan, lead, 'away') && !by);
+    isIn(scan, from - 1, 'possessive') ||
+    (moves && !isIn(scan, lead, 'toward')) ||
+    (isIn(scan, lead, 'away') && joined(scan, lead + 1) && !by);
   // "Today" is as often about the conversation as about the task.
   const casual =
     scan.words.tables.dates.get(wordAt(scan, from)) === 'R0' &&

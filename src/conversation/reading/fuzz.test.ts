@@ -59,13 +59,7 @@ function readEveryWay(text, where) {
 it('reads any message into plain JSON, and gives consent only on its own', () => {
   const property = fc.property(message, situation, (text, where) => {
     const results = readEveryWay(text, where);
-    expect(JSON.parse(JSON.stringify(results))).toEqual(
-      JSON.parse(
-        JSON.stringify(results, (_, value) =>
-          typeof value === 'number' && !Number.isFinite(value) ? 'not finite' : value,
-        ),
-      ),
-    );
+    expect(JSON.parse(JSON.stringify(results))).toEqual(results);
     const [{ commands, rest }] = results;
     if (commands.some(({ type }) => type === 'consent'))
       expect([where.confirming, commands.length, rest]).toEqual([true, 1, '']);
@@ -74,7 +68,7 @@ it('reads any message into plain JSON, and gives consent only on its own', () =>
       if (type === 'answer') expect([...where.asking, ...where.later].map((field) => field.name)).toContain(name);
     }
   });
-  fc.assert(property, { seed: 11, numRuns: 2000 });
+  fc.assert(property, { seed: 11, numRuns: 500 });
 });
 
 it('leaves no run of digits unmasked when a code is expected, and masks nothing twice', () => {

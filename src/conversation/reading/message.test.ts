@@ -1,177 +1,5 @@
-import { describe, expect, it } from 'vitest';
-import { readMessage } from './message.ts';
-
-// A Tuesday.
-const setting = { locale: 'en-US', timeZone: 'UTC', currency: 'USD', now: Date.parse('2027-02-09T15:00:00Z') };
-const idle = { asking: [], confirming: false, given: [], later: [], setting, types: {} };
-const field = (name, type, value) => ({ name, type, ...(value === undefined ? {} : { value }) });
-const oneOf = (name, ...labels) => ({
-  name,
-  type: 'one of',
-  choices: labels.map((label) => ({ label, value: label })),
-});
-
-function describeCommand({ type, name, value, granted, kind }) {
-  if (type === 'answer' || type === 'correct')
-    return `${name}${type === 'answer' ? '=' : ':='}${typeof value === 'object' ? Object.values(value).join('|') : value}`;
-  if (type === 'consent') return granted ? 'YES' : 'NO';
-  return kind ?? (name ? `${type} ${name}` : type);
-}
-
-/** Each message and its commands, with `name=value` for an answer, `name:=value` for a correction, and the rest in brackets. */
-function hears(situation, rows) {
-  it.each(Object.entries(rows))('takes %j as %j', (text, expected) => {
-    const { commands, rest } = readMessage(text, situation);
-    expect([...commands.map(describeCommand), ...(rest ? [`[${rest}]`] : [])].join(', ')).toBe(expected);
-  });
-}
-
-function leaves(situation, texts) {
-  it.each(texts)('acts on nothing in %j', (text) =>
-    expect(readMessage(text, situation)).toEqual({ commands: [], rest: text }),
-  );
-}
-
-const transfer = { ...idle, task: 'send_money: Send money to someone' };
-const given = [field('recipient', 'text', 'Dana'), field('amount', 'money', 50), field('date', 'date', '2027-02-12')];
-
-describe('at a confirmation', () => {
-  const situation = {
-    ...transfer,
-    confirming: true,
-    given,
-    question: 'Shall I send $50.00 to Dana on 2027-02-12, for a fee of $2.00?',
-  };
-  hears(situation, {
-    yes: 'YES',
-    'Yes please!': 'YES',
-    'yep, go ahead': 'YES',
-    'Sounds good, thanks': 'YES',
-    'send it': 'YES',
-    'Yes, send $50 to Dana on Friday.': 'YES',
-    'no problem': 'YES',
-    '👍': 'YES',
-    'Yes, I accept the $2 fee': 'YES',
-    "yes that's all": 'YES',
-    Yesss: 'YES',
-    'Yes, no changes': 'YES',
-    'Yes. Thank you.': 'YES',
-    no: 'NO',
-    'No thanks': 'NO',
-    "don't send it": 'NO',
-    "that's not right": 'NO',
-    "No, I've changed my mind": 'NO',
-    'not now': 'NO',
-
-    'No, make it 80': 'amount:=80',
-    '80, not 50': 'amount:=80',
-    'not 50 but 80': 'amount:=80',
-    'yes but make it $80': 'amount:=80',
-    'yes, 80': 'amount:=80',
-    'Yes, $2': 'amount:=2',
-    'change it from 50 to 80': 'amount:=80',
-    'could you make it eighty instead?': 'amount:=80',
-    '80 instead of 50': 'amount:=80',
-    "no, that's not right, it should be 80": 'amount:=80',
-    'actually Monday': 'date:=2027-02-15',
-    'no, $80 on Monday': 'amount:=80, date:=2027-02-15',
-    'No, to Sam': 'recipient:=Sam',
-    'Sam, not Dana': 'recipient:=Sam',
-    'I meant Sam Lee': 'recipient:=Sam Lee',
-    'yes, send it to Sam': 'recipient:=Sam',
-    'wait, make it 80': 'amount:=80',
-    'make it 80 euros': 'doubt amount',
-    'make it 80, no wait, 90': 'amount:=90',
-    'the date is wrong': 'reopen date',
-    'No, change the amount': 'reopen amount',
-    'not 50': 'reopen amount',
-    'Can I change the date?': 'reopen date',
-    'wrong recipient': 'reopen recipient',
-    'yes... wait': 'wait',
-    'not yet': 'wait',
-    'hold on a second': 'wait',
-    'ok let me think about it': 'wait',
-    'never mind, keep it': 'keep',
-    'keep it at 50': 'keep',
-    cancel: 'cancel',
-    'wait, stop': 'cancel',
-    'yes, cancel it': 'cancel',
-    'cancel the transfer': 'cancel',
-    'never mind': 'cancel',
-    'Can you repeat that?': 'repeat',
-    'what?': 'repeat',
-    thanks: 'thanks',
-    'yes, but let me talk to a person first': 'person',
-  });
-  leaves(situation, [
-    "Yes, but only if there's no fee",
-    'yes if it arrives today',
-    "I don't know",
-    'maybe',
-    'I guess so',
-    'yes?',
-    'yeah no',
-    'No, go ahead',
-    'Yes. How long will it take?',
-    'yes and close my account',
-    'yes, twice',
-    'yes, half',
-    'yes, next week',
-    'yes, monthly',
-    'yes, in euros',
-    'yes, from savings',
-    'Yes, 50 more',
-    'yes, later',
-    'Yes, without the fee',
-    'yes, no fee',
-    'is that right',
-    'ok so what happens next',
-    'I would have said yes',
-    'my wife said yes',
-    'cancel my flight',
-    'make it 20 less',
-    'increase it by 20',
-    "don't make it 80",
-    'yes 👎',
-    'please',
-    'Yes, from Dana',
-    'I need to confirm the details',
-    'ok I will do it myself',
-    'good question',
-    'Are you sure',
-    'sure about that',
-    'yes, to me',
-    'I am not sure',
-    'Yes, send it again',
-    'ok bye',
-    "I don't see why not",
-    'yes, send all of it',
-    'Yes, I want more information',
-    'right, about that',
-    'Yes, a fee of $50',
-    'yes❓',
-  ]);
-});
-
-describe('at the confirmation of a cancellation', () => {
-  const situation = {
-    ...idle,
-    confirming: true,
-    task: 'cancel_flight: Cancel a flight',
-    question: 'Shall I cancel booking K7, for a fee of $30.00?',
-  };
-  hears(situation, {
-    'yes, cancel it': 'YES',
-    'Please cancel my booking': 'YES',
-    cancel: 'cancel',
-    stop: 'cancel',
-    "no, don't cancel": 'NO',
-    'no, keep it': 'NO',
-    'No, keep my booking': 'NO',
-    "I'd rather keep my flight": 'NO',
-  });
-  leaves(situation, ['yes, cancel my hotel', 'Yes, cancel K8', 'yes, cancel the fee', 'yes, keep it']);
-});
+import { describe } from 'vitest';
+import { field, given, hears, idle, leaves, setting, transfer } from '../../../test/messages.ts';
 
 describe('at a question for an amount', () => {
   const situation = {
@@ -234,6 +62,31 @@ describe('at a question for an amount', () => {
   ]);
 });
 
+describe('at a question for a date', () => {
+  const situation = { ...idle, question: 'Which day would you like?', asking: [field('day', 'date')] };
+  hears(situation, {
+    'Friday works': 'day=2027-02-12',
+    'is Friday ok?': 'day=2027-02-12',
+    'I want a massage on Friday': 'day=2027-02-12',
+    'March 3 at 2pm': 'day=2027-03-03',
+  });
+  leaves(situation, [
+    "I can't do Friday",
+    "I'm busy Friday",
+    'any day but Friday',
+    'Friday is out',
+    'I work on Friday',
+    'I have a meeting on Friday',
+    "I'm on holiday from Friday",
+    'Friday is too late',
+    'Friday week',
+    'Friday after next',
+    'next year on March 3',
+    'the first Monday of March',
+    'are you open on Friday?',
+  ]);
+});
+
 describe('at a later question', () => {
   const situation = {
     ...transfer,
@@ -247,7 +100,15 @@ describe('at a later question', () => {
     'the recipient is Sam': 'recipient:=Sam',
     'a@example.com, and make it $80': 'email=a@example.com, amount:=80',
   });
-  leaves(situation, ['Sam Lee', 'No, Sam Lee', "It's Sam Lee", '80', '2025550199']);
+  leaves(situation, [
+    'I need to update my contact details',
+    'my old address is a@example.com',
+    'Sam Lee',
+    'No, Sam Lee',
+    "It's Sam Lee",
+    '80',
+    '2025550199',
+  ]);
 
   const counting = { ...situation, question: 'How many tickets?', asking: [field('tickets', 'integer')] };
   hears(counting, {
@@ -374,71 +235,6 @@ describe('at a grouped question', () => {
       'Sam Lee': 'first_name=Sam, last_name=Lee',
     },
   );
-});
-
-describe('at a choice', () => {
-  const account = { ...transfer, question: 'From which account?', asking: [oneOf('account', 'checking', 'savings')] };
-  hears(account, {
-    'savings, not checking': 'account=savings',
-    'use my savings account': 'account=savings',
-    'none of these': 'none account',
-    neither: 'none account',
-    'wait a second': 'wait',
-  });
-  leaves(account, [
-    'yes',
-    'not savings',
-    "what's in my savings?",
-    'anything but savings',
-    'my savings is empty',
-    'I have 2 questions',
-  ]);
-
-  const flight = {
-    ...idle,
-    task: 'book_flight',
-    question: 'Which flight would you like?',
-    asking: [oneOf('flight', 'HD12 at 09:00')],
-  };
-  hears(flight, {
-    'Yes, book it': 'flight=HD12 at 09:00',
-    'that one': 'flight=HD12 at 09:00',
-    'no thanks': 'none flight',
-  });
-  leaves(flight, ['yes, HD13', 'ok, any later flight', 'yes, the 10:00', 'yes but tomorrow']);
-
-  const accounts = [
-    { ...oneOf('from_account', 'checking', 'savings'), value: 'checking' },
-    { ...oneOf('to_account', 'checking', 'savings'), value: 'savings' },
-  ];
-  hears(
-    { ...transfer, confirming: true, question: 'Move it from checking to savings?', given: accounts },
-    {
-      'yes, from checking to savings': 'YES',
-      'yes, from savings to checking': 'from_account:=savings, to_account:=checking',
-    },
-  );
-});
-
-describe('at a yes/no question', () => {
-  const situation = {
-    ...idle,
-    question: 'Would you like a payment plan?',
-    asking: [field('wants_plan', 'yes/no')],
-    later: [field('monthly_amount', 'money')],
-  };
-  hears(situation, {
-    'no thanks': 'wants_plan=false',
-    'I would': 'wants_plan=true',
-    "I don't need one": 'wants_plan=false',
-    "No, I'm good": 'wants_plan=false',
-    'yes, $40 a month': 'wants_plan=true, monthly_amount=40',
-    "I'd like a payment plan": 'wants_plan=true',
-    'Yes. When does it start?': 'wants_plan=true, [When does it start?]',
-    "No, that's fine": 'wants_plan=false',
-    'No, I will pay in full': 'wants_plan=false',
-  });
-  leaves(situation, ['yes, but is there interest?', 'only if it is free', "I don't mind", 'what is that']);
 });
 
 describe('with an address', () => {

@@ -1,4 +1,4 @@
-import { readBare, readValue } from '../../values/read.ts';
+import { readBare, readBareStance, readValue } from '../../values/read.ts';
 import { MAX_READ_LENGTH, says } from '../../values/scan.ts';
 import type { Command, LocalReading, Situation } from '../commands.ts';
 import { type Analysis, analyse } from './analysis.ts';
@@ -10,7 +10,8 @@ const only = (command: Command | undefined): LocalReading | undefined => command
 
 /** The messages that are not searched: the commonest, and those too long to be anything but free text. */
 function readQuickly(text: string, { asking, confirming, setting, types }: Situation): LocalReading | undefined {
-  if (confirming) return /^(?:yes|no)$/i.test(text) ? only({ type: 'consent', granted: text.length === 3 }) : undefined;
+  const granted = confirming ? readBareStance(text) : undefined;
+  if (granted !== undefined) return only({ type: 'consent', granted });
   const [field, another] = asking;
   if (!field || another) return undefined;
   const long = text.length > MAX_READ_LENGTH ? readValue(text, field, setting, types) : undefined;

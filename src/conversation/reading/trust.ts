@@ -1,5 +1,5 @@
 import { asksAboutPast, cuesOf, isUnknown, mentionsAny, onTopic } from '../../values/cues.ts';
-import { hasCapital, hasTag, isIn, joined, type Scan, wordAt } from '../../values/scan.ts';
+import { everyIndex, hasTag, isCapitalised, isIn, joined, type Scan, wordAt } from '../../values/scan.ts';
 import { deniesPraise } from '../../values/stance.ts';
 import { stem } from '../../values/tokens.ts';
 import type { Tag } from '../../values/words/language.ts';
@@ -7,9 +7,12 @@ import { type Analysis, wordsAround } from './analysis.ts';
 import { isTaken, type Taken } from './assign.ts';
 import type { Clause } from './clauses.ts';
 
-/** How many unlisted words may stand beside an answer whose form leaves no doubt of its type, such as "March 3". */
+/** How many unlisted words may name things beside an answer whose form leaves no doubt of its type: "$50 for groceries". */
 const MAX_UNKNOWN_WORDS = 3;
-const SELF_EVIDENT = new Set(['money', 'number', 'integer', 'date', 'time', 'phone', 'email', 'code', 'address']);
+const CONTACT = new Set(['phone', 'email', 'code']);
+const SELF_EVIDENT = new Set([...CONTACT, 'money', 'number', 'integer', 'date', 'time', 'address']);
+
+const isContact = ({ candidate }: Taken) => CONTACT.has(candidate.field.type);
 
 /** A clause is `trusted`, or is a `separate` matter that leaves the others standing, or makes the whole message `unsafe`. */
 export type Trust = 'trusted' | 'separate' | 'unsafe';
@@ -34,6 +37,21 @@ function belongs({ scan, situation, topic }: Analysis, at: number): boolean {
   return onTopic(scan, at, topic) || fields.some((field) => cuesOf(field, scan.words).cues.has(root));
 }
 
+/** Whether a value is named only to rule it out: "any day but Friday", "I work on Friday", "Friday is out". */
+function isRuledOut({ scan, placed }: Analysis, lead: number, to: number): boolean {
+  const excepts =
+    hasTag(scan, lead, 'contrast') &&
+    !hasTag(scan, lead - 1, 'yes', 'no', 'praise') &&
+    !placed.some((value) => value.to <= lead);
+  const absent = (at: number) =>
+    isIn(scan, at, 'absent') && (isIn(scan, at - 1, 'self', 'copula') || wordAt(scan, at - 1) === 'am');
+  return (
+    excepts ||
+    [lead, lead - 1, to + 1].some(absent) ||
+    (isIn(scan, to, 'copula') && isIn(scan, to + 1, 'besides') && joined(scan, to + 2))
+  );
+}
+
 /** Whether the words beside a value make it a limit, a part, or the value of something else: "over $50", "my rent is $900". */
 export function isQualified(analysis: Analysis, { from, to, candidate }: Taken): boolean {
   const { scan, topic, used, placed } = analysis;
@@ -43,7 +61,15 @@ export function isQualified(analysis: Analysis, { from, to, candidate }: Taken):
   const trailing =
     joined(scan, to) &&
     (hasTag(scan, to, 'other') || (bounds(to) && !(isIn(scan, to, 'relation') && joined(scan, to + 1))));
-  if (bounds(lead) || trailing) return true;
+  if (bounds(lead) || trailing || isRuledOut(analysis, lead, to)) return true;
+  // The date is not all of "Friday week", "Friday after next" and "March 3, in a year".
+  const shifts = (at: number) =>
+    isIn(scan, at, 'period') && !used.has(at) && (at === to || isIn(scan, at - 1, 'adverb', 'last'));
+  if (
+    type === 'date' &&
+    (everyIndex(scan).some(shifts) || (isIn(scan, to, 'relation') && isIn(scan, to + 1, 'adverb')))
+  )
+    return true;
   const counts = type === 'integer' || type === 'number';
   if ((counts || type === 'money') && isIn(scan, lead, 'by')) return true;
   if (type === 'money' && isIn(scan, lead, 'holds') && !onTopic(scan, lead, topic)) return true;
@@ -54,22 +80,69 @@ export function isQualified(analysis: Analysis, { from, to, candidate }: Taken):
     !used.has(owner) &&
     !belongs(analysis, owner) &&
     (isUnknown(scan, owner, topic) || (type === 'money' && isIn(scan, owner, 'reference')));
-  return isIn(scan, lead, 'copula', 'of') && foreign && !/^(?:phone|email|code)$/.test(type);
+  return isIn(scan, lead, 'copula', 'of') && foreign && !CONTACT.has(type);
 }
 
-/** Whether a token says what or whom an amount is for: "for groceries", "to Dana Lee". */
-function saysPurpose(scan: Scan, at: number): boolean {
-  const lead = leadOf(scan, at);
+/** Whether an unlisted word only names a thing or a person: "for groceries", "to Dana Lee", and unless `narrow`, "a massage". */
+function namesThing(scan: Scan, at: number, narrow: boolean): boolean {
+  const word = wordAt(scan, at);
+  const { dates, numbers, ordinals, scales } = scan.words.tables;
+  if (
+    !hasTag(scan, at, undefined) ||
+    [dates, ordinals, scales].some((table) => table.has(word)) ||
+    !/^\p{L}/u.test(word)
+  )
+    return false;
+  const introduced = (each: number) =>
+    isIn(scan, leadOf(scan, each), 'purpose') || (!narrow && isIn(scan, each - 1, 'determiner'));
+  // "2 premium tickets".
+  const describesCount =
+    !narrow && joined(scan, at + 1) && (/^\d+$/.test(wordAt(scan, at - 1)) || numbers.has(wordAt(scan, at - 1)));
   return (
-    isIn(scan, lead, 'purpose') ||
-    hasCapital(scan, at) ||
-    (lead === at - 1 && hasTag(scan, lead, undefined) && isIn(scan, leadOf(scan, lead), 'purpose'))
+    describesCount ||
+    isCapitalised(scan, at) ||
+    introduced(at) ||
+    (joined(scan, at) && hasTag(scan, at - 1, undefined, 'everyday') && introduced(at - 1))
   );
+}
+
+/** After a task, "send $80 to Sam too" is a new request and no correction. */
+function tellsOfAnother({ scan, situation }: Analysis, words: readonly number[]): boolean {
+  return situation.asking.length === 0 && !situation.confirming && words.some((at) => isIn(scan, at, 'besides'));
+}
+
+/** Whether a clause gives its values as what the question asks, with no more `unknown` words than their type can bear. */
+function isFraming(
+  analysis: Analysis,
+  taken: readonly Taken[],
+  words: readonly number[],
+  unknown: readonly number[],
+): boolean {
+  const { scan, situation } = analysis;
+  if (taken.every((value) => isContact(value) && value.role === 'answer')) return unknown.length <= MAX_UNKNOWN_WORDS;
+  const question = situation.question ?? situation.asking[0]?.question;
+  const looksBack = asksAboutPast(question, scan.words);
+  const answers = taken.some(({ role }) => role === 'answer');
+  const tellsOfPast = words.some((at) => hasTag(scan, at, 'past') && !isIn(scan, at + 1, 'trying', 'intent'));
+  if (answers && tellsOfPast && !looksBack && mentionsAny(question, 'intent', scan.words)) return false;
+  const money = taken.some(({ candidate }) => candidate.field.type === 'money');
+  if (money && words.some((at) => hasTag(scan, at, 'maybe'))) return false;
+  if (unknown.length === 0) return true;
+  const evident = taken.every(
+    ({ role, candidate, by }) =>
+      role === 'later' || (role === 'answer' && SELF_EVIDENT.has(candidate.field.type) && (candidate.sure || by)),
+  );
+  if (!evident || unknown.length > MAX_UNKNOWN_WORDS || scan.folded.startsWith('¿')) return false;
+  // "I have a meeting on Friday" tells of something else, and "I want a massage on Friday" does not.
+  const tells =
+    words.some((at) => isIn(scan, at, 'holds') && isIn(scan, at - 1, 'pronoun')) &&
+    !words.some((at) => isIn(scan, at, 'intent', 'modal'));
+  return (looksBack && tellsOfPast && !money) || unknown.every((at) => namesThing(scan, at, money || tells));
 }
 
 /** Whether the words around a clause's values are harmless framing. */
 export function trustOf(analysis: Analysis, clause: Clause): Trust {
-  const { scan, situation, topic, placed } = analysis;
+  const { scan, topic, placed } = analysis;
   const values = placed.filter(({ from }) => from >= clause.from && from < clause.to);
   const taken = values.filter(isTaken);
   const words = wordsAround(analysis, clause);
@@ -82,7 +155,9 @@ export function trustOf(analysis: Analysis, clause: Clause): Trust {
   const takesBack =
     tagged('no', 'wait', 'keep').some((at) => at > lastValue) ||
     (!corrects && tagged('wrong').some((at) => at > lastValue));
-  const denies = tagged('negation').some((at) => !(deniesPraise(scan, at) && at < lastValue));
+  // What went before a code or a phone number, such as "it didn't arrive", casts no doubt on it.
+  const bygone = clause.to <= lastValue && placed.filter(isTaken).every(isContact);
+  const denies = !bygone && tagged('negation').some((at) => !(deniesPraise(scan, at) && at < lastValue));
   if (
     takesBack ||
     denies ||
@@ -105,26 +180,9 @@ export function trustOf(analysis: Analysis, clause: Clause): Trust {
     return follows && (strays > 0 || tagged('contrast', 'fix', 'aside', 'bound').length > 0) ? 'unsafe' : 'separate';
   }
 
-  const types = taken.map(({ candidate }) => candidate.field.type);
-  const question = situation.question ?? situation.asking[0]?.question;
-  const wantsPlan =
-    mentionsAny(question, 'intent', scan.words) &&
-    !asksAboutPast(question, scan.words) &&
-    !types.every((type) => /^(?:code|phone|email)$/.test(type));
-  const reminisces =
-    wantsPlan &&
-    !corrects &&
-    tagged('past').some((at) => !isIn(scan, at + 1, 'trying') && !isIn(scan, at + 1, 'intent'));
-  const adds =
-    corrects && words.some((at) => isIn(scan, at, 'also')) && situation.asking.length === 0 && !situation.confirming;
-  if (requests || reminisces || adds || taken.some((value) => isQualified(analysis, value))) return 'unsafe';
-  if (types.includes('money') && (tagged('maybe').length > 0 || !unknown.every((at) => saysPurpose(scan, at))))
-    return 'unsafe';
-  const evident = taken.every(
-    ({ role, candidate, by }) =>
-      role === 'later' || (role === 'answer' && SELF_EVIDENT.has(candidate.field.type) && (candidate.sure || by)),
-  );
-  const lenient = evident && (clause.mood === 'statement' || /^[a-z]/i.test(scan.folded));
-  // A date beside the count that was asked for is no reason to doubt the count.
-  return unknown.length + (corrects ? strays : 0) <= (lenient ? MAX_UNKNOWN_WORDS : 0) ? 'trusted' : 'unsafe';
+  const asksOwnMatter = requests || (corrects && tellsOfAnother(analysis, words));
+  const qualified = taken.some((value) => isQualified(analysis, value));
+  return !asksOwnMatter && !qualified && isFraming(analysis, taken, words, unknown) && !(corrects && strays > 0)
+    ? 'trusted'
+    : 'unsafe';
 }

@@ -10,21 +10,21 @@ export const english: Language = {
       uh_huh roger righto right_o right_on spot_on you_got_it you've_got_it u_got_it that's_it thats_it that's_the_one
       make_it_so make_it_happen bingo no_problem no_problems not_a_problem no_worries no_objection no_objections
       i'm_fine_with i'm_good_with i'm_ok_with i'm_okay_with i_am_fine_with i_am_good_with i_am_okay_with
-      sounds_like_a_plan it's_a_deal that_will_do that'll_do that_would_do you_nailed_it nailed_it 👍 ✅ 👌`,
+      sounds_like_a_plan deal that's_a_go couldn't_be_better could_not_be_better positive that_will_do that'll_do that_would_do you_nailed_it nailed_it 👍 ✅ 👌`,
     praise: `right correct correctly good great fine perfect perfectly excellent fantastic wonderful awesome cool nice lovely
       brilliant super superb terrific amazing splendid ideal sweet accurate true works work suits suit suitable
       acceptable satisfactory confirm proceed continue ready happy comfortable in_order what_i_want what_i_wanted
-      what_i_need what_i_said what_i_asked_for i_like_it i_like_that i'll_take_it love_it checks_out good_to_go no_changes that_one this_one`,
+      what_i_need what_i_said what_i_asked_for i_like_it i_like_that i'll_take_it love_it checks_out about_right certain satisfied good_job well_done as_i_asked as_i_wanted as_requested what_i_requested good_to_go no_changes that_one this_one`,
     no: `no n nope nah naw nay negative no_way no_thanks no_thank_you not_really not_now not_today not_at_all not_quite
       not_right_now not_this_time absolutely_not definitely_not certainly_not of_course_not i'd_rather_not rather_not
       decline i_decline i_refuse i'll_pass i_disagree false 👎`,
     negation: `not dont doesnt didnt wont wouldnt cant cannot couldnt shouldnt isnt arent wasnt werent havent hasnt aint
-      never nor without instead_of rather_than except apart_from all_but everything_but nobody no_one anything_but other_than`,
+      never nor busy away unavailable impossible bad no_good without instead_of rather_than except apart_from all_but everything_but nobody no_one anything_but other_than`,
     hedge: `if unless provided providing assuming suppose supposing as_long_as so_long_as on_condition depends depending
       whether only_when only_after i_don't_know i_do_not_know dunno idk not_sure unsure not_certain no_idea i_guess
       i_suppose i_don't_mind i_don't_care don't_remember can't_remember make_sure yeah_right kind_of sort_of kinda almost
       nearly mostly partly need_to_confirm have_to_confirm kidding joking hypothetically for_example last_time usually
-      normally previously used_to whatever doubt would_have forgot i_forget`,
+      normally previously used_to whatever doubt would_have be_sure will_confirm i'm_here i_am_here skip forgot i_forget`,
     contrast: 'but however although though yet whereas',
     fix: `meant i_mean instead changed_my_mind change_my_mind on_second_thought on_second_thoughts scratch_that
       my_mistake my_bad oops whoops typo should_be should_have_been supposed_to_be i_said`,
@@ -58,7 +58,7 @@ export const english: Language = {
       that_will_be_all that_would_be_all that's_everything that_is_everything nothing_else nothing_more all_set i'm_good
       im_good i_am_good i'm_fine i'm_okay i'm_ok i'm_done we're_done have_a_nice_day have_a_good_day have_a_great_day`,
     request: `block freeze unfreeze close lock unlock reset activate deactivate dispute report complain complaint refund
-      replace delete remove upgrade downgrade lost stolen fraud reschedule track balance fee fees limit`,
+      replace delete remove upgrade downgrade lost stolen fraud old previous former reschedule track balance fee fees limit`,
     past: 'i_sent we_sent i_transferred i_booked i_ordered was were did had paid spent made bought got ago charged happened tried told spoke',
     filler: `a an the this that these those it its i im ive me my mine myself we us our you u your youre yours thats is am are be
       been being do does done doing have has will would shall should can could may must to of for with and so then as at
@@ -68,7 +68,7 @@ export const english: Language = {
       described discussed details detail information info request process processing procedure step steps next_step
       next_steps terms conditions policy understand understood got_it i_see noted willing interested glad sorry help
       assistance again ahead thing things one way finalize finalise complete submit apply accepting confirming
-      confirmation proceeding needed necessary needs applied finally by_the_way btw anyway dear friend buddy mate man
+      confirmation proceeding needed necessary needs ma'am by_me as_soon_as_possible asap immediately truly pretty seems_to_be appears finalizing completing applied finally by_the_way btw anyway dear friend buddy mate man
       under_these under_those under_the_terms you_got you_have_got let_me_know`,
     everyday: `if_possible if_you_can if_you_could if_that's_ok if_that's_okay if_that_works if_you_don't_mind also too only
       from into by via through per each every out up off back around approximately roughly exact specifically total new
@@ -84,7 +84,7 @@ export const english: Language = {
       staying catch visit visiting planning hoping thinking intend expect needing room table group party people person
       follows following receive received associated registered file linked mobile cell phone text message code
       name contact belonging belongs called named option choice available availability free possible best better
-      preferably ideally still plan arrange arranging invoice invoices savings checking checkin girlfriend boyfriend bring bringing to_me interest additional address located live living moved moving city airport
+      preferably ideally still years_old soon plan arrange arranging invoice invoices savings checking checkin girlfriend boyfriend bring bringing to_me interest additional address located live living moved moving city airport
       son daughter wife husband mother father mom mum dad brother sister uncle aunt cousin landlord partner family`,
   },
   sets: {
@@ -101,13 +101,14 @@ export const english: Language = {
     auxiliary:
       'is are am was were do does did can could will would should shall may have has isnt dont doesnt wont cant',
     subject: 'i you u we it there that this they he she my the your these those',
-    also: 'also too btw additionally',
+    also: 'also btw additionally',
     intent: 'like want wish should shall will prefer need',
     title: 'mr mrs ms miss dr',
     nameJoiner: 'de del la van von der da of upon',
     option: 'option number choice item no',
     last: 'last latter final',
     duration: 'second seconds minute minutes hour hours day days night nights week weeks month months year years',
+    period: 'week fortnight month year',
     generic: 'number count quantity qty value many integer answer',
     person: 'recipient payee receiver beneficiary name contact surname holder sender who whom',
     relative:
@@ -136,6 +137,8 @@ export const english: Language = {
     standIn: 'one',
     many: 'many',
     pair: 'both',
+    besides: 'also too',
+    absent: 'out off work working booked',
     pronoun: 'i you u we it they',
     imperative: 'do have dont',
     asked: 'question options',

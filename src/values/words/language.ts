@@ -28,7 +28,7 @@ export const TAGS = [
   'greeting',
   'thanks',
   'goodbye',
-  // Begins a request of its own, unless the task is about it.
+  // Belongs to another matter, unless the task is about it.
   'request',
   'past',
   // Harmless anywhere.
@@ -61,6 +61,7 @@ export const SETS = [
   'option',
   'last',
   'duration',
+  'period',
   'generic',
   'person',
   'relative',
@@ -86,6 +87,9 @@ export const SETS = [
   // "The blue one".
   'standIn',
   'many',
+  'besides',
+  // After "I am", these tell of a day that does not suit.
+  'absent',
   'pronoun',
   'imperative',
   'asked',

@@ -9,7 +9,7 @@ export const spanish: Language = {
     praise: `bien bueno correcto correcta perfecto perfecta genial excelente estupendo listo lista procede proceda proceder
       continua continue continuar confirmar sirve conviene`,
     no: 'no_gracias para_nada ahora_no mejor_no claro_que_no de_ninguna_manera negativo ni_hablar',
-    negation: 'nunca tampoco ni sin en_vez_de en_lugar_de',
+    negation: 'nunca nadie ocupado ocupada imposible tampoco ni sin en_vez_de en_lugar_de',
     hedge: `solo_si siempre_que siempre_y_cuando a_menos_que salvo_que con_tal_de depende no_se no_lo_se no_estoy_seguro
       no_estoy_segura ni_idea supongo si_no_hay si_es_gratis si_hay si_me si_se si_puedo casi normalmente la_ultima_vez`,
     contrast: 'pero excepto salvo aunque sino sin_embargo',
@@ -34,7 +34,7 @@ export const spanish: Language = {
     thanks: 'gracias muchas_gracias mil_gracias agradezco muy_amable',
     goodbye: 'adios chao chau hasta_luego hasta_pronto eso_es_todo nada_mas es_todo nos_vemos',
     request:
-      'bloquear bloquea cerrar activar reclamar queja reembolso devolver eliminar perdi robaron saldo comision limite',
+      'anterior antigua antiguo bloquear bloquea cerrar activar reclamar queja reembolso devolver eliminar perdi robaron saldo comision limite',
     past: 'fue era pague gaste compre hice hizo ocurrio cobraron',
     filler: `el la los las lo le les un una este esta esto ese esa eso estos estas yo mi mis tu su sus usted nos se es son sea
       ser seria sera estoy de del al en con y que por para por_favor porfa favor pues entonces ahora ya muy asi aqui quiero
@@ -69,6 +69,7 @@ export const spanish: Language = {
     option: 'opcion numero',
     last: 'ultimo ultima',
     duration: 'minuto minutos hora horas dia dias noche noches semana semanas mes meses ano anos',
+    period: 'semana mes ano',
     generic: 'cuantos cuantas valor',
     person: 'destinatario beneficiario nombre apellido titular quien',
     relative: 'hijo hija madre padre hermano hermana amigo amiga',
@@ -94,6 +95,8 @@ export const spanish: Language = {
     standIn: '',
     many: 'cuantos cuantas',
     pair: 'ambos ambas dos',
+    besides: 'tambien',
+    absent: 'fuera trabajo',
     pronoun: '',
     imperative: '',
     asked: 'pregunta opciones',
