@@ -161,7 +161,7 @@ describe('what is known where paths meet', () => {
     ['Go to', [ASK, '- If `sure`:', ...nested([SET, '- Go to [End](#end).']), '## End', ...TEST]],
     ['a handler', ['- Call `get_rate()`.', '  - If it fails:', `    ${SET}`, ...TEST]],
     ['a refusal', ['- Confirm "Sure?"', '  - If declined:', `    ${SET}`, ...TEST]],
-    ['a question that may be cancelled', [ASK, SET, '## Finally', ...TEST]],
+    ['a question that may be cancelled', [ASK, '  - If it fails:', '    - Do nothing.', SET, '## Finally', ...TEST]],
     ['an expression that may fail', [ASK, SET, '- Say "{1 / 0}"', '## On failure', ...TEST]],
     [
       'a change that takes many rounds to arrive',

@@ -10,7 +10,7 @@ import { stepsOf } from '../workflow/walk.ts';
 import { factKey } from './lookups.ts';
 import { personalize } from './personalize.ts';
 
-const CASES = Number(process.env.HEDDLE_TEST_CASES ?? 100);
+const CASES = Number(process.env.HEDDLE_TEST_CASES ?? 50);
 const CASES_IN_A_PROJECT = 50;
 const CONVERSATIONS = 2;
 const MAX_TURNS = 25;

@@ -94,7 +94,7 @@ function workflowFor(dice, name, child) {
     () => [change(variable())],
     (place) => ['- Call `charge()`.', ...fails(place), '- Call `get_account(customer_id)` as `b`.'],
     (place) => [`- Say ${text(place)}`],
-    (place) => [`- Say ${text(place)}`, `- Say ${text(place)}`],
+    (place) => [`- Say ${text(place)}`, `- Say ${chance(50) ? text(place) : '"Each is {6 / a.count}."'}`],
     ...Array(3).fill(() => {
       const [names, value] = set();
       return [`- Set \`${pick(...names)}\` to \`${value()}\`.`];

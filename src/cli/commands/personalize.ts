@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { CallOutcome } from '../../conversation/calls.ts';
 import type { CustomerId } from '../../conversation/state.ts';
-import { isObject, type JsonObject, own } from '../../json.ts';
+import { type JsonObject, own } from '../../json.ts';
 import { countTokens } from '../../models/tokens.ts';
 import { explainDecision, personalize } from '../../personalize/personalize.ts';
 import { fetchFacts } from '../../runtime/facts.ts';
@@ -10,22 +10,13 @@ import { loadConfig, loadProject, type Project, sourceNamed } from '../../runtim
 import { performCall } from '../../tools/perform.ts';
 import { printWorkflow } from '../../workflow/print.ts';
 import { stepsOf } from '../../workflow/walk.ts';
+import { customerIdOf } from '../customer-id.ts';
 import { projectFolder, withExamples } from '../options.ts';
 import { inert, paint, printJson, table } from '../output.ts';
 
 function someText(text: string): string {
   if (text.trim() === '') throw new InvalidArgumentError("Give the customer's id.");
   return text.trim();
-}
-
-/** The command line has only text. A sample, or else the tools' schemas, tell whether the id is a number. */
-function customerIdOf({ config, signatures }: Project, text: string): CustomerId {
-  const sample = config.samples?.find(({ customerId }) => String(customerId) === text);
-  const wantsNumber = Object.values(signatures).some(({ input }) => {
-    const id = isObject(input?.properties) ? input.properties.customer_id : undefined;
-    return isObject(id) && (id.type === 'number' || id.type === 'integer');
-  });
-  return sample?.customerId ?? (wantsNumber && String(Number(text)) === text ? Number(text) : text);
 }
 
 async function reportOn(project: Project, name: string, customerId: CustomerId) {
