@@ -21,6 +21,10 @@ const calls = [
   { tool: 'complete_case', args: { customer_id: 1001 } },
 ];
 
+const unreadable = {
+  'utterances.jsonl': jsonLines([{ customer_id: 1001, asked: 'withdrawal_amount', message: 'The usual.' }]),
+};
+
 async function replayed(rows, { opening = 'Take money out of my IRA', model, ...files } = {}) {
   const customers = jsonLines([{ ...customer, user_provided_info: { first_utterance: opening } }]);
   const folder = folderWith({ 'customers.jsonl': customers, 'replays.jsonl': jsonLines(rows), ...files });
@@ -44,15 +48,14 @@ it('counts a row as different when only the type of an argument is', async () =>
 });
 
 it('answers plainly when a recorded message is not understood, and counts it', async () => {
-  const utterances = jsonLines([{ customer_id: 1001, asked: 'withdrawal_amount', message: 'The usual.' }]);
-  const results = await replayed([withdrawal], { 'utterances.jsonl': utterances });
+  const results = await replayed([withdrawal], unreadable);
   expect(results[0].calls).toEqual(calls);
   expect(reportOf(results)).toContain('Questions asked again: 1\n');
 });
 
 it('counts the calls and tokens of a chat model', async () => {
   const model = scriptedModel(() => 'No idea.', { usage: { input: 100, output: 7 } });
-  const [result] = await replayed([withdrawal], { opening: 'Xyzzy plugh', model });
+  const [result] = await replayed([withdrawal], { ...unreadable, model });
   expect(model.requests.length).toBeGreaterThan(0);
   expect(result).toMatchObject({ calls, modelCalls: model.requests.length, tokens: 107 * model.requests.length });
 });
