@@ -11,7 +11,7 @@ import { findAmounts, findCurrencies, findCurrencyWords } from './money.ts';
 import { findNames, findReferences } from './names.ts';
 import { findNumerals } from './numbers.ts';
 import { findProjectValues } from './project-types.ts';
-import { type Found, isIn, overlap, type Scan, type Span, says, scanOf, textOf } from './scan.ts';
+import { type Found, overlap, type Scan, type Span, says, scanOf, textOf } from './scan.ts';
 import { findLabelledStance } from './stance.ts';
 import { findLabelled, textKindOf } from './text.ts';
 import { findHalfOfDay, findTimes } from './times.ts';
@@ -147,14 +147,7 @@ function gather(scan: Scan, entries: readonly Entry[], mentions: (Span & { candi
   for (const { from, to, field, reading, sure } of entries.toSorted((a, b) => b.to - b.from - (a.to - a.from))) {
     // "One moment" holds no number, and "good morning" no time.
     const phrase = scan.phrases[from];
-    if (
-      phrase &&
-      phrase.to >= to &&
-      phrase.to - phrase.from > to - from &&
-      !isIn(scan, from, 'article') &&
-      phrase.tag !== 'none'
-    )
-      continue;
+    if (phrase && phrase.to >= to && phrase.to - phrase.from > to - from && phrase.tag !== 'none') continue;
     const met = mentions.find((mention) => overlap(mention, { from, to }));
     const mention = met ?? { from, to, candidates: [] };
     if (!met) mentions.push(mention);

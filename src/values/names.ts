@@ -40,9 +40,15 @@ export function findNames(scan: Scan, topic: Topic, taken: (at: number) => boole
     for (;;) {
       const region = gapAt(scan, to) === ', ' && /^[A-Z]{2}$/.test(scan.tokens[to]?.raw ?? '') && !taken(to);
       const follows = joined(scan, to) || (/^(?:\. ?| & )$/.test(gapAt(scan, to)) && !startsSentence(scan, to));
+      // "De la Cruz" and "van der Berg".
+      const linked = [to + 1, to + 2].find(
+        (at) =>
+          isCapitalised(scan, at) &&
+          inName(at) &&
+          indexesOf({ from: to, to: at }).every((each) => isIn(scan, each, 'nameJoiner') && joined(scan, each)),
+      );
       if (region || (follows && inName(to) && hasCapital(scan, to) === hasCapital(scan, to - 1))) to++;
-      else if (isIn(scan, to, 'nameJoiner') && joined(scan, to) && isCapitalised(scan, to + 1) && inName(to + 1))
-        to += 2;
+      else if (linked !== undefined) to = linked + 1;
       else break;
     }
     // In "I want to complain" the word after "to" is a verb.

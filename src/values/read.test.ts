@@ -45,6 +45,7 @@ describe('text', () => {
     ['Bank of America, please', 'Bank of America'],
     ['Will', 'Will'],
     ['to Dana', 'Dana'],
+    ['send it to María de la Cruz', 'María de la Cruz'],
     ['my mom', 'my mom'],
     ['José Núñez', 'José Núñez'],
     ['李明', '李明'],

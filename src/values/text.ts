@@ -78,7 +78,7 @@ function isValue(scan: Scan, span: Span, kind: TextKind): boolean {
   if (kind === 'reference') return isReference(scan, span);
   if (kind !== 'other') return isName(scan, span);
   const demands = (at: number) =>
-    (isIn(scan, at, 'intent') && isIn(scan, at + 1, 'toward')) ||
+    (isIn(scan, at, 'intent') && isIn(scan, at + 1, 'toward', 'paperwork')) ||
     hasTag(scan, at, 'cancel') ||
     (hasTag(scan, at, 'request', 'change') && isIn(scan, at + 1, 'possessive'));
   return (

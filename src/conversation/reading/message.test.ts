@@ -12,6 +12,7 @@ describe('at a question for an amount', () => {
   hears(situation, {
     50: 'amount=50',
     "I'd like to send fifty dollars, please": 'amount=50',
+    '50 to account 12345': 'amount=50',
     'how about 50?': 'amount=50',
     '50, I mean 80': 'amount=80',
     '80, not 50': 'amount=80',
@@ -65,6 +66,7 @@ describe('at a question for an amount', () => {
 describe('at a question for a date', () => {
   const situation = { ...idle, question: 'Which day would you like?', asking: [field('day', 'date')] };
   hears(situation, {
+    'Friday for 2 nights': 'day=2027-02-12',
     'Friday works': 'day=2027-02-12',
     'is Friday ok?': 'day=2027-02-12',
     'I want a massage on Friday': 'day=2027-02-12',
@@ -80,11 +82,20 @@ describe('at a question for a date', () => {
     "I'm on holiday from Friday",
     'Friday is too late',
     'Friday week',
+    '2 days from March 3',
+    'Friday 20',
     'Friday after next',
     'next year on March 3',
     'the first Monday of March',
     'are you open on Friday?',
   ]);
+});
+
+describe('at a question for a time, an age or a thing', () => {
+  leaves({ ...idle, asking: [field('time', 'time')] }, ['3 pm EST']);
+  hears({ ...idle, asking: [field('age', 'integer')] }, { '34 years old': 'age=34' });
+  hears({ ...idle, asking: [field('item', 'text')] }, { 'I want a kettle': 'item=a kettle' });
+  leaves({ ...idle, asking: [field('item', 'text')] }, ['I need help with my bill']);
 });
 
 describe('at a later question', () => {
@@ -318,7 +329,11 @@ describe('in Spanish', () => {
   ]);
   hears(
     { ...spanish, question: '¿Cuánto quiere enviar?', asking: [field('amount', 'money')] },
-    { 'quiero enviar cincuenta euros': 'amount=50', '50. ¿Hay comisión?': 'amount=50, [¿Hay comisión?]' },
+    {
+      'un momento': 'wait',
+      'quiero enviar cincuenta euros': 'amount=50',
+      '50. ¿Hay comisión?': 'amount=50, [¿Hay comisión?]',
+    },
   );
   leaves({ ...spanish, asking: [field('amount', 'money')] }, [
     'no tengo 500 euros',

@@ -75,9 +75,11 @@ export function point(scan: Scan, mention: Mention, bounds: Span, situation: Sit
   const preposition = adjacent !== undefined && !changing && isIn(scan, adjacent, 'preposition') ? adjacent : -1;
   // "From Dana" is not the recipient, and "to Paris" is not the origin.
   const opposite = isIn(scan, preposition, 'away') ? 'to' : isIn(scan, preposition, 'toward') ? 'from' : '';
+  const numbered = joined(scan, mention.from) && isIn(scan, mention.from - 1, 'numbered');
   let candidates = mention.candidates.filter(
     (each) =>
       fitsNoun(scan, nouns, each, situation.question) &&
+      !(numbered && each.field.type === 'money' && !each.sure) &&
       (owner === undefined || isAsked(each) || has(each, wordAt(scan, owner))) &&
       (!has(each, opposite) || has(each, wordAt(scan, preposition))),
   );

@@ -70,6 +70,8 @@ export function isQualified(analysis: Analysis, { from, to, candidate }: Taken):
     (everyIndex(scan).some(shifts) || (isIn(scan, to, 'relation') && isIn(scan, to + 1, 'adverb')))
   )
     return true;
+  // "3 pm EST" is by another clock than the conversation's.
+  if (type === 'time' && joined(scan, to) && !used.has(to) && isUnknown(scan, to, topic)) return true;
   const counts = type === 'integer' || type === 'number';
   if ((counts || type === 'money') && isIn(scan, lead, 'by')) return true;
   if (type === 'money' && isIn(scan, lead, 'holds') && !onTopic(scan, lead, topic)) return true;
@@ -87,6 +89,12 @@ export function isQualified(analysis: Analysis, { from, to, candidate }: Taken):
 function namesThing(scan: Scan, at: number, narrow: boolean): boolean {
   const word = wordAt(scan, at);
   const { dates, numbers, ordinals, scales } = scan.words.tables;
+  if (/^\d{1,2}$/.test(word) || numbers.has(word)) {
+    // "For 2 nights" and "3 people" count something else, but "2 days from Friday" moves the date.
+    const counts =
+      joined(scan, at + 1) && hasTag(scan, at + 1, undefined, 'everyday') && !dates.has(wordAt(scan, at + 1));
+    return !narrow && (counts || (wordAt(scan, at - 1) === 'for' && !isIn(scan, at + 1, 'preposition')));
+  }
   if (
     !hasTag(scan, at, undefined) ||
     [dates, ordinals, scales].some((table) => table.has(word)) ||

@@ -84,7 +84,8 @@ export const english: Language = {
       staying catch visit visiting planning hoping thinking intend expect needing room table group party people person
       follows following receive received associated registered file linked mobile cell phone text message code
       name contact belonging belongs called named option choice available availability free possible best better
-      preferably ideally still years_old soon plan arrange arranging invoice invoices savings checking checkin girlfriend boyfriend bring bringing to_me interest additional address located live living moved moving city airport
+      preferably ideally still show list tell ask create rebook actual restaurant hotel dinner lunch breakfast slot tables
+      rooms service session delivery deliver delivered pickup collect credit debit friends years_old soon plan arrange arranging invoice invoices savings checking checkin girlfriend boyfriend bring bringing to_me interest additional address located live living moved moving city airport
       son daughter wife husband mother father mom mum dad brother sister uncle aunt cousin landlord partner family`,
   },
   sets: {
@@ -108,6 +109,7 @@ export const english: Language = {
     option: 'option number choice item no',
     last: 'last latter final',
     duration: 'second seconds minute minutes hour hours day days night nights week weeks month months year years',
+    numbered: 'account order card flight room invoice booking ticket ending',
     period: 'week fortnight month year',
     generic: 'number count quantity qty value many integer answer',
     person: 'recipient payee receiver beneficiary name contact surname holder sender who whom',
@@ -180,11 +182,11 @@ export const english: Language = {
     person: `(?:an? |the |your |some |one of your )?(?:real |live |actual |human |bank |customer service |customer |support )*(?:person|humans?(?: being)?|agents?|representative|rep|operator|manager|supervisor|advis[eo]r|someone|somebody|staff|employee|worker|customer (?:service|support))`,
     proposal: `(?:how|what) about|why not|(?:can|could|may|shall|would|will) (?:you|u|we|i|it) (?:please |just |maybe |actually )?(?:be|do|make|send|transfer|pay|book|set|use|put|change|move|switch|go|have|get|try|take|leave|come|fly|schedule|reserve|withdraw|search|find|look|check|pick|say|proceed)|is it possible to (?:make|do|book|change|move|come|send|use)|(?:is|would|does|will) .{1,40} (?:ok|okay|alright|fine|good|work|possible|available|free)$|(?:do you have|have you got) (?:any|a|free|something)`,
     offer: `(?:shall|should|can|may) (?:i|we)|(?:like|want|wish|ready|willing)(?: me| us)? to|^`,
-    echo: `(?:i|we|it|that) (?:do|am|are|is|would|will|have|did|can|was|does)|i'd (?:like|love) (?:that|to)|i would (?:like|love) (?:that|to)`,
+    echo: `(?:all )?done|(?:i|we|it|that) (?:do|am|are|is|would|will|have|did|can|was|does)|i'd (?:like|love) (?:that|to)|i would (?:like|love) (?:that|to)`,
     rejects: 'not|except|instead of|rather than',
     secret: 'texted(?: me)?|codes?|pins?|otp|passcode|pass code|password|cvv2?|cvc|2fa|token',
     notSecret: `zip|postal|post|promo|promotion|promotional|booking|discount|coupon|voucher|country|area|dialing|dialling|airport|error|sort|swift|branch|bank|product|item|tracking|reference|reservation|referral|billing|currency|tax|order|status|bar|diagnosis|procedure`,
-    frame: `it'?s|it is|that'?s|that is|that would be|it would be|it'?ll be|it will be|call me|make it|use`,
+    frame: `it'?s|it is|that'?s|that is|that would be|it would be|it'?ll be|it will be|call me|make it|use|(?:i want|i need|i'?d like|i would like)(?= an? | the )`,
   },
   tables: {
     numbers: `zero=0 one=1 two=2 three=3 four=4 five=5 six=6 seven=7 eight=8 nine=9 ten=10 eleven=11 twelve=12 thirteen=13
@@ -228,7 +230,7 @@ export const english: Language = {
       end|to|until|checkout=to,until,till,til,through,end,checkout,leave,leaving
       passengers|people|guests|travelers|travellers|tickets|seats|party=passenger,people,person,guest,traveler,traveller,ticket,seat,group,party,pax,us,adult
       kids|children=kid,child,children,boy,girl,son,daughter,little adults=adult,grown
-      address=street,city,state,zip,postcode,country amount=sum,much date=day phone=mobile,cell,telephone,number email=mail zip=postcode,postal,zipcode`,
+      address=street,city,state,zip,postcode,country age=year,old amount=sum,much date=day phone=mobile,cell,telephone,number email=mail zip=postcode,postal,zipcode`,
   },
   synonyms: `update|change|correction|modify|amend cancel|cancellation|retract book|booking|reserve|reservation
     flight|plane|ticket|booking|trip send|transfer|payment pay|payment|bill|charges|fees|dues|settle

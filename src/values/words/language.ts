@@ -62,6 +62,8 @@ export const SETS = [
   'last',
   'duration',
   'period',
+  // A number after one of these is its name: "account 12345".
+  'numbered',
   'generic',
   'person',
   'relative',

@@ -69,6 +69,7 @@ export const spanish: Language = {
     option: 'opcion numero',
     last: 'ultimo ultima',
     duration: 'minuto minutos hora horas dia dias noche noches semana semanas mes meses ano anos',
+    numbered: 'cuenta pedido tarjeta vuelo factura',
     period: 'semana mes ano',
     generic: 'cuantos cuantas valor',
     person: 'destinatario beneficiario nombre apellido titular quien',
@@ -172,7 +173,7 @@ export const spanish: Language = {
       departure|outbound|salida|ida=salgo,salir,salida,ida,desde,del return|inbound|vuelta|regreso=vuelvo,volver,vuelta,regreso,hasta,al
       start|checkin|arrival=desde,del,llego,llegada,entrada end|checkout=hasta,al,salida
       passengers|people|guests|tickets|seats|personas=persona,pasajero,billete,boleto,somos,asiento,adulto
-      amount=monto,importe,cantidad date=fecha,dia time=hora phone=telefono,movil,celular,numero email=correo name=nombre
+      age|edad=ano amount=monto,importe,cantidad date=fecha,dia time=hora phone=telefono,movil,celular,numero email=correo name=nombre
       city=ciudad state=estado,provincia country=pais street=calle address=direccion account=cuenta currency=moneda
       reason=motivo,razon`,
   },
