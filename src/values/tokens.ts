@@ -50,7 +50,7 @@ const TOKEN = new RegExp(
 function wordOf(written: string): string {
   if (written.includes('@')) return written;
   if (written.includes("'")) return written.replace(/'(?:s|ll|d|m|re|ve)$/, '').replace(/n't$/, 'nt');
-  if (written.startsWith('check')) return written.replace(/[ _-]/, '');
+  if (/^(?:check|401\(?k)/.test(written)) return written.replace(/[ _()-]/g, '');
   return /^[ap]\./.test(written) ? `${written[0]}m` : written;
 }
 

@@ -95,6 +95,8 @@ export function point(scan: Scan, mention: Mention, bounds: Span, situation: Sit
     if (isIn(scan, at, 'preposition') && at !== preposition) continue;
     const pointed = candidates.filter((each) => has(each, wordAt(scan, at)));
     if (pointed.length === 0 || (pointed.length === candidates.length && pointed.length > 1)) continue;
+    // The "number" of "flight number" does not point to a passport number.
+    if (isIn(scan, at, 'generic', 'reference') && candidates.some(isAsked) && !pointed.some(isAsked)) continue;
     const labelled =
       at !== preposition && pointed.every(({ field }) => cuesOf(field, scan.words).labels.has(stem(wordAt(scan, at))));
     by = labelled || by === 'label' ? 'label' : 'cue';

@@ -169,6 +169,11 @@ describe('at a choice', () => {
     'that one': 'flight=HD12 at 09:00',
     'no thanks': 'none flight',
   });
+  const passport = { read: (text) => (/^[A-Z]+\d+$/.test(text) ? text : undefined) };
+  hears(
+    { ...flight, later: [field('passport_number', 'passport')], types: { passport } },
+    { 'flight number HD12': 'flight=HD12 at 09:00' },
+  );
   leaves(flight, ['yes, HD13', 'ok, any later flight', 'yes, the 10:00', 'HD12 is too early', 'yes but tomorrow']);
 
   const accounts = [
