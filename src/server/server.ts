@@ -84,7 +84,7 @@ export function createServer(heddle: Heddle, options: ServerOptions = {}): Heddl
   const closer = new AbortController();
   const stops: (() => Promise<unknown>)[] = [];
   const listening: Server[] = [];
-  const underWay = new Set<Promise<Response>>();
+  const underWay = new Set<Promise<unknown>>();
   let closed: Promise<void> | undefined;
   // Every event stream listens to these.
   setMaxListeners(0, closer.signal, runtime.closing);
@@ -105,27 +105,30 @@ export function createServer(heddle: Heddle, options: ServerOptions = {}): Heddl
   for (const message of warningsAbout(settings, store.dialect === 'postgres')) log({ level: 'warn', message });
   const announcing = settings.webhook && announceItems(site, settings.webhook);
 
-  function answer(request: Request, env?: object): Promise<Response> {
-    const response = Promise.resolve(app.fetch(request, env)).finally(() => underWay.delete(response));
-    underWay.add(response);
-    return response;
+  function awaitedAtClose<T>(work: Promise<T>): Promise<T> {
+    const tracked = work.finally(() => underWay.delete(tracked));
+    underWay.add(tracked);
+    return tracked;
   }
 
-  const listener = getRequestListener(answer, {
+  const answer = (request: Request, env?: object) => awaitedAtClose(Promise.resolve(app.fetch(request, env)));
+  const adapted = getRequestListener(answer, {
     // Tools and the host application keep the real Request and Response.
     overrideGlobalObjects: false,
     errorHandler: () => problemResponse(new Refusal('invalid', 'The request has no valid URL or Host header.')),
   });
 
+  function listener(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (!response.closed) awaitedAtClose(new Promise((sent) => response.once('close', sent)));
+    return adapted(request, response);
+  }
+
   async function close(): Promise<void> {
     closer.abort();
     site.edits.stop();
-    const drained = listening.map((server) => once(server.close(), 'close'));
-    const reaper = setInterval(() => {
-      for (const server of listening) server.closeIdleConnections();
-    }, 50);
-    await Promise.race([Promise.allSettled([...underWay, ...drained]), sleep(GRACE_MS, undefined, { ref: false })]);
-    clearInterval(reaper);
+    // Waiting for connections would also wait for those that a browser has opened and not used.
+    for (const server of listening) server.close();
+    await Promise.race([Promise.allSettled(underWay), sleep(GRACE_MS, undefined, { ref: false })]);
     for (const server of listening) server.closeAllConnections();
     await Promise.all([announcing, ...stops.map((stop) => stop())]);
     site.metrics.stop();
