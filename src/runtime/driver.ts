@@ -54,7 +54,9 @@ export function createDriver(store: Store, settings: Settings): Driver {
     store,
     lease,
     now: settings.now,
-    saved(commit) {
+    saved(commit, idle) {
+      // Whoever gets a reply may send the next message at once, and it need not queue behind this session.
+      if (idle && !slots.get(commit.snapshot.id)?.again) slots.delete(commit.snapshot.id);
       for (const listener of listeners) {
         try {
           listener(commit);
@@ -88,7 +90,7 @@ export function createDriver(store: Store, settings: Settings): Driver {
         await store.renew(stream, { ...lease, ms: 0 }).catch(() => {});
         throw error;
       } finally {
-        slots.delete(stream);
+        if (slots.get(stream) === slot) slots.delete(stream);
       }
     })();
     return slot.done;

@@ -8,8 +8,8 @@ export interface Worker {
   readonly store: Store;
   readonly lease: Lease;
   readonly now: () => number;
-  /** Told of every commit that was saved. */
-  readonly saved: (commit: Commit) => void;
+  /** Told of every commit that was saved, and whether it was the last of its session with no input left. */
+  readonly saved: (commit: Commit, idle: boolean) => void;
 }
 
 /** Pauses between attempts to commit a write's result while the database is away. */
@@ -138,7 +138,7 @@ export class Session<State, Input> {
     this.#consumed = [];
     this.#performed = false;
     this.#written = undefined;
-    saved(commit);
+    saved(commit, release && !result.more);
     return result;
   }
 
