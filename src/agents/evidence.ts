@@ -58,7 +58,7 @@ function isDisowned(analysis: Analysis, span: Span): boolean {
     (at >= start && hasTag(scan, at, 'negation', 'wrong')) ||
     (at >= span.to && hasTag(scan, at, 'no', 'wait', 'fix', 'aside', 'contrast', 'keep'));
   return (
-    clauses.some((clause) => clause.mood === 'question' && overlap(clause, span)) ||
+    clauses.some((clause) => clause.mood !== 'statement' && overlap(clause, span)) ||
     [span.from - 1, span.to].some((at) => isIn(scan, at, 'or')) ||
     wordsAround(analysis).some(against)
   );

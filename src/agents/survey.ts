@@ -19,12 +19,15 @@ const NEAR_EXAMPLE = 0.8;
 /** By how much a passage must outscore a workflow to answer a "can I" or a "how do I". */
 const PASSAGE_LEAD = 0.25;
 
+/** A question of fewer words that nothing answers is a tag, such as "okay?", when it follows a request. */
+const QUESTION_WORDS = 4;
+
 const LINKS =
   /(?<=[.!?;\n])(?<!\b(?:mrs?|ms|dr|st|no|[ap]\.m)\.)\s+|,?\s+(?:(?:and|y)\s+(?:(?:then|also|luego|también)\s+)?|(?:then|but|pero)\s+)|,\s+(?=(?:i|also|please|how|what|when|where|why|can|could|quiero|necesito)\b|¿)/giu;
 const WANT =
   /\b(?:(?:i|we)(?: \w+)?(?: (?:want|need|wanna|wish|would like|have to|must)|'d (?:\w+ )?like)|help me|please|let's|quiero|quisiera|necesito|me gustaria|por favor)\b/;
 const WAY =
-  /\b(?:(?:how|where) (?:do|can|could|would|should) (?:i|we)|how to|(?:can|could|may) (?:i|we|you)|(?:would|will) you|is it possible|como (?:puedo|hago)|puede[sn]?|puedo|podria)\b/;
+  /\b(?:(?:how|where) (?:do|can|could|would|should) (?:i|we)|how to|what(?:'s| is| are) the (?:process|procedure|steps|way)|(?:can|could|may) (?:i|we|you)|(?:would|will) you|is it possible|como (?:puedo|hago)|puede[sn]?|puedo|podria)\b/;
 const CURIOUS =
   /\b(?:know|wonder\w*|tell me|explain|ask|saber|decirme)\b.{0,20}\b(?:how|what|when|where|why|if|whether|about|si|cuanto|cuando|que)\b/;
 const TERMS =
@@ -33,6 +36,7 @@ const OWN = /\b(?:my|our|mis?)\b/;
 const DENIAL =
   /\b(?:(?:don't|dont|do not|not|no longer) (?:want|need|wish|trying|asking|looking) to|no (?:quiero|necesito) \w+[aei]r)\b|^\W*(?:please )?(?:don't|dont|do not)\b/;
 const ANOTHER = /\b(?:another|again|a second|otr[oa])\b/;
+const STAND_IN = /(?<=\b(?:another|new|different) )one\b/i;
 const FIGURE = /\p{Sc}?\d[\d.,]*/u;
 
 /** What is needed to look for requests and side questions. */
@@ -157,6 +161,10 @@ function startsOf(parts: readonly Part[], sources: Sources): Start[] {
   return starts;
 }
 
+function isTag({ text, passages, wishes }: Part): boolean {
+  return passages?.length === 0 && (wishes || text.split(/\s+/).length < QUESTION_WORDS);
+}
+
 /** What is said beside the requests and questions. Words that run on from one, as after "between … and", belong to it. */
 function leftOf(parts: readonly Part[]): string {
   let within = false;
@@ -174,9 +182,12 @@ export async function survey(text: string, sources: Sources): Promise<Survey> {
   const { routing, wishes, denies } = whole;
   const pieces = text.length > MAX_READ_LENGTH ? [] : text.split(LINKS).filter((piece) => /[\p{L}\d]/u.test(piece));
   const divisible = pieces.length > 1 && pieces.length <= MAX_PARTS && routing.ranking[0]?.score !== 1;
-  const parts = divisible ? await Promise.all(pieces.map((piece) => classify(piece, sources))) : [];
+  // "Cancel my flight and book a new one" asks for a flight.
+  const thing = /\b(?:my|the) (\p{L}+)/iu.exec(text)?.[1] ?? 'one';
+  const named = (piece: string) => piece.replace(STAND_IN, thing);
+  const parts = divisible ? await Promise.all(pieces.map((piece) => classify(named(piece), sources))) : [];
   const starts = startsOf(parts, sources);
-  const asked = parts.flatMap(({ passages }) => (passages ? [passages] : []));
+  const asked = parts.flatMap((part) => (part.passages && !isTag(part) ? [part.passages] : []));
   const found = asked.filter((each, at) => each[0] && asked.findIndex(([best]) => best?.text === each[0]?.text) === at);
   const base = { routing, denies, wishes: wishes || parts.some((part) => part.wishes), left: leftOf(parts) };
   const questions = found.length > 0 ? found : asked.slice(0, 1).map(() => whole.passages ?? []);
@@ -187,7 +198,7 @@ export async function survey(text: string, sources: Sources): Promise<Survey> {
   if (only) return { ...base, starts, questions };
   const told = parts.find((part) => part.workflow !== undefined);
   if (
-    found.length > 0 &&
+    questions.length > 0 &&
     told?.workflow &&
     told.workflow === routing.ranking[0]?.workflow &&
     sources.current === undefined

@@ -42,7 +42,8 @@ function withoutModel(puzzle: Puzzle, found: Survey): readonly Command[] {
   const beside = readBeside(puzzle, found);
   // Beside an answer, only words in the form of a request are one: "50, my card was stolen" gives a reason.
   const starts = beside.length === 0 || found.wishes ? found.starts : [];
-  const questions = found.questions.map(([best]): Command => ({ type: 'question', answer: best?.text ?? null }));
+  const asked = found.questions.filter((passages) => passages.length > 0 || !found.wishes || beside.length === 0);
+  const questions = asked.map(([best]): Command => ({ type: 'question', answer: best?.text ?? null }));
   const commands = [...beside, ...questions, ...starts];
   const settled = starts.length > 0 || found.questions.some((passages) => passages.length > 0);
   const { ranking, verdict } = found.routing;

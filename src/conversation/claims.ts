@@ -1,3 +1,4 @@
+import { isList, isObject, type Json } from '../json.ts';
 import type { Signatures } from '../workflow/signature.ts';
 import { inWords } from './draft.ts';
 
@@ -20,9 +21,20 @@ const DEEDS: readonly (readonly [said: RegExp, named: RegExp])[] = [
 const COMPLETION =
   /\b(processed|issued|completed?|done|successful(ly)?|submitted|applied|sent|paid|made|approved|confirmed|set up|placed|went through|gone through|on its way|procesad[oa]s?|realizad[oa]s?|completad[oa]s?|enviad[oa]s?|hech[oa]s?)\b/;
 
-/** Before the word, these make it a denial, a condition or a plan. */
+/** Before the word, these make it a denial or a plan. */
 const UNREAL =
-  /\b(not|no|never|cannot|unable|nothing|will|would|can|could|shall|should|may|might|must|if|once|when|before|after|until|whether|want|like|to be|si|nunca|cuando|puede|será|serán)\b|n['’]t\b|['’]ll\b/;
+  /\b(not|no|never|cannot|unable|nothing|will|would|can|could|shall|should|may|might|must|want|like|to be|nunca|puede|será|serán)\b|n['’]t\b|['’]ll\b/;
+const CONDITION = /\b(if|once|when|before|after|until|unless|whether|si|cuando)\b/;
+
+/** Directly before the word, these say that it has happened. */
+const HAPPENED = /(\b(has|have|had|was|were|i|we|ha|he|hemos|fue)|['’](ve|s)) ((been|sido|just|now|already|\w+ly) )*$/;
+
+/** What only leads up to a statement, so that the "can" of "I can confirm that it was refunded" governs nothing. */
+const PREAMBLE =
+  /^.*(,|(?<!(not|n['’]t|unable to) )\b(confirm|know|see|say|report|tell you|inform you|assure you)( that)? |\bno (worries|problem)\b|n['’]t worry\b)/s;
+
+/** A longer text in a tool's result may be anybody's words, and backs no claim. */
+const MAX_STATUS_WORDS = 4;
 
 const FILLER = new Set(
   'get set add create make issue process apply send run check initiate with for from the and extra api'.split(' '),
@@ -48,7 +60,20 @@ export interface Grounds {
 
 function isStated(clause: string, pattern: RegExp): string | undefined {
   const match = pattern.exec(clause);
-  return match && !UNREAL.test(clause.slice(0, match.index)) ? match[0] : undefined;
+  if (!match) return undefined;
+  const before = clause.slice(0, match.index);
+  const near = before.replace(PREAMBLE, '');
+  const unreal = UNREAL.test(near) || CONDITION.test(HAPPENED.test(near) ? near : before);
+  return unreal ? undefined : match[0];
+}
+
+/** What a tool's result says has happened, as sentences: "status refunded", but nothing for `refunded: false`. */
+export function statusesIn(value: Json, key = ''): string[] {
+  if (isList(value)) return value.flatMap((item) => statusesIn(item, key));
+  if (isObject(value)) return Object.entries(value).flatMap(([name, item]) => statusesIn(item, inWords(name)));
+  const words = inWords(String(value));
+  const denied = !value || /^(no|false|none|never)$/.test(words);
+  return denied || words.split(/\s+/).length > MAX_STATUS_WORDS ? [] : [`${key} ${words}.`];
 }
 
 function clausesOf(text: string): string[] {
@@ -86,6 +111,17 @@ export function figuresOf(text: string): Set<string> {
   return new Set(figures.map((figure) => figure.replace(/[.,]00?$/, '').replace(/[.,](?=\d{3}\b)/g, '')));
 }
 
+const DENIAL = /\b(not|no|never|cannot|unable|nobody|nothing|none|nunca|nadie)\b|n['’]t\b/i;
+const ADDRESSES = /(?:https?:\/\/|www\.|[\w.+-]{1,64}@)\S*[\w/]/g;
+
+/** The characters that a rewording may add for courtesy, beyond twice the length of the original. */
+const ROOM = 120;
+
+/** Links, e-mail addresses, and the words whose capital their place does not explain. */
+function namesOf(text: string): string[] {
+  return [...(text.match(ADDRESSES) ?? []), ...(text.match(/(?<=[\p{L}\d,] )\p{Lu}[\p{L}\d]+/gu) ?? [])];
+}
+
 /** How a model's wording departs from the workflow's own words in a way that matters, if it does. */
 export function departure(text: string, script: string): string | undefined {
   const [own, given] = [figuresOf(text), figuresOf(script)];
@@ -93,6 +129,12 @@ export function departure(text: string, script: string): string | undefined {
   const dropped = [...given].find((figure) => !own.has(figure));
   if (invented !== undefined) return `It has the figure ${invented}, which the workflow does not give.`;
   if (dropped !== undefined) return `It leaves out the figure ${dropped}.`;
+  const name = namesOf(script).find((each) => !text.includes(each));
+  if (name !== undefined) return `It leaves out ${name}.`;
+  if (text.match(ADDRESSES)?.some((address) => !script.includes(address)))
+    return 'It has an address that the workflow does not give.';
+  if (DENIAL.test(script) && !DENIAL.test(text)) return 'It leaves out a "not".';
+  if (text.length > 2 * script.length + ROOM) return 'It says much more than the workflow does.';
   if (script.includes('?') && !text.includes('?')) return "It leaves out the workflow's question.";
   return text.trim() === '' ? 'It is empty.' : undefined;
 }

@@ -1,9 +1,10 @@
 import { isList, isObject, type Json, type JsonObject, own, sameJson } from '../json.ts';
 import type { Field } from '../values/field.ts';
+import { hideHandles } from '../values/handles.ts';
 import { readValue } from '../values/read.ts';
 import type { Prose, StepOf } from '../workflow/tree.ts';
 import { callOf, isUnderWay, startCall } from './calling.ts';
-import { unbackedClaim } from './claims.ts';
+import { statusesIn, unbackedClaim } from './claims.ts';
 import { renewConsent } from './consent.ts';
 import { type Draft, frameOf, log, nodeAt, placeOf, scopeOf, tell, utter } from './draft.ts';
 import type { Action, Exchange, Goal } from './effects.ts';
@@ -170,7 +171,7 @@ function falseClaim(draft: Draft, task: Task, text: string): string | undefined 
   const results = frameOf(task).open?.trail.flatMap((each) =>
     each.type === 'called' && draft.context.tools[each.tool]?.effect !== 'write' ? [each.result] : [],
   );
-  const told = JSON.stringify([results ?? [], task.facts.map((fact) => fact.result)]).replace(/","/g, '. ');
+  const told = statusesIn([results ?? [], task.facts.map((fact) => fact.result)]).join(' ');
   const claim = unbackedClaim(text, { tools: draft.context.tools, done: task.deeds.map((deed) => deed.tool), told });
   return claim && `The reply was held back: it says "${claim}", and no such call has succeeded.`;
 }
@@ -202,7 +203,7 @@ function finish(draft: Draft, task: Task, goal: Goal, action: Extract<Action, { 
     log(draft, 'answer', { ...placeOf(draft, task), name, value, source: 'model' });
     bind(draft, task, name, value);
   }
-  if (action.text) utter(draft, { text: action.text });
+  if (action.text) utter(draft, { text: hideHandles(action.text) });
   moveOn(draft, task);
   return undefined;
 }
@@ -253,7 +254,7 @@ export function actInOpenStep(draft: Draft, task: Task, goal: Goal, action: Acti
     action.type === 'call'
       ? call(draft, task, goal, action.tool, action.args)
       : action.type === 'say'
-        ? speak(draft, task, action.text)
+        ? speak(draft, task, hideHandles(action.text))
         : finish(draft, task, goal, action);
   if (reason === undefined) return;
   add(frame, refusal(draft, action, reason), true);
