@@ -18,11 +18,12 @@ export interface Worker {
   readonly child: ChildProcess;
 }
 
-/** Workers on one store, on loopback, with their request log on. `close` kills them all. */
+/** Workers on one store and on loopback, from the build or with HEDDLE_TEST_SOURCE=1 the source. `close` kills them all. */
 export function workersOn(store: string, env: Readonly<Record<string, string>> = {}) {
   const children = new Set<ChildProcess>();
   const command = ['serve', '--project', inRoot('bench/server/project'), '--store', store, '--port', '0', '--json'];
-  const args = ['--expose-gc', '--import', import.meta.resolve('tsx'), inRoot('src/cli/main.ts'), ...command];
+  const source = ['--import', import.meta.resolve('tsx'), inRoot('src/cli/main.ts')];
+  const args = ['--expose-gc', ...(process.env.HEDDLE_TEST_SOURCE ? source : [inRoot('dist/cli/main.js')]), ...command];
   const secrets = { HEDDLE_API_KEY: KEY, HEDDLE_SECRET_KEY: KEY };
 
   async function kill(child: ChildProcess): Promise<void> {

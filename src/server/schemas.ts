@@ -61,7 +61,7 @@ export const ProjectInfo = z.object({
   version: z.string().describe("Heddle's version"),
   mode: z.enum(['exact', 'guided']),
   model: z.string().optional(),
-  store: z.enum(['sqlite', 'postgres']),
+  store: z.enum(['memory', 'sqlite', 'postgres']),
   locale: z.string(),
   anonymous: z.boolean(),
   teams: listOf(z.string()).describe('The teams that the workflows name, and the default one'),
@@ -101,7 +101,13 @@ export type Started = z.infer<typeof Started>;
 /** A customer's message. */
 export const MessageRequest = z.strictObject({
   text: z.string(),
-  id: z.string().min(1).max(200).optional().describe('An id that was sent before gets the first reply again'),
+  id: z
+    .string()
+    .min(1)
+    .max(200)
+    .refine((id) => !id.startsWith('finish '), 'ids that start with "finish " name the ends of calls')
+    .optional()
+    .describe('An id that was sent before gets the first reply again'),
 });
 export type MessageRequest = z.infer<typeof MessageRequest>;
 
@@ -170,7 +176,11 @@ export const ScenarioRequest = z.strictObject({
 export type ScenarioRequest = z.input<typeof ScenarioRequest>;
 
 /** A scenario test, and the file that it was saved in. */
-export const SavedScenario = z.object({ file: z.string().optional(), yaml: z.string() });
+export const SavedScenario = z.object({
+  file: z.string().optional(),
+  yaml: z.string(),
+  differences: listOf(z.string()).optional().describe('Where the saved test, played once, went otherwise'),
+});
 export type SavedScenario = z.infer<typeof SavedScenario>;
 
 /** How a suspended call ended. An `error` promises that nothing was changed. */

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer as createHttpServer } from 'node:http';
 import { join } from 'node:path';
 import { createServer } from 'heddle/server';
@@ -138,10 +138,23 @@ describe('the operator', () => {
     expect(body).not.toContain(id);
   });
 
-  it('ends a suspended call', async () => {
+  it('saves a conversation as a test that passes, inside the tests folder and over no other', async () => {
+    const { call, folder, argsOf } = await served(shop);
+    const { path } = await begin(call, 'refund', '$20', 'yes');
+    const save = (body) => call('POST', `${path}/scenario`, { body });
+    const { yaml } = (await save({ name: '../small refund', save: false })).body;
+    expect((await save({ name: '../small refund' })).body).toMatchObject({ yaml, differences: [] });
+    expect((await save({ name: '../small refund' })).status).toBe(409);
+    const tests = join(folder, 'tests');
+    expect(readdirSync(tests).map((name) => readFileSync(join(tests, name), 'utf8'))).toEqual([yaml]);
+    expect(argsOf('refund')).toHaveLength(1);
+  });
+
+  it("ends a suspended call, whatever ids the customer's messages have had", async () => {
     const refund = { execute: (_, { suspend }) => suspend() };
     const { call, calls } = await served({ ...shop, tools: { ...shop.tools, refund } });
-    const { path } = await begin(call, 'refund', '$20', 'yes');
+    const { path, send } = await begin(call, 'refund', '$20', 'yes');
+    await send('hello', `finish ${calls.at(-1).key}`);
     const ended = await call('POST', `/v1/calls/${encodeURIComponent(calls.at(-1).key)}`, { body: { result: null } });
     expect(ended.status).toBe(204);
     expect(said((await call('GET', path)).body.reply)).toContain('Refunded.');

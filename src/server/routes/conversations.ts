@@ -10,6 +10,8 @@ import {
   ConversationPage,
   ConversationsQuery,
   Erased,
+  SavedScenario,
+  ScenarioRequest,
 } from '../schemas.ts';
 import { storedConversation } from './chat.ts';
 
@@ -63,6 +65,25 @@ export function conversationRoutes(site: Site): Route[] {
         runtime.vault.forget(id);
         runtime.lookAhead.forget(id);
         return { conversations: 1 };
+      },
+    }),
+    route({
+      method: 'post',
+      path: '/v1/conversations/{id}/scenario',
+      name: 'saveScenario',
+      summary: 'Turn a conversation into a scenario test. An existing file is never replaced',
+      access: ['operator'],
+      body: ScenarioRequest,
+      response: SavedScenario,
+      async handle({ params, body: { name, save } }) {
+        const events = fromLog(await store.events((await storedConversation(site, params.id)).id));
+        const { saveConversation, scenarioOf } = await import('../../evaluate/scenarios/record.ts');
+        if (save) {
+          const { file, text, differences } = await saveConversation(runtime.project, events, { name });
+          return { file, yaml: text, differences };
+        }
+        const { printScenarios } = await import('../../evaluate/scenarios/print.ts');
+        return { yaml: printScenarios([scenarioOf(runtime.project, events, { name })]) };
       },
     }),
     route({
