@@ -1,4 +1,4 @@
-// Compiles the library into dist/.
+// Compiles the library into dist/, and bundles the console and the chat widget into dist/console/.
 import { spawnSync } from 'node:child_process';
 import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -12,5 +12,6 @@ function run(command) {
 
 rmSync('dist', { recursive: true, force: true });
 run('tsc -p tsconfig.build.json');
+run('vite build console');
 chmodSync('dist/cli/main.js', 0o755);
 writeFileSync('dist/.built', '');

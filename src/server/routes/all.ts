@@ -2,6 +2,8 @@ import type { Route, Site } from '../route.ts';
 import { chatRoutes } from './chat.ts';
 import { conversationRoutes } from './conversations.ts';
 import { inboxRoutes } from './inbox.ts';
+import { learnRoutes } from './learn.ts';
+import { monitorRoutes } from './monitor.ts';
 import { serviceRoutes } from './service.ts';
 import { workflowRoutes } from './workflows.ts';
 
@@ -12,6 +14,8 @@ export function allRoutes(site: Site): Route[] {
     ...conversationRoutes(site),
     ...workflowRoutes(site),
     ...inboxRoutes(site),
+    ...monitorRoutes(site),
+    ...learnRoutes(site),
     // These describe the others.
     ...serviceRoutes(site, () => routes),
   ];

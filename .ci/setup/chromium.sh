@@ -1,0 +1,2 @@
+# The browser for the tests of the console and the chat widget.
+apt_install chromium

@@ -1,0 +1,111 @@
+import { useCallback, useEffect, useMemo, useState } from 'react';
+import type { Me } from '../../src/server/schemas.ts';
+import { RequestError, request } from '../client/http.ts';
+import { type Session, SessionContext, useAction } from './api.ts';
+import { Fault, Loading } from './parts/states.tsx';
+import { Threads } from './parts/threads.tsx';
+import { Shell } from './shell.tsx';
+import { keep, recall } from './storage.ts';
+
+const base = new URL('.', location.href).href;
+
+function forget(): void {
+  keep('localStorage', 'key');
+  keep('sessionStorage', 'key');
+}
+
+/** Takes a sign-in link's key out of the address, so that it is not shared with a copied link. */
+function keyFromLink(): string | undefined {
+  const key = new URLSearchParams(location.hash.slice(1).replaceAll('+', '%2B')).get('key');
+  if (!key || location.hash.startsWith('#/')) return undefined;
+  location.replace('#/');
+  keep('sessionStorage', 'key', key);
+  return key;
+}
+
+/** The sign-in form, and behind it the console. */
+export function Console() {
+  const [holder, setHolder] = useState<Omit<Session, 'signOut'>>();
+  const [notice, setNotice] = useState<string>();
+  const [checked, setChecked] = useState(false);
+  const { run, busy, error } = useAction();
+
+  const signIn = useCallback(
+    (key: string, area?: 'localStorage' | 'sessionStorage') =>
+      run(async () => {
+        setNotice(undefined);
+        const access = { base, bearer: key.trim() };
+        try {
+          if (!/^[ -~]+$/.test(access.bearer)) throw new RequestError(401, '');
+          setHolder({ access, me: await request<Me>(access, 'GET', 'v1/me') });
+        } catch (fault) {
+          if (!(fault instanceof RequestError) || ![401, 403].includes(fault.status)) throw fault;
+          forget();
+          setHolder(undefined);
+          throw new Error('That key does not work. A generated key changes each time the server starts.');
+        } finally {
+          setChecked(true);
+        }
+        if (area) keep(area, 'key', access.bearer);
+      }),
+    [run],
+  );
+
+  useEffect(() => {
+    const key = keyFromLink() ?? recall('sessionStorage', 'key') ?? recall('localStorage', 'key');
+    if (key) signIn(key);
+    else setChecked(true);
+    const onLink = () => {
+      const linked = keyFromLink();
+      if (linked) signIn(linked);
+    };
+    addEventListener('hashchange', onLink);
+    return () => removeEventListener('hashchange', onLink);
+  }, [signIn]);
+
+  const signOut = useCallback((reason?: string) => {
+    forget();
+    setHolder(undefined);
+    setNotice(reason);
+  }, []);
+  const session = useMemo(() => holder && { ...holder, signOut }, [holder, signOut]);
+
+  if (session) {
+    return (
+      <SessionContext value={session}>
+        <Shell key={session.access.bearer} />
+      </SessionContext>
+    );
+  }
+  if (!checked) return <Loading />;
+  return (
+    <main className="sign-in">
+      <title>Sign in · Heddle</title>
+      <form
+        className="card stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          const form = new FormData(event.currentTarget);
+          signIn(String(form.get('key')), form.has('stay') ? 'localStorage' : 'sessionStorage');
+        }}
+      >
+        <Threads />
+        <h1>Sign in to Heddle</h1>
+        <p className="quiet">
+          Open the link that <code>heddle serve</code> printed, or paste the operator’s key or your own.
+        </p>
+        <label className="field">
+          Key
+          <input name="key" type="password" autoComplete="current-password" required />
+        </label>
+        <label className="check">
+          <input name="stay" type="checkbox" /> Stay signed in on this computer
+        </label>
+        <Fault error={error ?? (notice === undefined ? undefined : new Error(notice))} />
+        <button type="submit" className="primary" aria-disabled={busy}>
+          Sign in
+        </button>
+      </form>
+    </main>
+  );
+}

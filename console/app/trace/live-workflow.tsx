@@ -1,0 +1,109 @@
+import { useMemo, useState } from 'react';
+import type { ConversationEvent } from '../../../src/conversation/events.ts';
+import type { Decision } from '../../../src/personalize/decision.ts';
+import type { WorkflowDetail } from '../../../src/server/schemas.ts';
+import { apiPath } from '../../client/http.ts';
+import { useResource } from '../api.ts';
+import { valueText } from '../format.ts';
+import { GraphView } from '../parts/graph.tsx';
+import { Badge, Status } from '../parts/labels.tsx';
+import { numbered, Switch } from '../parts/layout.tsx';
+import { Empty, Show } from '../parts/states.tsx';
+import { linesOf, statesOf } from './lines.ts';
+import { type Pass, progressOf } from './progress.ts';
+import { Source } from './source.tsx';
+
+/** The two ways to look at a workflow. */
+export const VIEWS = [
+  ['text', 'Text'],
+  ['diagram', 'Diagram'],
+] as const;
+
+const MAX_VALUE_LENGTH = 60;
+
+function Reason({ decision }: { decision: Decision }) {
+  if (decision.kind === 'look-up') return <small className="early">looked up early</small>;
+  const verdict = decision.outcome === true ? 'Applies' : decision.kind === 'unreachable' ? 'Out of reach' : 'Pruned';
+  const reads = decision.facts.flatMap(({ tool, read }) => read.map((each) => ({ tool, ...each })));
+  return (
+    <p className="reason">
+      <b>{verdict}</b>
+      {numbered(reads).map(([key, { tool, path, value }]) => {
+        const text = valueText(typeof value === 'string' ? JSON.stringify(value) : value);
+        return (
+          <span key={key}>
+            <code title={text}>
+              {path.join('.') || 'result'} ={' '}
+              {text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text}
+            </code>{' '}
+            from {tool}
+          </span>
+        );
+      })}
+    </p>
+  );
+}
+
+function PassView({ pass, workflow, view }: { pass: Pass; workflow: WorkflowDetail; view: string }) {
+  const lines = useMemo(() => linesOf(workflow.text).filter(({ kind }) => kind !== 'settings'), [workflow]);
+  const states = statesOf(lines, pass);
+  const steps = workflow.graph.nodes.filter(({ kind }) => !['start', 'end', 'on-failure', 'finally'].includes(kind));
+  const cut = steps.filter(({ id }) => states.get(id) === 'cut').length;
+  const reasons = (line: number) =>
+    numbered(pass.decisions.filter((each) => each.line === line)).map(([key, each]) => (
+      <Reason key={key} decision={each} />
+    ));
+  return (
+    <>
+      {view === 'text' ? (
+        <Source lines={lines} states={states} focus={pass.current} under={reasons} />
+      ) : (
+        <GraphView
+          label="Workflow diagram"
+          shape={workflow.graph}
+          focus={pass.current}
+          marksOf={(id) => ({ state: states.get(id) })}
+        />
+      )}
+      <footer className="legend">
+        <span data-state="current">Current</span>
+        <span data-state="taken">Taken</span>
+        <span data-state="cut">Pruned</span>
+        {cut > 0 && <Badge tone="warm">{`${cut} of ${steps.length} steps pruned`}</Badge>}
+        {pass.outcome && <Status status={pass.outcome} />}
+      </footer>
+    </>
+  );
+}
+
+/** The workflows of a conversation as they ran. It follows the conversation from one to the next. */
+export function LiveWorkflow({ events }: { events: readonly ConversationEvent[] }) {
+  const { passes, latest } = useMemo(() => progressOf(events), [events]);
+  const [picked, setPicked] = useState<{ key: string; during?: string }>();
+  const [view, setView] = useState('text');
+  const pass = passes.find(({ key }) => key === picked?.key && picked.during === latest?.key) ?? latest;
+  const workflow = useResource<WorkflowDetail>(pass && apiPath`v1/workflow-versions/${pass.hash}`);
+  return (
+    <section className="card pane" aria-label="Workflow">
+      {pass ? (
+        <>
+          <header>
+            <Switch
+              label="Workflows of this conversation"
+              value={pass.key}
+              options={passes.map(({ key, workflow }) => [key, workflow])}
+              onChange={(key) => setPicked({ key, during: latest?.key })}
+            />
+            <Switch label="View" value={view} options={VIEWS} onChange={setView} />
+          </header>
+          <Show loaded={workflow}>{(data) => <PassView key={pass.key} pass={pass} workflow={data} view={view} />}</Show>
+        </>
+      ) : (
+        <Empty title="Only the threads that are needed">
+          Once the customer asks for something, its workflow appears here. While they prove who they are, Heddle prunes
+          the steps that do not apply to them.
+        </Empty>
+      )}
+    </section>
+  );
+}
