@@ -150,7 +150,8 @@ export function createIntake(runtime: () => Runtime): Intake {
       return await new Promise<Reply>((resolve, reject) => {
         answer = (reply) => {
           settled = true;
-          resolve(reply);
+          // The caller may change its reply, and the state still holds this one.
+          resolve({ ...reply, messages: reply.messages.map((message) => ({ ...message })) });
         };
         listeners.add(answer);
         arrival

@@ -9,6 +9,11 @@ type InputRow = [id: number, seen: number, body: string];
 
 const inputOf = ([id, seen, body]: InputRow): QueuedInput => ({ id, body: JSON.parse(body), seen });
 
+/** The error for input to a stream that does not exist. */
+export function noSuchStream(id: string): HeddleError {
+  return new HeddleError(`There is no conversation ${id}. Check the id; it may have been erased.`, 'not-found');
+}
+
 /** A stream's unread input, oldest first. */
 export function* queued(sql: Sql, key: string): Work<QueuedInput[]> {
   const text = 'SELECT id, seen, body FROM heddle_inputs WHERE stream = $1 ORDER BY id';

@@ -1,11 +1,11 @@
-import { HeddleError } from '../errors.ts';
 import { keyOf } from './columns.ts';
 import { commit } from './commit.ts';
 import { countsOf, spend } from './counters.ts';
 import type { Database } from './database.ts';
 import { erase, prune } from './erase.ts';
-import { due, enqueue, hold, queued, renew } from './inputs.ts';
-import { type Location, readLocation } from './location.ts';
+import { due, enqueue, hold, noSuchStream, queued, renew } from './inputs.ts';
+import { type Location, MEMORY, readLocation } from './location.ts';
+import { openMemory } from './memory/store.ts';
 import { recordsIn } from './records.ts';
 import { requestsIn } from './requests.ts';
 import { Signals } from './signals.ts';
@@ -20,7 +20,9 @@ export async function openDatabase(location: Location): Promise<Database> {
 
 /** Opens the store at `:memory:`, a file's path or a postgres:// URL, and makes or updates its tables. */
 export async function openStore(location: string): Promise<Store> {
-  const database = await openDatabase(readLocation(location));
+  const where = readLocation(location);
+  if (where.place === MEMORY) return openMemory();
+  const database = await openDatabase(where);
   const signals = new Signals((streams) => database.read((sql) => revisions(sql, streams)));
   return {
     dialect: database.dialect,
@@ -30,7 +32,7 @@ export async function openStore(location: string): Promise<Store> {
     async enqueue(stream, input, lease) {
       const result = await database.write((sql) => enqueue(sql, stream, input, lease));
       if (result) return result;
-      throw new HeddleError(`There is no conversation ${stream}. Check the id; it may have been erased.`, 'not-found');
+      throw noSuchStream(stream);
     },
     hold: (stream, lease) => database.write((sql) => hold(sql, stream, lease)),
     renew: (stream, lease) => database.write((sql) => renew(sql, stream, lease)),

@@ -115,7 +115,7 @@ it('waits for a lock without blocking the process, and says so when it lasts', a
 });
 
 it('rejects a value that would make the driver abort the process', async () => {
-  const store = await opened(':memory:');
+  const store = await opened(newPath());
   await expect(create(store, 'a', {}, { wakeAt: true })).rejects.toThrow('a value of type boolean');
   await create(store, 'a');
 });

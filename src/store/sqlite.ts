@@ -3,7 +3,6 @@ import { dirname } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { HeddleError } from '../errors.ts';
 import type { Database, Sql, Work } from './database.ts';
-import { MEMORY } from './location.ts';
 import { migrate, versionOf } from './migrations.ts';
 import { SqliteConnection } from './sqlite-connection.ts';
 import { busy, explainAccess, explainSqlite, isBusy, notADatabase } from './sqlite-faults.ts';
@@ -44,18 +43,16 @@ class SqliteDatabase implements Database {
   }
 
   async prepare(): Promise<void> {
-    if (this.place !== MEMORY) {
-      this.#connection.exec(`PRAGMA busy_timeout = ${BLOCKING_WAIT_MS}`);
-      // Switching to WAL changes the file, so first make sure that it is Heddle's.
-      await this.read((sql) => versionOf(sql, this.place));
-      this.#ours = true;
-      await this.#patiently(() =>
-        this.#connection.exec(
-          `PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;
+    this.#connection.exec(`PRAGMA busy_timeout = ${BLOCKING_WAIT_MS}`);
+    // Switching to WAL changes the file, so first make sure that it is Heddle's.
+    await this.read((sql) => versionOf(sql, this.place));
+    this.#ours = true;
+    await this.#patiently(() =>
+      this.#connection.exec(
+        `PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;
            PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 16000000`,
-        ),
-      );
-    }
+      ),
+    );
     await migrate(this);
   }
 
@@ -65,7 +62,6 @@ class SqliteDatabase implements Database {
 
   write<T>(work: (sql: Sql) => Work<T>): Promise<T> {
     const connection = this.#connection;
-    if (this.place === MEMORY) return this.#patiently(() => connection.transaction(() => connection.finish(work)));
     return new Promise((resolve, reject) => {
       const perform = () => {
         const result = connection.finish(work);
@@ -77,7 +73,6 @@ class SqliteDatabase implements Database {
   }
 
   async scrub(): Promise<void> {
-    if (this.place === MEMORY) return;
     await this.#patiently(() => {
       const size =
         'SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size';
@@ -160,10 +155,10 @@ function prepareFile(path: string): void {
   accessSync(path, constants.R_OK | constants.W_OK);
 }
 
-/** Opens a SQLite file, making it and its folder if need be, or a database in memory. */
+/** Opens a SQLite file, making it and its folder if need be. */
 export async function openSqlite(place: string, lockWaitMs = LOCK_WAIT_MS): Promise<Database> {
   try {
-    if (place !== MEMORY) prepareFile(place);
+    prepareFile(place);
   } catch (error) {
     throw explainAccess(error, place);
   }

@@ -161,7 +161,7 @@ export interface RecordStore {
 
 /** The log, the snapshots and the queued input. Every method is one transaction. */
 export interface Store {
-  readonly dialect: 'sqlite' | 'postgres';
+  readonly dialect: 'memory' | 'sqlite' | 'postgres';
   readonly requests: RequestStore;
   readonly records: RecordStore;
 

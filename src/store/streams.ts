@@ -9,7 +9,7 @@ import type { Page, Snapshot, StreamFilter, StreamInfo } from './store.ts';
 const MAX_SEQUENCE = 2 ** 31 - 1;
 
 /** The filters that have an index, narrowest first. */
-const FILTERS = ['parent', 'customer', 'workflow', 'status', 'kind'] as const;
+export const FILTERS = ['parent', 'customer', 'workflow', 'status', 'kind'] as const;
 
 /** See `Store.snapshot`. */
 export function* snapshot(sql: Sql, stream: string): Work<Snapshot | undefined> {

@@ -1,0 +1,59 @@
+import type { InboxItem } from '../../conversation/request.ts';
+import { jsonOf } from '../columns.ts';
+import type { NewInput, Snapshot } from '../store.ts';
+
+/** A stream. All but its state is kept as JSON text, so that no caller shares an object with the store. */
+export interface Stream {
+  readonly position: number;
+  /** Its state is kept as it was given: a machine never changes a state that it has returned. */
+  snapshot: Snapshot;
+  /** The events of each commit, with the sequence number of the last. */
+  readonly events: (readonly [last: number, text: string])[];
+  inputs: { readonly id: number; readonly seen: number; readonly body: string }[];
+  lastInput: number;
+  /** Every key that was seen, with its reply once there is one. */
+  readonly replies: Map<string, string | undefined>;
+  readonly customers: Set<string>;
+  wakeAt?: number;
+  lease?: { readonly owner: string; readonly until: number };
+}
+
+/** All that a store in memory holds. */
+export interface Data {
+  position: number;
+  readonly streams: Map<string, Stream>;
+  readonly requests: Map<string, { readonly position: number; item: InboxItem }>;
+  readonly records: Map<
+    string,
+    Map<string, { readonly value: string; readonly revision: number; readonly stream?: string }>
+  >;
+  readonly counts: Map<string, Map<string, number>>;
+  /** By customer. */
+  readonly uses: Map<
+    string,
+    { readonly tool: string; readonly key: string; readonly at: number; readonly until: number }[]
+  >;
+}
+
+/** Runs one operation on the data, or rejects if the store is closed. */
+export type Access = <T>(work: (data: Data) => T) => Promise<T>;
+
+/** A copy as a database would give it back. */
+export function copyOf<T>(value: T): T {
+  return JSON.parse(jsonOf(value));
+}
+
+/** Queues input. False when its key has been seen. */
+export function deliver(stream: Stream, { key, body }: NewInput): boolean {
+  if (key !== undefined && stream.replies.has(key)) return false;
+  stream.inputs.push({ id: ++stream.lastInput, seen: stream.snapshot.sequence, body: jsonOf(body) });
+  if (key !== undefined) stream.replies.set(key, undefined);
+  return true;
+}
+
+/** The inner map for a key, made if need be. */
+export function within<Value>(outer: Map<string, Map<string, Value>>, key: string): Map<string, Value> {
+  const inner = outer.get(key) ?? new Map<string, Value>();
+  outer.set(key, inner);
+  return inner;
+}
