@@ -97,8 +97,11 @@ function readInPlace(analysis: Analysis, field: Field, span: Span, claimed: read
   const rivalled = mentions.some(
     (value) => ![span, ...claimed].some((each) => overlap(value, each)) && (value.candidate.sure || !sure),
   );
+  // A bare number that nobody asked for must not run on into other words at all: "how 2 pay".
+  const runsOn = (at: number) =>
+    asked ? hasTag(scan, at, undefined) : !isIn(scan, at, 'preposition', 'please', 'and');
   const countsOther = ({ to }: Span) =>
-    !sure && !field.choices && joined(scan, to) && hasTag(scan, to, undefined) && !isLabelled(scan, field, span);
+    !sure && !field.choices && joined(scan, to) && runsOn(to) && !isLabelled(scan, field, span);
   const told = ({ from }: Span) => !asked && isIn(scan, from - 1, 'possessive');
   if (
     rivalled ||

@@ -8,9 +8,10 @@ const GLUE = new Set(
 );
 
 /** Words that limit a claim, so that leaving one out changes it. */
-const LIMIT =
-  /^(?:no|not|never|cannot|\w+nt|without|only|if|unless|except|until|before|after|up|within|least|most|may|might|usually|but|sin|nunca|solo|si|salvo|hasta|pero)$/;
-const NOT_A_CONTRACTION = /(?:[mcridglt]e|ou|[aoi])nt$/;
+const LIMITS = new Set(
+  `no not never cannot cant dont doesnt wont isnt arent without only if unless except until before after up within least
+  most may might usually but sin nunca solo si salvo hasta pero`.split(/\s+/),
+);
 
 function sentencesOf(text: string): string[][] {
   return text
@@ -20,15 +21,13 @@ function sentencesOf(text: string): string[][] {
 }
 
 function limitsOf(words: readonly string[]): string {
-  return words
-    .filter((word) => LIMIT.test(word) && (/^(?:do|wo|ca|are)nt$/.test(word) || !NOT_A_CONTRACTION.test(word)))
-    .join(' ');
+  return words.filter((word) => LIMITS.has(word)).join(' ');
 }
 
 /** Whether the words are an unbroken run of the source's, with all its limits. Skipping could pair a subject with another's figure. */
 function follows(words: readonly string[], source: readonly string[]): boolean {
-  const [run, all] = [words, source].map((each) => ` ${each.map(stem).join(' ')} `);
-  return run !== undefined && all?.includes(run) === true && limitsOf(words) === limitsOf(source);
+  const spaced = (some: readonly string[]) => ` ${some.map(stem).join(' ')} `;
+  return spaced(source).includes(spaced(words)) && limitsOf(words) === limitsOf(source);
 }
 
 /** Whether each sentence of a model's answer says what a sentence of the passages says, and no more. */

@@ -150,6 +150,12 @@ describe('with a model', () => {
     expect(model.requests).toHaveLength(1);
   });
 
+  it('takes no early value from a number that is not one', async () => {
+    const { chat, model } = await at('idle', [{ values: [{ name: 'amount', quote: '2' }] }]);
+    expect(asked(await say(chat, 'I want 2 send money', 'Dana'))).toEqual(['amount']);
+    expect(model.requests).toHaveLength(1);
+  });
+
   it.each([
     ['Your transfer will take 2 days.', true],
     ['A transfer takes 3 days.', false],

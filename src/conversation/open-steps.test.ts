@@ -1,3 +1,4 @@
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { bank, CODE } from '../../test/bank.ts';
@@ -105,12 +106,15 @@ describe('an open step', () => {
     expect(model.requests[2].text).toContain('the lid');
   });
 
-  it('goes on in another process, which does not repeat its write', async () => {
-    const store = join(folderWith({}), 'store.db');
+  it('goes on from the files that a crash leaves, and does not repeat its write', async () => {
+    const [live, left] = [folderWith({}), folderWith({})];
     const note = call('log_damage', { part: 'lid' });
-    const { heddle, chat, open, calls } = await shop(DAMAGE, [note, 'Anything else?', note, finish()], { store });
-    await heddle.close();
-    expect(said(await (await (await open()).resume(chat.id)).send('no'))).toBe('Thank you.');
+    const crash = () => cpSync(live, left, { recursive: true }) ?? finish();
+    const replies = ['What broke?', note, crash, note, finish({ message: 'Noted.' })];
+    const { chat, open, calls } = await shop(DAMAGE, replies, { store: join(live, 'store.db'), lease: 500 });
+    await chat.send('the lid', { id: 'm1' });
+    const resumed = await (await open({ store: join(left, 'store.db') })).resume(chat.id);
+    expect(said(await resumed.send('the lid', { id: 'm1' }))).toBe('Noted.\nThank you.');
     expect(calls).toHaveLength(1);
   });
 
