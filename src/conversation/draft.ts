@@ -26,12 +26,73 @@ export interface Draft {
   trace?: { readonly frame: number; readonly lines: number[]; readonly arms: [number, number][] };
 }
 
-function copyTask(task: Task): Task {
+// Copies name every property, in one order. Spreading objects whose shapes vary is several times slower.
+type Whole<T> = { [Key in keyof Required<T>]: T[Key] };
+
+function copyFrame(frame: Frame): Whole<Frame> {
+  const { id, hash, line, section, variables, loops, path, open, outcome, leftAt, value, failure, handled } = frame;
+  return { id, hash, line, section, variables, loops, path, open, outcome, leftAt, value, failure, handled };
+}
+
+function copyTask(task: Task): Whole<Task> {
   return {
-    ...task,
-    frames: task.frames.map((frame) => ({ ...frame })),
+    id: task.id,
+    workflow: task.workflow,
+    role: task.role,
+    pins: task.pins,
+    inputs: task.inputs,
+    request: task.request,
+    frames: task.frames.map(copyFrame),
     wait: task.wait && { ...task.wait },
     fixing: task.fixing && { ...task.fixing },
+    paused: task.paused,
+    unwinding: task.unwinding,
+    early: task.early,
+    kept: task.kept,
+    answers: task.answers,
+    consents: task.consents,
+    checkpoints: task.checkpoints,
+    facts: task.facts,
+    used: task.used,
+    refreshed: task.refreshed,
+    awaitsFacts: task.awaitsFacts,
+    view: task.view,
+    deeds: task.deeds,
+  };
+}
+
+function copyState(state: State): Whole<State> {
+  return {
+    id: state.id,
+    parent: state.parent,
+    locale: state.locale,
+    timeZone: state.timeZone,
+    currency: state.currency,
+    sequence: state.sequence,
+    serial: state.serial,
+    introduced: state.introduced,
+    claim: state.claim,
+    verified: state.verified,
+    frozen: state.frozen,
+    tasks: state.tasks.map(copyTask),
+    offer: state.offer && { ...state.offer },
+    turn: state.turn && { ...state.turn },
+    ending: state.ending,
+    handedOff: state.handedOff,
+    closed: state.closed,
+    finished: state.finished,
+    writes: state.writes,
+    misses: state.misses,
+    pending: state.pending,
+    deferred: state.deferred,
+    outbox: state.outbox,
+    guide: state.guide,
+    latest: state.latest,
+    history: state.history,
+    quietSince: state.quietSince,
+    nudged: state.nudged,
+    title: state.title,
+    workflow: state.workflow,
   };
 }
 
@@ -43,12 +104,7 @@ export function settingOf({ locale, timeZone, currency }: State, now: number): S
 /** Copies the parts of the state that a step may change in place. All other parts are replaced whole. */
 export function draftOf(state: State, context: Context, now: number): Draft {
   return {
-    state: {
-      ...state,
-      tasks: state.tasks.map(copyTask),
-      offer: state.offer && { ...state.offer },
-      turn: state.turn && { ...state.turn },
-    },
+    state: copyState(state),
     context,
     setting: settingOf(state, now),
     now,
@@ -70,12 +126,8 @@ export function log<Type extends keyof EventData>(
   to?: string,
 ): void {
   const { state } = draft;
-  const envelope = { stream: state.id, sequence: ++state.sequence, time: draft.time, from, type, version: 1, data };
-  const event = {
-    ...envelope,
-    ...(to !== undefined && { to }),
-    ...(state.parent !== undefined && { parent: state.parent }),
-  };
+  const { id: stream, parent } = state;
+  const event = { stream, parent, sequence: ++state.sequence, time: draft.time, from, to, type, version: 1, data };
   // TypeScript cannot see that `type` and `data` belong to the same member of the union.
   draft.events.push(event as ConversationEvent);
   draft.trace = undefined;

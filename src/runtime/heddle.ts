@@ -135,7 +135,8 @@ async function finishCall(runtime: Runtime, key: string, end: Parameters<Heddle[
   const waits = snapshot.kind === CONVERSATION ? stateOf(snapshot).tasks.map((task) => task.wait) : [];
   const call = waits.flatMap((wait) => (wait?.kind === 'suspended' && wait.call.key === key ? [wait.call] : []))[0];
   const body: Input = { type: 'finished', key, outcome: outcomeOf(end, (call?.effect ?? 'write') === 'write') };
-  const { worked } = await runtime.driver.submit(id, { key: `finish ${key}`, body });
+  // No message's id can hold a line break, so a customer cannot use this key up.
+  const { worked } = await runtime.driver.submit(id, { key: `\n${key}`, body });
   // Otherwise it may be the tool itself that calls this, before it has returned, and the work waits for the tool.
   if (call) await worked;
 }

@@ -131,8 +131,8 @@ export function createIntake(runtime: () => Runtime): Intake {
 
   async function send(conversation: string, text: string, key: string = randomUUID()): Promise<Reply> {
     checkText(text, 'A message');
-    if (typeof key !== 'string' || key === '' || key.length > MAX_ID_LENGTH) {
-      throw new HeddleError(`A message's id must be a text of 1 to ${MAX_ID_LENGTH} characters.`);
+    if (typeof key !== 'string' || key === '' || key.length > MAX_ID_LENGTH || /\p{Cc}/u.test(key)) {
+      throw new HeddleError(`A message's id must be one line of 1 to ${MAX_ID_LENGTH} characters.`);
     }
     if (!listening) listen();
     const name = `${conversation} ${key}`;

@@ -108,13 +108,20 @@ export class Session<State, Input> {
   async #commit({ release = false, unlessUnread = false }): Promise<CommitResult> {
     const { lease, now, saved } = this.#worker;
     const changes = this.#changes;
-    const { wakeAt, ...info } = this.#machine.describe(this.#state);
+    const { customer, status, workflow, title, sequence, wakeAt } = this.#machine.describe(this.#state);
     const events = changes.flatMap((change) => change.events);
-    const { revision, updatedAt } = this.#snapshot;
+    const { id, kind, parent, createdAt, revision, updatedAt } = this.#snapshot;
     const commit: Commit = {
       snapshot: {
-        ...this.#snapshot,
-        ...info,
+        id,
+        kind,
+        parent,
+        customer,
+        status,
+        workflow,
+        title,
+        sequence,
+        createdAt,
         revision: revision + 1,
         version: this.#machine.version,
         state: this.#state,

@@ -95,7 +95,7 @@ export function due(data: Data, kinds: readonly string[], now: number, limit: nu
   for (const [id, stream] of data.streams) {
     const cause = (stream.wakeAt ?? Infinity) <= now ? 'timer' : (stream.inputs.length > 0 || stream.lease) && 'input';
     if (cause && ranks[cause] < limit && isFree(stream) && kinds.includes(stream.snapshot.kind))
-      found.push({ id, rank: ranks[cause]++ });
+      found.push({ id, rank: ranks[cause]++ + (cause === 'timer' ? 0.5 : 0) });
   }
   return found
     .sort((a, b) => a.rank - b.rank)
