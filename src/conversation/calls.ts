@@ -17,6 +17,11 @@ export interface Call {
   readonly key: string;
 }
 
+/** The key of the input that ends a suspended call. No message's id can hold a line break, so none can use it up. */
+export function endingKey(callKey: string): string {
+  return `\n${callKey}`;
+}
+
 /** The code of a failure that means: nothing was called, because a secret in the arguments is no longer held. */
 export const SECRET_LOST = 'secret-lost';
 

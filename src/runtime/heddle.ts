@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { CallOutcome } from '../conversation/calls.ts';
+import { type CallOutcome, endingKey } from '../conversation/calls.ts';
 import { type ConversationEvent, fromLog } from '../conversation/events.ts';
 import type { Input } from '../conversation/inputs.ts';
 import type { Reply } from '../conversation/reply.ts';
@@ -135,8 +135,7 @@ async function finishCall(runtime: Runtime, key: string, end: Parameters<Heddle[
   const waits = snapshot.kind === CONVERSATION ? stateOf(snapshot).tasks.map((task) => task.wait) : [];
   const call = waits.flatMap((wait) => (wait?.kind === 'suspended' && wait.call.key === key ? [wait.call] : []))[0];
   const body: Input = { type: 'finished', key, outcome: outcomeOf(end, (call?.effect ?? 'write') === 'write') };
-  // No message's id can hold a line break, so a customer cannot use this key up.
-  const { worked } = await runtime.driver.submit(id, { key: `\n${key}`, body });
+  const { worked } = await runtime.driver.submit(id, { key: endingKey(key), body });
   // Otherwise it may be the tool itself that calls this, before it has returned, and the work waits for the tool.
   if (call) await worked;
 }
