@@ -1,0 +1,66 @@
+// Learns workflows from public transcripts, and runs them in the engine.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Command, Option } from 'commander';
+import { wholeNumber } from '../src/cli/options.ts';
+import { printJson, table } from '../src/cli/output.ts';
+import { isHeddleError } from '../src/errors.ts';
+import { createChatModel } from '../src/models/models.ts';
+import { learnStar, learnTau } from './learn/dialogues.ts';
+import { learnToolBench } from './learn/toolbench.ts';
+import { learnWarpp } from './learn/warpp.ts';
+
+const SETS = ['warpp', 'toolbench-example', 'star', 'tau-bench-airline'];
+
+const { data, only, splits, model, out, json } = new Command('bench:learn')
+  .requiredOption('--data <dir>', `the folder that holds ${SETS.join(', ')}`)
+  .addOption(new Option('--only <sets...>', 'the sets to run').choices(SETS).default(SETS))
+  .option('--splits <n>', "how many ways to halve WARPP's customers", wholeNumber(), 1)
+  .option('--model <spec>', 'a model to plan, rerank and judge the ToolBench examples')
+  .option('--out <dir>', 'keep the learned workflows here')
+  .option('--json', 'print JSON, with every wrong conversation')
+  .parse()
+  .opts<{ data: string; only: string[]; splits: number; model?: string; out?: string; json?: boolean }>();
+
+const folder = out ?? mkdtempSync(join(tmpdir(), 'heddle-learn-'));
+const report: Record<string, object> = {};
+
+function record(title: string, result: object): void {
+  report[title] = result;
+  if (json) return;
+  const figures = Object.entries(result).filter(([, value]) => typeof value !== 'object');
+  console.log(
+    `\n${title}\n${table(
+      figures.map(([name]) => name),
+      [figures.map(([, value]) => value)],
+    )}`,
+  );
+}
+
+try {
+  for (let split = 1; only.includes('warpp') && split <= splits; split++) {
+    const result = await learnWarpp(join(data, 'warpp'), join(folder, `warpp-${split}`), split);
+    record(`WARPP, split ${split}: ${((100 * result.right) / result.customers).toFixed(1)}% right`, result);
+    if (!json)
+      console.log(
+        result.intents.map(({ intent, right, customers }) => `  ${intent}: ${right} of ${customers}`).join('\n'),
+      );
+  }
+  if (only.includes('toolbench-example')) {
+    const chat = model === undefined ? undefined : createChatModel(model);
+    record(
+      `ToolBench, ${model ?? 'no model'}`,
+      await learnToolBench(join(data, 'toolbench-example'), join(folder, 'toolbench'), chat),
+    );
+  }
+  if (only.includes('star')) record('STAR', await learnStar(join(data, 'star')));
+  if (only.includes('tau-bench-airline')) record('tau-bench airline', await learnTau(join(data, 'tau-bench-airline')));
+  if (json) printJson(report);
+} catch (error) {
+  if (!isHeddleError(error)) throw error;
+  console.error(error.message);
+  process.exitCode = 1;
+} finally {
+  if (out === undefined) rmSync(folder, { recursive: true, force: true });
+}

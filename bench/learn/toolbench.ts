@@ -1,0 +1,73 @@
+import { join } from 'node:path';
+import { rerank } from '../../src/agents/rerank.ts';
+import { writeWorkflows } from '../../src/learn/files.ts';
+import { learnWorkflows, sourcesFor } from '../../src/learn/learn.ts';
+import { judgeWorkflow } from '../../src/learn/model/judge.ts';
+import { openStage } from '../../src/learn/replay/replay.ts';
+import { openingOf } from '../../src/learn/run.ts';
+import { readCatalogue } from '../../src/learn/transcripts/catalogue.ts';
+import { readTranscripts } from '../../src/learn/transcripts/read.ts';
+import { createLibrary } from '../../src/library/library.ts';
+import type { ChatModel } from '../../src/models/model.ts';
+import { parseWorkflow } from '../../src/workflow/parse.ts';
+
+/**
+ * Takes ToolBench's answer files through every stage. Each request is routed to a workflow, which then runs against
+ * stand-ins that give the recorded results. With a model, that plans, reranks and judges.
+ */
+export async function learnToolBench(folder: string, out: string, model?: ChatModel) {
+  const { runs, skipped, tools: offered } = await readTranscripts([join(folder, 'answer')], { warn: console.error });
+  const tools = {
+    ...offered,
+    ...readCatalogue(['G1', 'G2', 'G3'].map((set) => join(folder, 'instruction', `${set}_query.json`))),
+  };
+  const warnings: string[] = [];
+  const learned = await learnWorkflows(runs, { tools, model, warn: (message) => warnings.push(message) });
+  writeWorkflows(learned.workflows, out, { force: true });
+  const entries = learned.workflows.map(({ text }) => parseWorkflow(text));
+  const library = createLibrary({ entries, folder: out, warn: console.error });
+  const stage = await openStage(
+    new Map(learned.workflows.map(({ name, text }) => [name, text])),
+    sourcesFor(runs, { tools }),
+  );
+  const rows = [];
+  try {
+    for (const {
+      name,
+      text,
+      runs: { learnedFrom },
+    } of learned.workflows) {
+      for (const run of learnedFrom) {
+        const { ranking } = await library.route(openingOf(run));
+        const candidates = ranking.flatMap(({ workflow }) => entries.filter((entry) => entry.name === workflow));
+        const reranked = model && (await rerank(model, openingOf(run), candidates).catch(() => null));
+        const chosen = reranked ?? ranking[0]?.workflow ?? name;
+        const { events, difference } = await stage.replay(run, chosen);
+        const completed = events.some(({ type, data }) => type === 'task.ended' && data.outcome === 'completed');
+        const judgement = model && (await judgeWorkflow(model, text, run).catch(() => undefined));
+        rows.push({
+          name,
+          retrieved: ranking[0]?.workflow === name,
+          reranked: model && reranked === name,
+          completed,
+          sameCalls: !difference,
+          judgement,
+        });
+      }
+    }
+  } finally {
+    await Promise.all([library.close(), stage.close()]);
+  }
+  const count = (key: 'retrieved' | 'reranked' | 'completed' | 'sameCalls') => rows.filter((row) => row[key]).length;
+  return {
+    extracted: runs.length,
+    lost: skipped.lost,
+    workflows: learned.workflows.length,
+    retrieved: count('retrieved'),
+    reranked: model ? count('reranked') : 'no model',
+    completed: count('completed'),
+    sameCalls: count('sameCalls'),
+    warnings,
+    rows,
+  };
+}

@@ -1,0 +1,124 @@
+import { groupBy, type RecordedCall } from '../run.ts';
+import type { Labels } from './search.ts';
+import { customersIn, rateOf, type Trace, weightOf } from './trace.ts';
+
+/** How far ahead a call may be and still be taken for the one that is due. */
+const WINDOW = 3;
+/** What is left of a run's weight after each slip. */
+const AFTER_SLIP = 0.85;
+/** How often agents are taken to slip at any one step. */
+const SLIP_RATE = 0.05;
+/** The evidence that it takes to rule out chance, in bits. */
+const ENOUGH_BITS = 3.5;
+
+/** The calls that lie ahead of a trace. */
+export function aheadOf({ rest, passed }: Trace): RecordedCall[] {
+  return rest.filter((call) => !passed.has(call));
+}
+
+const willCall = (tool: string) => (trace: Trace) => aheadOf(trace).some((call) => call.tool === tool);
+const toolsAhead = (traces: readonly Trace[]) =>
+  new Set(traces.flatMap((trace) => aheadOf(trace).map(({ tool }) => tool)));
+
+/** The call of a tool that is due, a little ahead, or was just passed over. */
+export function nearCall(trace: Trace, tool: string): RecordedCall | undefined {
+  const isIt = (call: RecordedCall) => call.tool === tool;
+  return (
+    aheadOf(trace).slice(0, WINDOW).find(isIt) ?? trace.rest.findLast((call) => trace.passed.has(call) && isIt(call))
+  );
+}
+
+/** Sets aside a trace's next call as a slip. */
+export function passOver(trace: Trace): void {
+  const [head] = aheadOf(trace);
+  if (head) trace.passed.add(head);
+  trace.weight *= AFTER_SLIP;
+}
+
+/** Moves a trace past its call of a tool, which it returns, setting aside whatever came first. */
+export function advance(trace: Trace, tool: string): RecordedCall | undefined {
+  const call = nearCall(trace, tool);
+  const ahead = aheadOf(trace);
+  if (call === undefined && trace.borrowed.has(tool)) trace.isBriefed = true;
+  else if (call !== ahead[0]) trace.weight *= AFTER_SLIP;
+  if (call === undefined) return undefined;
+  const stale = new Set([...trace.passed].filter(({ at }) => at < call.at - 4 * WINDOW));
+  for (const skipped of ahead.slice(0, Math.max(0, ahead.indexOf(call)))) trace.passed.add(skipped);
+  trace.rest = trace.rest.filter((each) => each !== call && !stale.has(each));
+  return call;
+}
+
+/** Among the next calls of these traces, the tool that the fewest of the others still have ahead of them. */
+export function earliestTool(traces: readonly Trace[]): string | undefined {
+  const count = (trace: Trace, tool: string) => aheadOf(trace).filter((call) => call.tool === tool).length;
+  const ranked = [...groupBy(traces, (trace) => aheadOf(trace)[0]?.tool ?? '')].map(([tool, group]) => {
+    const counts = group.map((trace) => count(trace, tool)).sort((a, b) => a - b);
+    const usual = counts[Math.floor(counts.length / 2)] ?? 1;
+    const later = weightOf(traces, (trace) => aheadOf(trace)[0]?.tool !== tool && count(trace, tool) >= usual);
+    const now = weightOf(group);
+    return { tool, now, lateness: (later + 0.5) / (now + 0.5) };
+  });
+  const inOrder = ranked.filter(({ lateness }) => lateness < 0.25).sort((a, b) => a.now - b.now);
+  return (inOrder[0] ?? ranked.sort((a, b) => a.lateness - b.lateness)[0])?.tool;
+}
+
+/** Whether so many traces would hardly all do something that has this chance. */
+export function isBeyondChance(traces: readonly Trace[], chance: number): boolean {
+  return weightOf(traces) * -Math.log2(Math.max(chance, 0.05)) > ENOUGH_BITS;
+}
+
+/** The tools ahead of one side of a fork that belong after it, because the other side calls them too or well might. */
+export function sharedTools(side: readonly Trace[], other: readonly Trace[], beyond: ReadonlySet<string>): Set<string> {
+  const common = [...toolsAhead(side)].filter((tool) => {
+    const [here, there] = [rateOf(side, willCall(tool)), rateOf(other, willCall(tool))];
+    if (there > 0.5 || (there > 0.15 * here && other.filter(willCall(tool)).length > 1)) return true;
+    return other.length > 0 && !isBeyondChance(other, 1 - here);
+  });
+  const shared = new Set([...beyond, ...common]);
+  const usual = new Set([...shared].filter((tool) => rateOf(other, willCall(tool)) > 0.3));
+  // What only some of this side do, and only after a shared call, is a later fork's business.
+  const isLater = (tool: string) => {
+    const callers = side.filter(willCall(tool));
+    const follows = (trace: Trace) => {
+      const tools = aheadOf(trace).map((call) => call.tool);
+      return tools.slice(0, tools.indexOf(tool)).some((name) => usual.has(name));
+    };
+    return rateOf(side, willCall(tool)) < 0.7 && rateOf(callers, follows) >= 0.5;
+  };
+  return new Set([...shared, ...[...toolsAhead(side)].filter(isLater)]);
+}
+
+/** Whether these traces make no more calls, slips aside, while the others do. */
+export function allEnd(traces: readonly Trace[], others: readonly Trace[]): boolean {
+  if (rateOf(traces, (trace) => aheadOf(trace).length === 0) < 0.7) return false;
+  return [...toolsAhead(traces)].every(
+    (tool) =>
+      customersIn(traces, willCall(tool)) < 2 ||
+      rateOf(traces, willCall(tool)) < Math.max(SLIP_RATE, 0.3 * rateOf(others, willCall(tool))),
+  );
+}
+
+/** Whether a customer's own runs differ about as much as any two runs do, so that the case is not what decides. */
+function isErratic(traces: readonly Trace[], labels: readonly boolean[]): boolean {
+  const groups = [...groupBy(traces.keys(), (at) => traces[at]?.customer).values()].filter(({ length }) => length > 2);
+  const rate = rateOf(traces, (_, at) => labels[at]);
+  const spreads = groups.map((rows) => {
+    const yes = rows.filter((at) => labels[at]).length;
+    return (yes * (rows.length - yes)) / (rows.length * (rows.length - 1));
+  });
+  const isTypical = groups.flat().length > traces.length / 2;
+  return isTypical && spreads.reduce((a, b) => a + b, 0) / groups.length > 0.4 * rate * (1 - rate);
+}
+
+/** What to do about a call that no condition explains: go by the majority, unless there is more to it than slips. */
+export function verdictOn(all: readonly Trace[], given: Labels): 'always' | 'never' | 'open' {
+  const [traces, labels] = [
+    all.filter((_, at) => given[at] !== undefined),
+    given.filter((label) => label !== undefined),
+  ];
+  const majority = rateOf(traces, (_, at) => labels[at]) >= 0.5;
+  const differs = (_: Trace, at: number) => labels[at] !== majority;
+  const slips = SLIP_RATE * traces.length;
+  const isMany = traces.filter(differs).length > slips + 3 * Math.sqrt(slips) && customersIn(traces, differs) > 2;
+  return isMany && !isErratic(traces, labels) ? 'open' : majority ? 'always' : 'never';
+}

@@ -1,0 +1,232 @@
+import { groupBy, shareOf } from '../run.ts';
+import {
+  advance,
+  aheadOf,
+  allEnd,
+  earliestTool,
+  isBeyondChance,
+  nearCall,
+  passOver,
+  sharedTools,
+  verdictOn,
+} from './alignment.ts';
+import { argumentsFor } from './arguments.ts';
+import { type Condition, truthIn } from './condition.ts';
+import type { Draft } from './draft.ts';
+import { type Evidence, explain, featuresOf } from './explain.ts';
+import { findLoop } from './lists.ts';
+import { type Labels, searchCondition } from './search.ts';
+import { bind, customersIn, rateOf, type Trace } from './trace.ts';
+import { nameFrom, nounOf, phraseOf } from './wording.ts';
+
+/** What building one workflow's steps draws on. */
+export interface Builder extends Evidence {
+  /** Names that a result may not take. */
+  readonly reserved: ReadonlySet<string>;
+  /** Which tool each name holds the result of. */
+  readonly results: Map<string, string>;
+  /** The steps that close the workflow for these traces. `wrapUp` is a tool whose call is no deed to tell of. */
+  readonly closing: (traces: readonly Trace[], wrapUp?: string) => Draft[];
+}
+
+/** What lies beyond a block of steps. */
+export interface Beyond {
+  /** The tools that later steps call, where the block's traces join the others again. */
+  readonly tools: ReadonlySet<string>;
+  /** The traces that wait there. */
+  readonly waiting: readonly Trace[];
+  readonly mayStop: boolean;
+  /** The tool that the block was opened for. */
+  readonly first?: string;
+  /** Something has just been learned that may end the workflow. */
+  readonly isAfterNews?: boolean;
+}
+
+/** Some steps, and the traces that come out at their end. */
+export interface Block {
+  readonly steps: Draft[];
+  readonly traces: readonly Trace[];
+}
+
+/** The most calls that one workflow is given. */
+export const MAX_STEPS = 300;
+const MAX_EXIT_CALLS = 2;
+
+/** The top of a workflow, beyond which there is nothing. */
+export const TOP: Beyond = { tools: new Set(), waiting: [], mayStop: true };
+
+function resultName(tool: string, traces: readonly Trace[], builder: Builder, replaces: boolean): string {
+  const isFree = (name: string) =>
+    !builder.reserved.has(name) &&
+    (builder.results.get(name) ?? tool) === tool &&
+    (replaces || rateOf(traces, ({ variables }) => variables.has(name)) < 0.5);
+  const noun = nounOf(tool);
+  const names = [noun, ...(builder.results.get(noun) === tool ? [] : [nameFrom(`${tool} result`)])];
+  let name = names.find(isFree);
+  for (let count = 2; name === undefined; count++) name = [`${noun}_${count}`].find(isFree);
+  builder.results.set(name, tool);
+  return name;
+}
+
+/** The call of a tool, after the questions for its arguments. With `replaces`, its result takes an earlier one's name. */
+export function callSteps(tool: string, traces: readonly Trace[], builder: Builder, replaces = false): Draft[] {
+  const calls = traces.map((trace) => advance(trace, tool));
+  const { before, args } = argumentsFor(tool, traces, calls, builder);
+  const as = resultName(tool, traces, builder, replaces);
+  for (const [at, trace] of traces.entries())
+    bind(trace, as, calls[at] ? (calls[at].failed ? null : calls[at].result) : trace.borrowed.get(tool));
+  const failed = traces.filter((_, at) => calls[at]?.failed);
+  return [
+    ...before,
+    { kind: 'call', tool, args, as, tolerant: shareOf(failed, (trace) => aheadOf(trace).length > 0) >= 0.5 },
+  ];
+}
+
+/** The traces on each side of a condition. One that does not show its value goes by what it did, unless it can be spared. */
+function sidesOf(traces: readonly Trace[], condition: Condition, labels: Labels): [Trace[], Trace[]] {
+  const isMostlyShown = rateOf(traces, (_, at) => truthIn(condition, at) !== undefined) > 0.5;
+  const sideOf = (at: number) => truthIn(condition, at) ?? (isMostlyShown ? undefined : labels[at]);
+  return [traces.filter((_, at) => sideOf(at) === true), traces.filter((_, at) => sideOf(at) === false)];
+}
+
+/** Whether it takes a `Stop` to end these traces: they make no more calls where the others would. */
+function stops(traces: readonly Trace[], others: readonly Trace[], beyond: Beyond): boolean {
+  if (!beyond.mayStop || traces.length === 0 || !allEnd(traces, [...others, ...beyond.waiting])) return false;
+  const endsThere = (trace: Trace) => !aheadOf(trace).some(({ tool }) => beyond.tools.has(tool));
+  const chance = beyond.tools.size === 0 ? 1 : rateOf([...others, ...beyond.waiting], endsThere);
+  return isBeyondChance(
+    traces,
+    chance > 0.95 ? rateOf(others, (trace) => aheadOf(trace).length === 0) || Number(others.length === 0) : chance,
+  );
+}
+
+function stopped({ steps, traces }: Block, builder: Builder): Block {
+  return { steps: [...steps, ...builder.closing(traces), { kind: 'stop' }], traces: [] };
+}
+
+/** An early way out: one test under which the runs end, at once or after the same few calls. */
+function findExit(traces: readonly Trace[], beyond: Beyond, builder: Builder): Block | undefined {
+  const endingOf = (trace: Trace) => aheadOf(trace).map(({ tool }) => tool);
+  const endings = [...groupBy(traces, (trace) => endingOf(trace).join(' '))].sort(([a], [b]) => a.length - b.length);
+  for (const [key, group] of endings) {
+    const ending = group[0] ? endingOf(group[0]) : [];
+    const others = traces.filter((trace) => endingOf(trace).join(' ') !== key);
+    if (ending.length > MAX_EXIT_CALLS || customersIn(group) < 2 || customersIn(others) < 2) continue;
+    // An ordinary fork serves for calls that are this way's alone, or that most runs come to in the end.
+    const later = shareOf([...others, ...beyond.waiting], (trace) => endingOf(trace).includes(ending[0] ?? ''));
+    if (ending.length > 0 && (later < 0.03 || later > 0.5)) continue;
+    const labels = traces.map((trace) => endingOf(trace).join(' ') === key);
+    const found = explain(traces, labels, builder);
+    if (!found || ('join' in found.condition && (found.condition.join === '&&' || ending.length > 0))) continue;
+    const [leaving, staying] = sidesOf(traces, found.condition, labels);
+    const past = leaving.map((trace) => ({
+      ...trace,
+      rest: aheadOf(trace).filter(({ tool }) => !ending.includes(tool)),
+    }));
+    if (rateOf(leaving, (trace) => endingOf(trace).join(' ') === key) < 0.7 || !stops(past, staying, beyond)) continue;
+    const { steps, condition } = found.adopt();
+    const [gone, rest] = sidesOf(traces, condition, labels);
+    const calls = ending.flatMap((tool) => callSteps(tool, gone, builder, true));
+    const arm = stopped({ steps: calls, traces: gone }, builder);
+    return { steps: [...steps, { kind: 'if', condition, steps: arm.steps, otherwise: [] }], traces: rest };
+  }
+  return undefined;
+}
+
+/** Both arms of a fork. Each goes on until its traces come to calls that the other side makes too. */
+function fork(condition: Condition | string, [yes, no]: [Trace[], Trace[]], beyond: Beyond, builder: Builder): Block {
+  const past = (side: readonly Trace[], other: readonly Trace[], first?: string): Beyond => ({
+    mayStop: beyond.mayStop,
+    tools: sharedTools(side, other, beyond.tools),
+    waiting: [...beyond.waiting, ...other],
+    first,
+  });
+  let taken = build(yes, past(yes, no, beyond.first), builder);
+  if (stops(taken.traces, no, beyond)) taken = stopped(taken, builder);
+  let otherwise = taken.traces.length > 0 ? build(no, past(no, taken.traces), builder) : { steps: [], traces: no };
+  if (taken.traces.length > 0 && stops(otherwise.traces, taken.traces, beyond)) otherwise = stopped(otherwise, builder);
+  const isEmpty = taken.steps.length + otherwise.steps.length === 0;
+  return {
+    steps: isEmpty ? [] : [{ kind: 'if', condition, steps: taken.steps, otherwise: otherwise.steps }],
+    traces: [...taken.traces, ...otherwise.traces],
+  };
+}
+
+/** Which traces call a tool here. One that calls it a little late counts, unless a condition tells it from the prompt ones. */
+function labelsFor(tool: string, traces: readonly Trace[], due: ReadonlySet<Trace>): Labels {
+  const prompt = traces.map((trace) => due.has(trace) && aheadOf(trace)[0]?.tool === tool);
+  const count = (trace: Trace) => trace.rest.filter((call) => call.tool === tool).length;
+  const usual = traces
+    .filter((_, at) => prompt[at])
+    .map(count)
+    .sort((a, b) => a - b);
+  const least = usual[Math.floor(usual.length / 2)] ?? 1;
+  const isLate = (trace: Trace) =>
+    nearCall(trace, tool) !== undefined &&
+    count(trace) >= least &&
+    (due.has(trace) || aheadOf(trace)[0]?.tool !== tool);
+  const near = traces.map((trace, at) =>
+    trace.isBriefed && trace.borrowed.has(tool) ? undefined : prompt[at] || isLate(trace),
+  );
+  if (customersIn(traces, (_, at) => near[at] && !prompt[at]) < 3) return near;
+  const among = near.map((label, at) => (label ? prompt[at] : undefined));
+  return searchCondition(featuresOf(traces), traces, among) ? near.map((label, at) => label && prompt[at]) : near;
+}
+
+function stepsFor(
+  tool: string,
+  traces: readonly Trace[],
+  due: ReadonlySet<Trace>,
+  beyond: Beyond,
+  builder: Builder,
+): Block {
+  const loop = findLoop(traces, tool);
+  const labels = labelsFor(tool, traces, due);
+  const isPartial = loop?.list.values.includes(null);
+  if (loop && !isPartial) {
+    const { steps } = build(loop.enter(), { ...TOP, mayStop: false }, builder);
+    return {
+      steps: steps.length > 0 ? [{ kind: 'for-each', name: loop.name, list: loop.list.source, steps }] : [],
+      traces,
+    };
+  }
+  const inner = { ...beyond, first: tool };
+  const found = explain(traces, labels, builder);
+  if (found) {
+    const { steps, condition } = found.adopt();
+    const forked = fork(condition, sidesOf(traces, condition, labels), inner, builder);
+    return { ...forked, steps: [...steps, ...forked.steps] };
+  }
+  const verdict = verdictOn(traces, labels);
+  if (verdict === 'always') return { steps: callSteps(tool, traces, builder, beyond.first === tool), traces };
+  if (verdict === 'open') {
+    const sides: [Trace[], Trace[]] = [traces.filter((_, at) => labels[at]), traces.filter((_, at) => !labels[at])];
+    return fork(`this case calls for "${phraseOf(tool)}"`, sides, inner, builder);
+  }
+  for (const trace of due) if (aheadOf(trace)[0]?.tool === tool) passOver(trace);
+  return { steps: [], traces };
+}
+
+/** The steps that take these traces as far as the calls that belong beyond the block. */
+export function build(start: readonly Trace[], outer: Beyond, builder: Builder): Block {
+  const steps: Draft[] = [];
+  let traces = start;
+  let beyond = outer;
+  let hasNews = outer.isAfterNews === true;
+  for (let round = 0; round < 10 * MAX_STEPS && steps.length < MAX_STEPS && traces.length > 0; round++) {
+    const exit: Block | undefined = hasNews && beyond.mayStop ? findExit(traces, beyond, builder) : undefined;
+    const { tools, first } = beyond;
+    const isDue = (trace: Trace) =>
+      aheadOf(trace)[0]?.tool === first || aheadOf(trace).some(({ tool }) => !tools.has(tool));
+    const due: Trace[] = exit ? [] : traces.filter((trace) => aheadOf(trace).length > 0 && isDue(trace));
+    const tool: string | undefined = due.some((trace) => aheadOf(trace)[0]?.tool === first) ? first : earliestTool(due);
+    const next: Block | undefined =
+      exit ?? (tool === undefined ? undefined : stepsFor(tool, traces, new Set(due), beyond, builder));
+    if (!next) break;
+    steps.push(...next.steps);
+    traces = next.traces;
+    hasNews = next.steps.length > 0;
+    beyond = { ...beyond, first: undefined };
+  }
+  return { steps, traces };
+}

@@ -1,0 +1,38 @@
+import { own } from '../json.ts';
+import type { Signatures } from '../workflow/signature.ts';
+import type { Workflow } from '../workflow/tree.ts';
+import { stepsOf } from '../workflow/walk.ts';
+import { nameFrom, phraseOf } from './induce/wording.ts';
+import { wrapsUp } from './induce/workflow.ts';
+import { openingOf, type Run, shareOf } from './run.ts';
+import { stemsOf } from './said.ts';
+
+const SAMPLE = 100;
+
+/** A name and description from the tool that says most about a task: one of its own, which its requests speak of. */
+export function describeTask(
+  workflow: Workflow,
+  runs: readonly Run[],
+  tasks: readonly (readonly Run[])[],
+  tools: Signatures,
+): Pick<Workflow, 'name' | 'description'> {
+  const some = runs.slice(0, SAMPLE);
+  const requests = some.map((run) => stemsOf(openingOf(run)));
+  const calling = (task: readonly Run[], tool: string) =>
+    shareOf(task.slice(0, SAMPLE), ({ calls }) => calls.some((call) => call.tool === tool));
+  const called = stepsOf(workflow).flatMap((step) => (step.kind === 'call' ? [step.tool] : []));
+  const ranked = called.map((tool) => {
+    const stems = [...stemsOf(phraseOf(tool))];
+    const spoken =
+      stems.reduce((sum, stem) => sum + shareOf(requests, (request) => request.has(stem)), 0) /
+      Math.sqrt(stems.length || 1);
+    const elsewhere = Math.max(0, ...tasks.map((task) => (task === runs ? 0 : calling(task, tool))));
+    const isDeed = own(tools, tool)?.effect === 'write' && !wrapsUp(tool);
+    return { tool, score: 2 * spoken + 0.5 * calling(runs, tool) - elsewhere + (isDeed ? 0.8 : 0) };
+  });
+  const tool = ranked.sort((a, b) => b.score - a.score)[0]?.tool ?? 'task';
+  const told = own(tools, tool)?.description.replace(/\s+/g, ' ').trim().replace(/\.$/, '') ?? '';
+  const description =
+    told !== '' && told.length <= 100 ? told : phraseOf(tool).replace(/^./, (first) => first.toUpperCase());
+  return { name: runs[0]?.logged?.workflow ?? nameFrom(phraseOf(tool), 'task'), description };
+}

@@ -1,0 +1,151 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { HeddleError } from '../errors.ts';
+import { decode, readText } from '../files/text.ts';
+import type { Store } from '../store/store.ts';
+import { replaceFile } from './files.ts';
+
+/** A new workflow or a change to one, which waits for a person to decide. */
+export interface Proposal {
+  readonly id: string;
+  readonly kind: 'draft' | 'change';
+  readonly workflow: string;
+  /** The file that accepting it writes, from the project's folder. */
+  readonly file: string;
+  readonly status: 'open' | 'accepted' | 'rejected';
+  readonly summary: string;
+  /** The whole Markdown, as it would be. */
+  readonly text: string;
+  /** A unified diff from the file as it was. */
+  readonly diff: string;
+  /** The runs that speak for it. A note holds none of a customer's words or values. */
+  readonly evidence: readonly { readonly place: string; readonly note: string }[];
+  /** How many recorded runs are reproduced without it and with it. */
+  readonly reproduced: { readonly before: number; readonly after: number; readonly of: number };
+  /** Milliseconds since the epoch. */
+  readonly createdAt: number;
+  readonly decidedBy?: string;
+}
+
+/** What a proposal is made from. `original` is the file's text; a draft has none. */
+export type Offered = Pick<Proposal, 'workflow' | 'file' | 'summary' | 'text' | 'evidence' | 'reproduced'> & {
+  readonly original?: string;
+};
+
+type Kept = { readonly proposal: Proposal; readonly original: string | null };
+
+const COLLECTION = 'proposals';
+const MAX_EVIDENCE = 50;
+
+// Only this file writes to the collection.
+const keptIn = ({ value }: { readonly value: unknown }) => value as Kept;
+
+/** Keeps a proposal. The same one made again stays as it is, so one that was rejected does not come back. */
+export async function propose(store: Store, { original, ...offered }: Offered): Promise<Proposal> {
+  const { file, text, evidence } = offered;
+  const id = createHash('sha256')
+    .update(JSON.stringify([file, original, text]))
+    .digest('hex')
+    .slice(0, 10);
+  const from = original === undefined ? '/dev/null' : `a/${file}`;
+  const proposal: Proposal = {
+    ...offered,
+    id,
+    kind: original === undefined ? 'draft' : 'change',
+    status: 'open',
+    diff: createTwoFilesPatch(from, `b/${file}`, original ?? '', text, undefined, undefined, {
+      context: 3,
+      headerOptions: FILE_HEADERS_ONLY,
+    }),
+    evidence: evidence.slice(0, MAX_EVIDENCE),
+    createdAt: Date.now(),
+  };
+  const known = await store.records.get(COLLECTION, id);
+  // One that was accepted can be proposed again only because the file has been changed back.
+  if (known && keptIn(known).proposal.status !== 'accepted') return keptIn(known).proposal;
+  await store.records.put(COLLECTION, id, { proposal, original: original ?? null }, { revision: known?.revision ?? 0 });
+  return proposal;
+}
+
+/** The drafts and proposed changes in a store, newest first. */
+export async function listProposals(
+  store: Store,
+  { status }: { readonly status?: Proposal['status'] } = {},
+): Promise<Proposal[]> {
+  const proposals: Proposal[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await store.records.list(COLLECTION, { cursor });
+    proposals.push(...page.items.map((record) => keptIn(record).proposal));
+    cursor = page.next;
+  } while (cursor !== undefined);
+  return proposals.filter((each) => (status ?? each.status) === each.status).sort((a, b) => b.createdAt - a.createdAt);
+}
+
+async function recordOf(store: Store, id: string) {
+  const record = await store.records.get(COLLECTION, id);
+  if (record) return record;
+  throw new HeddleError(`There is no proposal ${id}. \`heddle learn list\` shows their ids.`, 'not-found');
+}
+
+/** One proposal, open or not. */
+export async function getProposal(store: Store, id: string): Promise<Proposal> {
+  return keptIn(await recordOf(store, id)).proposal;
+}
+
+/** Marks an open proposal and then acts on it. Of two people who decide at once, one is refused. */
+async function decide(
+  store: Store,
+  id: string,
+  decision: Pick<Proposal, 'status' | 'decidedBy'>,
+  act?: (kept: Kept) => void,
+) {
+  const record = await recordOf(store, id);
+  const kept = keptIn(record);
+  const proposal = { ...kept.proposal, ...decision };
+  const isOpen = kept.proposal.status === 'open';
+  if (!isOpen || !(await store.records.put(COLLECTION, id, { ...kept, proposal }, { revision: record.revision }))) {
+    const status = isOpen ? 'decided' : kept.proposal.status;
+    throw new HeddleError(
+      `Proposal ${id} has already been ${status}. \`heddle learn list\` shows the open ones.`,
+      'conflict',
+    );
+  }
+  try {
+    act?.(kept);
+  } catch (error) {
+    await store.records.put(COLLECTION, id, kept);
+    throw error;
+  }
+  return proposal;
+}
+
+/** Writes a proposal's file, with the line endings that it had. It refuses if the file has changed since. */
+export function acceptProposal(
+  store: Store,
+  id: string,
+  { folder, by }: { readonly folder: string; readonly by?: string },
+): Promise<Proposal> {
+  return decide(store, id, { status: 'accepted', decidedBy: by }, ({ proposal: { file, text }, original }) => {
+    const path = resolve(folder, file);
+    const now = existsSync(path) ? readText(path) : null;
+    if (now !== original) {
+      const cause =
+        original === null
+          ? 'exists already. Move it away, or reject the draft'
+          : 'has changed since this was proposed. Run `heddle learn refine` again';
+      throw new HeddleError(`${file} ${cause}.`, 'conflict');
+    }
+    replaceFile(
+      path,
+      now !== null && decode(readFileSync(path)).includes('\r\n') ? text.replaceAll('\n', '\r\n') : text,
+    );
+  });
+}
+
+/** Closes a proposal and leaves the file as it is. */
+export function rejectProposal(store: Store, id: string, { by }: { readonly by?: string } = {}): Promise<Proposal> {
+  return decide(store, id, { status: 'rejected', decidedBy: by });
+}
