@@ -13,6 +13,7 @@ import type { ToolSource } from '../tools/sources.ts';
 import type { Tools } from '../tools/tool.ts';
 import { type Duration, readDuration } from '../values/duration.ts';
 import type { ValueType, ValueTypes } from '../values/field.ts';
+import { type Extension, isExtension } from './extension.ts';
 
 /** A customer to try in `heddle chat` and the playground, with the messages of a conversation that works for them. */
 export interface Sample {
@@ -50,6 +51,43 @@ export interface WebhookConfig {
   readonly teams?: readonly string[];
 }
 
+/** Noise on an agent's texts. `probability` is 0.3 unless given. */
+interface NoiseConfig {
+  readonly kind: 'gibberish' | 'mask' | 'shuffle';
+  readonly probability?: number;
+  readonly seed?: number;
+}
+
+/** What the proxy does to an agent's requests and replies. */
+interface ProxiedAgentConfig {
+  /** The project's `guards` unless given. */
+  readonly guards?: readonly Guard[];
+  readonly turbulence?: { readonly input?: NoiseConfig; readonly output?: NoiseConfig };
+  /** The reply in place of one that the guards stop. Without it the request fails. */
+  readonly fallback?: string;
+}
+
+/** What the server does to monitor agents. */
+export interface MonitorConfig {
+  readonly proxy?: ProxiedAgentConfig & {
+    /** Further models, by the name that requests give. */
+    readonly models?: Readonly<Record<string, ModelSpec>>;
+    readonly agents?: Readonly<Record<string, ProxiedAgentConfig>>;
+  };
+  /** Puts a run in progress in a team's inbox when the predictor in this file scores it below the threshold. */
+  readonly risk?: {
+    readonly predictor: string;
+    readonly threshold: number;
+    readonly team?: string;
+    readonly minSteps?: number;
+    readonly capabilities?: Readonly<Record<string, number>>;
+  };
+  /** Emits OpenTelemetry spans: to an OTLP collector's `url`, or else to the registered provider. `content` adds texts. */
+  readonly spans?: boolean | { readonly url?: string; readonly content?: boolean };
+  /** How often `risk` and `spans` look at the store. 5 seconds unless given. */
+  readonly every?: Duration;
+}
+
 /** A project. Every setting is optional. */
 export interface Config {
   /** What relative paths start from: the config file's folder, or else the current one. */
@@ -63,6 +101,8 @@ export interface Config {
   readonly tools?: Tools;
   /** Tools from MCP servers and OpenAPI documents. */
   readonly toolSources?: readonly ToolSource[];
+  /** Teams by name, each made with `team` from `heddle/team`. */
+  readonly teams?: Readonly<Record<string, Extension>>;
   /** Value types to add, or to put in the place of built-in ones. A function is short for `{ read }`. */
   readonly types?: Readonly<Record<string, ValueType | ValueType['read']>>;
 
@@ -97,6 +137,7 @@ export interface Config {
   readonly retention?: Duration;
   readonly server?: ServerConfig;
   readonly webhook?: WebhookConfig;
+  readonly monitor?: MonitorConfig;
 
   readonly samples?: readonly Sample[];
   /** Gets warnings and background errors. They go to standard error unless it is given. */
@@ -148,6 +189,10 @@ const RULES: Readonly<Record<keyof Config, Rule>> = {
   store: TEXT,
   tools: OBJECT,
   toolSources: LIST,
+  teams: [
+    "teams by name, as in `{ review: team({ … }) }` with `team` from 'heddle/team'",
+    (value) => isObject(value) && !isExtension(value) && Object.values(value).every(isExtension),
+  ],
   types: OBJECT,
   model: ANY,
   models: OBJECT,
@@ -171,6 +216,7 @@ const RULES: Readonly<Record<keyof Config, Rule>> = {
   retention: DURATION,
   server: OBJECT,
   webhook: ['{ url, secret }', isObject],
+  monitor: OBJECT,
   samples: [
     'a list of { customerId, note, says }',
     (value) => Array.isArray(value) && value.every((each) => isObject(each) && 'customerId' in each),

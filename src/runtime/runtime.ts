@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { Context } from '../conversation/context.ts';
 import { fieldsOf } from '../conversation/situation.ts';
 import { HeddleError, messageOf } from '../errors.ts';
@@ -9,6 +10,7 @@ import type { Workflow } from '../workflow/tree.ts';
 import { createVersions, type Versions } from './catalogue.ts';
 import { conversationMachine } from './conversations.ts';
 import { createDriver, type Driver } from './driver.ts';
+import { EXTEND, isExtension } from './extension.ts';
 import { createIntake, type Intake } from './intake.ts';
 import { createLookAhead, type LookAhead } from './look-ahead.ts';
 import { type Project, readContents, rejectErrors } from './project.ts';
@@ -103,12 +105,16 @@ export async function startRuntime(
   const store = await open(settings.store);
   const versions = createVersions(store);
   const closer = new AbortController();
+  // Every subscriber listens for it.
+  setMaxListeners(0, closer.signal);
   const stopPruning = keepPruned(store, settings);
+  const extensions: { close(): Promise<void> }[] = [];
   let closed: Promise<void> | undefined;
 
   async function close(): Promise<void> {
     closer.abort();
     await runtime.driver.stop();
+    for (const extension of extensions) await extension.close();
     runtime.lookAhead.close();
     runtime.vault.close();
     await Promise.all([stopPruning(), runtime.library.close(), runtime.knowledge.close(), project.close()]);
@@ -137,9 +143,13 @@ export async function startRuntime(
     },
   };
   runtime.driver.register(conversationMachine(runtime));
-  await runtime.driver.start().catch(async (error) => {
+  try {
+    const parts: unknown[] = [...Object.values(project.config.teams ?? {}), ...Object.values(project.tools)];
+    for (const part of parts.filter(isExtension)) extensions.push(part[EXTEND](runtime));
+    await runtime.driver.start();
+  } catch (error) {
     await runtime.close();
     throw error;
-  });
+  }
   return runtime;
 }

@@ -1,0 +1,42 @@
+import { createHash } from 'node:crypto';
+import { CONVERSATION, stateOf } from '../runtime/conversations.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import type { Snapshot, StreamFilter } from '../store/store.ts';
+import { chatStateOf } from './machine.ts';
+import { TEAM } from './state.ts';
+
+/** The id of the one chat that belongs to a key. */
+export function chatIdFor(key: string): string {
+  return `t${createHash('sha256').update(key).digest('hex').slice(0, 20)}`;
+}
+
+function waitsFor(parent: Snapshot, key: string): boolean {
+  if (parent.kind !== CONVERSATION) {
+    const { wait } = chatStateOf(parent);
+    return wait?.kind === 'call' && wait.key === key;
+  }
+  const { pending, tasks } = stateOf(parent);
+  if (pending?.type === 'call' && pending.call.key === key) return true;
+  return tasks.some(({ wait }) => wait?.kind === 'suspended' && wait.call.key === key && !wait.outcome);
+}
+
+/** Cancels the nested chats, among those that fit the filter, for which nobody waits any more. */
+export async function cancelAbandoned(runtime: Runtime, filter: StreamFilter): Promise<void> {
+  const { store, driver } = runtime;
+  let cursor: string | undefined;
+  do {
+    const page = await store.list({ ...filter, kind: TEAM, cursor });
+    for (const { id, parent, status } of page.items) {
+      if (parent === undefined || status === 'done' || status === 'failed') continue;
+      const child = await store.snapshot(id);
+      const key = child && chatStateOf(child).callKey;
+      // A parent with unread input may be making this very call, and has then not saved that yet.
+      if (key === undefined || (await store.queued(parent)).length > 0) continue;
+      const caller = await store.snapshot(parent);
+      if (!caller || waitsFor(caller, key)) continue;
+      await store.enqueue(id, { key: 'abandoned', body: { type: 'cancel' } });
+      driver.nudge(id);
+    }
+    cursor = page.next;
+  } while (cursor !== undefined);
+}
