@@ -17,6 +17,8 @@ export function define(command: Command): void {
       for (const name of created) console.log(`${paint('green', 'created')}  ${name}`);
       for (const name of kept) console.log(`${paint('dim', 'kept')}     ${name}`);
       if (kept.includes('.gitignore')) console.log('\nMake sure that .gitignore lists .heddle/ and .env.');
-      console.log(`\nTalk to it:     ${commandLine('chat', folder)}\nAfter an edit:  ${commandLine('check', folder)}`);
+      console.log(
+        `\nTalk to it:     ${commandLine('chat', folder)}\nAfter an edit:  ${commandLine('check', folder)}\nTest it:        ${commandLine('test', folder)}`,
+      );
     });
 }

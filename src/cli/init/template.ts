@@ -159,6 +159,40 @@ A refund reaches your card in 3 to 5 business days.
 Shipping is free on orders over $50, and costs $5 otherwise.
 `;
 
+const TESTS = `# Run these with \`heddle test\`. \`heddle test --generate\` writes more, for the branches that these miss.
+- name: Refunds a delivered order after a yes
+  customerId: '1'
+  tools:
+    # A write is never made unless it is scripted. Look-ups and reads that are not go to the real tool.
+    send_code: { returns: null }
+    refund: { returns: { reference: R-77 } }
+  conversation:
+    - customer: I want my money back
+      heddle: What is the code?
+    - customer: 246810
+      heddle: Which order is it?
+    - customer: The blender
+      heddle: Shall I refund $89.50
+    - customer: yes
+      heddle: Your reference is R-77
+  expect:
+    calls:
+      - send_code
+      - check_code
+      - refund: { order_id: A-101 }
+    outcome: completed
+
+- name: Refunds nothing that is still on its way
+  customerId: '1'
+  verified: true
+  workflow: refund_order
+  conversation:
+    - customer: The desk lamp
+      heddle: I can only refund a delivered order
+  expect:
+    calls: []
+`;
+
 /** The files of a new project, by their paths in it. */
 export const TEMPLATE: Readonly<Record<string, string>> = {
   'heddle.config.ts': CONFIG,
@@ -166,5 +200,6 @@ export const TEMPLATE: Readonly<Record<string, string>> = {
   'workflows/track_order.md': TRACK,
   'workflows/refund_order.md': REFUND,
   'knowledge/questions.md': KNOWLEDGE,
+  'tests/refund_order.yaml': TESTS,
   '.gitignore': '.heddle/\n.env\nnode_modules/\n',
 };
