@@ -45,8 +45,11 @@ const percent = (fraction: number) => roundHalfEven(fraction * 10_000) / 100;
 const namesOf = (calls: readonly ComparedCall[]) => calls.map(({ tool }) => tool);
 
 /** The paper's single agent also authenticates, so there the tool's name tells the two apart. */
-function fulfils({ agent, tool }: ComparedCall): boolean {
-  return agent === 'reactagent' ? !AUTHENTICATION_TOOLS.includes(tool) : !BEFORE_FULFILMENT.includes(agent);
+function fulfilling(calls: readonly ComparedCall[], authentication: readonly string[]): ComparedCall[] {
+  const names = authentication.map((name) => name.toLowerCase());
+  return calls.filter(({ agent, tool }) =>
+    agent === 'reactagent' ? !names.includes(tool.toLowerCase()) : !BEFORE_FULFILMENT.includes(agent),
+  );
 }
 
 function longestCommon(a: readonly string[], b: readonly string[]): number {
@@ -88,17 +91,24 @@ function argumentShare(made: readonly ComparedCall[], wanted: readonly ComparedC
   return share(found, total);
 }
 
+/** How runs are compared. */
+export interface Scoring {
+  readonly paper?: boolean;
+  /** The tools with which a single agent verifies a customer. The paper's two unless given. */
+  readonly authentication?: readonly string[];
+}
+
 /**
  * Scores a run against its ground truth. Arguments must be equal, in any order; with `paper` they are compared as the
  * paper does, which ignores letter case and rounds amounts to integers. A share of nothing is 0.
  */
-export function scoreRun(run: Run, { paper = false }: { readonly paper?: boolean } = {}): RunScores {
+export function scoreRun(run: Run, { paper = false, authentication = AUTHENTICATION_TOOLS }: Scoring = {}): RunScores {
   const made = readSequence(run.generated, paper);
   const wanted = readSequence(run.ground_truth, paper);
   const agents = (found: (agent: string, at: number) => boolean) =>
     percent(share(wanted.agents.filter(found).length, wanted.agents.length));
   const all = overlap(made.calls, wanted.calls);
-  const fulfilment = overlap(made.calls.filter(fulfils), wanted.calls.filter(fulfils));
+  const fulfilment = overlap(fulfilling(made.calls, authentication), fulfilling(wanted.calls, authentication));
   return {
     exact_match: made.keys.length === wanted.keys.length && made.keys.every((key, at) => key === wanted.keys[at]),
     agent_match_any_order: agents((agent) => made.agents.includes(agent)),

@@ -1,0 +1,135 @@
+import { fieldsOf } from '../../conversation/situation.ts';
+import { titleOf } from '../../conversation/tasks.ts';
+import { own } from '../../json.ts';
+import { wordsOf } from '../../library/words.ts';
+import type { ChatModel, ModelMessage } from '../../models/model.ts';
+import { type Project, sourceNamed } from '../../runtime/project.ts';
+import { verifierOf, withChildren } from './procedure.ts';
+import { answerOf, type Profile } from './profile.ts';
+
+/** A question that a customer is ready for, with their answer. */
+export interface Cue {
+  readonly name: string;
+  readonly type: string;
+  readonly question: string;
+  readonly answer: string;
+}
+
+/** Gives the customer's next message, or nothing when they leave. Whatever the method, they see only its words. */
+export type Customer = (heard: string) => Promise<string | undefined>;
+
+/** A customer leaves after so many messages in a row that ask nothing they know of, or that they have heard before. */
+const PATIENCE = 3;
+const LEAST_LIKENESS = 0.2;
+const WEIGHTS = { topic: 1, value: 0.7, common: 0.6, function: 0.12 };
+const CLOSED_QUESTION =
+  /(?:^|[.!?,:]\s+)(?:shall|should|would|do|does|did|is|are|may|can i|have|will)\b[^.!?]*\?|\bconfirm\b/i;
+const LEAVING = '[leaves]';
+
+/** Other words by which a value of a built-in type is asked for. */
+const TYPE_WORDS: Readonly<Record<string, string>> = {
+  phone: 'phone mobile telephone number',
+  code: 'verification code digit',
+  address: 'address street city state zip country',
+  money: 'amount much',
+  date: 'date day when',
+  email: 'email',
+};
+
+/** All that a customer can be asked: what the rehearsal asked, their other answers, who they are and what they want. */
+export function cuesFor(project: Project, profile: Profile, rehearsed: readonly Cue[]): Cue[] {
+  const { workflow } = sourceNamed(project, profile.workflow);
+  const fields = withChildren(project, [workflow, verifierOf(project) ?? workflow]).flatMap(fieldsOf);
+  const others = Object.keys(profile.answers ?? {}).flatMap((name) => {
+    const { type = 'text', question = '' } = fields.find(({ field }) => field.name === name)?.field ?? {};
+    const known = rehearsed.some((cue) => cue.name === name);
+    return known ? [] : [{ name, type, question, answer: answerOf(profile, name) ?? '' }];
+  });
+  const cue = (name: string, question: string, answer: string) => ({ name, type: 'text', question, answer });
+  const id =
+    profile.customerId === undefined ? [] : [cue('customer_id', 'What is your customer ID?', `${profile.customerId}`)];
+  const requests = [
+    'How can I help or assist you today? What do you need?',
+    'Which of these would you like to do?',
+    'Could you put it another way?',
+  ];
+  return [
+    ...rehearsed,
+    ...others,
+    ...id,
+    ...requests.map((question) => cue('request', question, titleOf(workflow))),
+    cue('person', 'Would you like me to pass you to a colleague, a person or a human?', 'No'),
+  ];
+}
+
+function vectorOf(text: string): Map<string, number> {
+  return new Map(wordsOf(text).map(({ stem, kind }) => [stem, WEIGHTS[kind]]));
+}
+
+function likeness(a: string, b: string): number {
+  const [first, second] = [vectorOf(a), vectorOf(b)];
+  const shared = [...first].reduce((sum, [stem, weight]) => sum + weight * (second.get(stem) ?? 0), 0);
+  return shared === 0 ? 0 : shared / (Math.hypot(...first.values()) * Math.hypot(...second.values()));
+}
+
+/** The sentences of a message that ask, or else its last. */
+function askingIn(text: string): string {
+  const sentences = text.split(/(?<=[.!?])\s+|\n+/).filter((sentence) => sentence.trim() !== '');
+  const asking = sentences.filter((sentence) => /\?|\b(please|need|provide|tell me|let me know)\b/i.test(sentence));
+  return asking.length > 0 ? asking.join(' ') : (sentences.at(-1) ?? '');
+}
+
+function fitOf({ name, type, question }: Cue, heard: string): number {
+  if (question !== '' && heard.trimEnd().endsWith(question)) return 2;
+  const asking = askingIn(heard);
+  const closed = type === 'confirm' || type === 'yes/no' || name === 'person';
+  const named = closed ? '' : `${name} ${own(TYPE_WORDS, type) ?? ''}`;
+  const words = Math.max(likeness(asking, askingIn(question)), likeness(asking, named));
+  const fit = 0.75 * words + 0.25 * likeness(heard, `${question} ${named}`);
+  // "Shall I use that address?" and "What is the address?" share their words, and differ in form.
+  return closed === CLOSED_QUESTION.test(asking) ? fit : fit * 0.6;
+}
+
+/** A customer who answers with the cue that is most like the question, and agrees to any other yes-or-no question. */
+export function scriptedCustomer(cues: readonly Cue[]): Customer {
+  const used = new Set<Cue>();
+  const heardBefore = new Set<string>();
+  let idle = 0;
+  return async (heard) => {
+    const fits = cues.map((cue) => ({ cue, fit: fitOf(cue, heard) * (used.has(cue) ? 0.8 : 1) }));
+    // Of two answers to one question, the first comes first and the last repeats.
+    const { cue, fit } = fits.reduce((best, each) =>
+      each.fit > best.fit || (each.fit === best.fit && used.has(best.cue)) ? each : best,
+    );
+    const known = fit >= LEAST_LIKENESS;
+    const closed = CLOSED_QUESTION.test(askingIn(heard));
+    const news = (known && !used.has(cue)) || ((known || closed) && !heardBefore.has(heard));
+    idle = news ? 0 : idle + 1;
+    heardBefore.add(heard);
+    if (idle >= PATIENCE) return undefined;
+    if (known) used.add(cue);
+    if (known) return cue.answer;
+    if (/\banything else\b/i.test(heard)) return 'No, thank you.';
+    return closed ? 'Yes' : heard.includes('?') ? "I don't know." : 'OK.';
+  };
+}
+
+/** A customer played by a model, which is told the profile's answers and nothing of the tools. */
+export function modelCustomer(model: ChatModel, { opening }: Profile, cues: readonly Cue[]): Customer {
+  const facts = cues.map(
+    ({ name, question, answer }) => `- ${JSON.stringify(question || name)}: ${JSON.stringify(answer)}`,
+  );
+  const system = `You play a customer in a chat with a support agent. You began with: ${JSON.stringify(opening)}
+Answer only what you are asked, in one short and natural sentence. Keep every value exactly as it is below, and invent none.
+Agree to whatever else your request needs. When the agent has finished, or cannot help, reply only ${LEAVING}
+
+Your answers, each after the question that it belongs to:
+${facts.join('\n')}`;
+  const messages: ModelMessage[] = [];
+  return async (heard) => {
+    messages.push({ role: 'user', content: heard || '(The agent says nothing.)' });
+    const { text } = await model.chat({ system, messages: [...messages], maxTokens: 256 });
+    messages.push({ role: 'assistant', content: text });
+    return text.replace(LEAVING, '').trim() || undefined;
+  };
+}
