@@ -6,6 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { showProgress } from '../src/files/progress.ts';
 import type { ConversationPage, Reply, Started } from '../src/server/schemas.ts';
+import { openStore } from '../src/store/open.ts';
+import type { Commit } from '../src/store/store.ts';
 import { findServerPrograms, startCluster } from '../test/cluster.ts';
 import { fetchJson, fetchText, inParallel, scriptFor, type Worker, workersOn } from './server/workers.ts';
 
@@ -14,9 +16,12 @@ const { values: options } = parseArgs({
     seconds: { type: 'string', default: '8' },
     clients: { type: 'string', default: '32' },
     waiting: { type: 'string', default: '100000' },
+    /** How many of those that wait are started over HTTP. */
+    started: { type: 'string', default: '20000' },
   },
 });
 const [seconds, clients, waiting] = [Number(options.seconds), Number(options.clients), Number(options.waiting)];
+const started = Math.min(waiting, Number(options.started));
 
 const stop = new AbortController();
 for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stop.abort());
@@ -79,21 +84,48 @@ async function memoryOf({ url, child }: Worker) {
   return { 'heap MB': megabytes('heap'), 'resident MB': megabytes('resident') };
 }
 
+/** Adds copies of a waiting conversation, with its log and a timer, which is much quicker than starting them. */
+async function copyConversation(file: string, id: string, count: number): Promise<void> {
+  const store = await openStore(file);
+  const progress = showProgress('Copying conversations');
+  try {
+    const text = JSON.stringify({ snapshot: await store.snapshot(id), events: await store.events(id) });
+    await inParallel(count, 128, (index) => {
+      stop.signal.throwIfAborted();
+      progress(index + 1, count);
+      const { snapshot, events }: Commit = JSON.parse(text.replaceAll(id, `copy${String(index).padStart(17, '0')}`));
+      const copy = { ...snapshot, revision: 1, customer: `v${index}`, createdAt: Date.now() };
+      return store.commit({ snapshot: copy, events, wakeAt: Date.now() + 3_600_000 });
+    });
+  } finally {
+    await store.close();
+  }
+}
+
 async function manyWaiting(file: string): Promise<void> {
   const pool = workersOn(file);
   try {
     const worker = await pool.start();
     const url = `${worker.url}/v1/conversations`;
     const progress = showProgress('Starting conversations');
-    const memory = [];
-    let started = 0;
-    for (const total of [waiting / 100, waiting / 2, waiting].map(Math.ceil)) {
-      await inParallel(total - started, 128, async () => {
+    const memory: object[] = [];
+    let made = 0;
+    let original = '';
+    const measure = async (how: string) =>
+      memory.push({ waiting: made, how, ...(await memoryOf(worker)), 'file MB': tenths(statSync(file).size / 1e6) });
+    for (const total of [started / 20, started].map(Math.ceil)) {
+      await inParallel(total - made, 128, async () => {
         stop.signal.throwIfAborted();
-        progress(++started, waiting);
-        await fetchText(url, { body: { customerId: `u${started}`, verified: true, workflow: 'payment' } });
+        progress(++made, started);
+        const body = { customerId: `u${made}`, verified: true, workflow: 'payment' };
+        original = (await fetchJson<Started>(url, { body })).id;
       });
-      memory.push({ waiting: total, ...(await memoryOf(worker)), 'file MB': tenths(statSync(file).size / 1e6) });
+      await measure('started over HTTP');
+    }
+    if (waiting > made) {
+      await copyConversation(file, original, waiting - made);
+      made = waiting;
+      await measure('the rest copied in the store');
     }
     console.table(memory);
 

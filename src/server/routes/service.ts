@@ -15,7 +15,7 @@ const READY_TIMEOUT_MS = 2000;
 const Health = z.object({ status: z.literal('ok') });
 
 /** The teams that a project's workflows ask or hand off to. */
-export function teamsIn({ workflows, settings }: Pick<Project, 'workflows' | 'settings'>): string[] {
+function teamsIn({ workflows, settings }: Pick<Project, 'workflows' | 'settings'>): string[] {
   const named = workflows
     .flatMap((workflow) => stepsOf(workflow))
     .flatMap((step) => ('team' in step && step.team) || []);
