@@ -5,7 +5,7 @@ import { isTaken } from '../conversation/reading/assign.ts';
 import { isAboutCancelling } from '../conversation/reading/control.ts';
 import { isQualified } from '../conversation/reading/trust.ts';
 import { sameJson } from '../json.ts';
-import { cuesOf, onTopic } from '../values/cues.ts';
+import { asksAboutPast, cuesOf, mentionsAny, onTopic } from '../values/cues.ts';
 import type { Field, Reading } from '../values/field.ts';
 import { combine, readValue } from '../values/read.ts';
 import {
@@ -102,10 +102,17 @@ function readInPlace(analysis: Analysis, field: Field, span: Span, claimed: read
     asked ? hasTag(scan, at, undefined) : !isIn(scan, at, 'preposition', 'please', 'and');
   const countsOther = ({ to }: Span) =>
     !sure && !field.choices && joined(scan, to) && runsOn(to) && !isLabelled(scan, field, span);
+  // In "the 17 - 19 July" and "50 to 80", the first figure is only the start of a range.
+  const ranges = ({ to }: Span) =>
+    /^\d/.test(wordAt(scan, isIn(scan, to, 'toward') ? to + 1 : to)) &&
+    !claimed.some(({ from }) => from === to || from === to + 1);
   const told = ({ from }: Span) => !asked && isIn(scan, from - 1, 'possessive');
   if (
     rivalled ||
-    own.some((value) => countsOther(value) || told(value) || isQualified(analysis, { ...value, role: 'answer' }))
+    own.some(
+      (value) =>
+        countsOther(value) || ranges(value) || told(value) || isQualified(analysis, { ...value, role: 'answer' }),
+    )
   )
     return UNREAD;
   return combine(
@@ -120,8 +127,11 @@ function readQuote(analysis: Analysis, field: Field, span: Span, claimed: readon
   const isText = field.type === 'text' && !Object.hasOwn(situation.types, 'text');
   if (isText && textKindOf(field, scan.words) === 'description')
     return asked && clauses.some((clause) => clause.mood === 'statement' && overlap(clause, span)) ? reading : UNREAD;
-  const around = clauses.filter((clause) => overlap(clause, span)).flatMap(indexesOf);
-  const recalls = around.some((at) => hasTag(scan, at, 'past') && !isIn(scan, at + 1, 'trying'));
+  const around = clauses.flatMap((clause) => (overlap(clause, span) ? wordsAround(analysis, clause) : []));
+  // "I paid $75" is no answer to "how much should I send?", but is one to "how much was it?".
+  const wantsPlan =
+    !asked || (mentionsAny(situation.question, 'intent', scan.words) && !asksAboutPast(situation.question, scan.words));
+  const recalls = wantsPlan && around.some((at) => hasTag(scan, at, 'past') && !isIn(scan, at + 1, 'trying'));
   if (field.type === 'yes/no' || recalls || isDisowned(analysis, span)) return UNREAD;
   if (isText) return fitsText(analysis, field, span, asked) ? reading : UNREAD;
   const inPlace = readInPlace(analysis, field, span, claimed, asked);

@@ -90,11 +90,20 @@ describe('with a model', () => {
     ['Grandma reckons $75 or $90', '$75'],
     ['Grandma reckons $75 if the plumber agrees', '$75'],
     ['Grandma paid $75 to the plumber', '$75'],
+    ['Grandma reckons $75 - 90', '$75'],
     ['Grandma owns 75 chickens', '75'],
     ['Would $75 trigger a review?', '$75'],
   ])('takes no amount from %j, though the model quotes %j', async (text, quote) => {
     const { chat, model } = await at('amount', quoting('amount', quote));
     expect(asked(await chat.send(text))).toEqual(['amount']);
+    expect(model.requests).toHaveLength(1);
+  });
+
+  it('takes a value from the past when that is what was asked', async () => {
+    const model = scriptedModel(quoting('amount', '$75'));
+    const dispute = '1. Ask "How much was the charge?" as `amount` (money).\n2. Say "{amount}"';
+    const chat = await (await bank({ model, workflows: { dispute } })).start('dispute');
+    expect(said(await chat.send('Some dodgy plumber charged $75 behind poor grandma'))).toBe('75');
     expect(model.requests).toHaveLength(1);
   });
 
