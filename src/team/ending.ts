@@ -1,4 +1,4 @@
-import type { CallOutcome } from '../conversation/calls.ts';
+import { type CallOutcome, endingKey } from '../conversation/calls.ts';
 import { stopAsking } from './asking.ts';
 import { type Draft, log, post } from './draft.ts';
 import { TASK } from './members.ts';
@@ -20,7 +20,7 @@ export function finish(draft: Draft, end: NonNullable<State['end']>): void {
   log(draft, 'team.ended', end);
   if (state.parent === undefined || state.callKey === undefined || end.reason === 'cancelled') return;
   const body = { type: 'finished', key: state.callKey, outcome: outcomeOf(end) };
-  draft.sends.push({ stream: state.parent, key: `finish ${state.callKey}`, body });
+  draft.sends.push({ stream: state.parent, key: endingKey(state.callKey), body });
 }
 
 /** Ends a chat that ran its course, after one request for a summary if the team wants that. */

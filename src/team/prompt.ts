@@ -16,8 +16,8 @@ export function promptOf({ members, rounds }: Plan, { name, prompt }: AssistantO
 }
 
 /** Whether a member's model is shown a message of another. Whoever writes the summary is shown all. */
-export function isShown({ wait }: State, { from, to, text }: Message, name: string): boolean {
-  return from !== name && text !== '' && (to.includes(name) || (wait?.kind === 'summary' && to.length > 0));
+export function isShown({ wait }: State, { from, to, text, calls }: Message, name: string): boolean {
+  return from !== name && text !== '' && (to.includes(name) || (wait?.kind === 'summary' && !calls));
 }
 
 /** The chat as one assistant has seen it. `heard` holds what it reads in place of some messages, by their index. */
