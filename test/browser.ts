@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import { describeIf, findProgram } from './needs.ts';
 
 const inRoot = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
@@ -23,6 +23,8 @@ export function describeWithBrowser(title, suite) {
     'Chromium is not on the PATH, nor named by HEDDLE_TEST_CHROMIUM',
     title,
     () => {
+      // Each test is a whole visit, so that few pages need loading.
+      vi.setConfig({ testTimeout: 180_000 });
       beforeAll(async () => {
         if (!existsSync(inRoot('dist/console/widget.js'))) {
           const { createBuilder } = await import('vite');

@@ -1,92 +1,47 @@
-const refund = `---
-description: Refund an order
+import { CODE, verify } from './bank.ts';
+
+/** Markup that would show as an element, or run, in a page that took it for more than text. */
+export const markup = (where) => `<img src=x onerror=alert(1)><mark>${where}</mark>`;
+
+const delivery = `---
+description: Book a delivery ${markup('description')}
 examples:
-  - I want a refund
-  - give me my money back
+  - book a delivery
 ---
 1. Call \`get_order(customer_id)\` as \`order\`.
-2. Ask "How much of the {money(order.total)} should I refund?" as \`amount\` (money).
-3. If \`amount > 100\`:
-   - Ask \`supervisors\` "Refund {money(amount)}?" as \`approved\` (yes/no).
-   - If \`!approved\`:
-     - Say "That was not approved."
+2. If \`order.tier == "gold"\`:
+   - Say "Delivery is free."
+3. Say "${markup('workflow')} Your order is {order.item}."
+4. Ask "Where should it go?" as \`place\` (one of Home, Office).
+5. Ask "On which day?" as \`day\` (date).
+6. Ask "Any note for the driver?" as \`note\` (text).
+7. Ask \`dispatch\` "Deliver with the note {note}?" as \`approved\` (yes/no).
+   - If nobody answers in 2 hours:
      - Stop.
-4. Confirm "Shall I refund {money(amount)}?"
-5. Call \`refund(order_id: order.id, amount)\`.
-6. Say "Refunded."
+8. Confirm "Book it for {day}?"
+9. Call \`book(place, day, approved)\`.
+10. Say "Booked."
 `;
 
-const waiver = `---
-description: Waive a late fee
-examples: [waive my late fee]
+const extras = `---
+description: Add extras
 verify: false
 ---
-1. Confirm "Shall I ask for the fee to be waived?"
-2. Ask \`supervisors\` "Waive the fee?" as \`approved\` (yes/no).
-3. If \`approved\`:
-   - Call \`waive()\`.
-   - Say "The fee is waived."
+1. Ask "Which extras?" as \`extras\` (some of Wrapping, Card, Ribbon).
+2. Ask \`pricing\` "What do they cost?" as \`price\` (money).
+3. Ask \`pricing\` "Which box?" as \`box\` (one of Small, Large).
+4. Call \`add_extras(extras, price, box)\`.
 `;
 
-const complaint = `---
-description: Make a complaint
-examples: [I want to complain]
-verify: false
----
-1. Hand off to \`care\` "The customer has a complaint."
-`;
-
-const audit = `---
-internal: true
-verify: false
----
-1. Say "For staff only."
-`;
-
-const verify = `---
-role: verify
----
-1. Ask "What is your postcode?" as \`postcode\` (text).
-2. If \`postcode == 'N1'\`:
-   - Mark as verified.
-`;
-
-/** A small shop's workflows and tools, for `served` and `project`. Only traces hold the word "warehouse". */
+/** The config of a small shop whose workflow, and whose tool's result, hold markup. */
 export const shop = {
-  workflows: { refund, waiver, complaint, audit, verify },
+  workflows: { verify, delivery, extras },
   tools: {
-    get_order: { effect: 'lookup', execute: () => ({ id: 'O-1', total: 500, note: 'warehouse' }) },
-    refund: { execute: () => ({ note: 'warehouse' }) },
-    waive: { execute: () => null },
+    send_code: { execute: () => null },
+    check_code: { effect: 'read', execute: ({ code }) => ({ ok: code === CODE }) },
+    get_order: { effect: 'lookup', execute: () => ({ tier: 'basic', item: markup('tool') }) },
+    book: { execute: () => null },
+    add_extras: { execute: () => null },
   },
+  samples: [{ customerId: '7', says: ['book a delivery'] }],
 };
-
-/** The shop as a project's files, for a real process. Each waiver adds a line to the file `waived`. */
-export const shopFiles = {
-  ...Object.fromEntries(Object.entries(shop.workflows).map(([name, text]) => [`workflows/${name}.md`, text])),
-  'heddle.config.mjs': `import { appendFileSync } from 'node:fs';
-export default {
-  embeddings: false,
-  tools: {
-    get_order: { effect: 'lookup', execute: () => ({ id: 'O-1', total: 500 }) },
-    refund: { execute: () => null },
-    waive: { execute: () => appendFileSync(new URL('waived', import.meta.url), 'once\\n') },
-  },
-};`,
-};
-
-/** Starts a conversation of a verified customer over HTTP, and sends these messages with its token. */
-export async function begin(call, workflow, ...texts) {
-  const { body } = await call('POST', '/v1/conversations', { body: { customerId: '42', verified: true, workflow } });
-  const path = `/v1/conversations/${body.id}`;
-  const send = async (text, id) =>
-    (await call('POST', `${path}/messages`, { key: body.token, body: { text, id } })).body;
-  for (const text of texts) await send(text);
-  const request = async () => (await call('GET', `/v1/inbox?conversation=${body.id}`)).body.items[0];
-  return { ...body, path, send, request };
-}
-
-/** Makes a person's key over HTTP. */
-export async function keyFor(call, name, ...teams) {
-  return (await call('POST', '/v1/keys', { body: { name, teams } })).body;
-}

@@ -42,7 +42,8 @@ export interface Loaded<Data> {
   reload(): void;
 }
 
-const asError = (error: unknown) => (error instanceof Error ? error : new Error(String(error)));
+/** Whatever was thrown, as an error. */
+export const asError = (error: unknown) => (error instanceof Error ? error : new Error(String(error)));
 
 function useLoaded<Data>(path: string | undefined, load: () => Promise<Data>, everyMs?: number): Loaded<Data> {
   const [state, setState] = useState<{ path?: string; data?: Data; error?: Error }>({});

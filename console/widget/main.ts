@@ -1,3 +1,4 @@
+import { hideHandles } from '../../src/values/handles.ts';
 import { controlFor, keyboardFor } from '../client/controls.ts';
 import { button, controlElements, element } from './elements.ts';
 import { labelsOf } from './labels.ts';
@@ -64,10 +65,10 @@ function mount(script: HTMLScriptElement): void {
     for (const { from, text } of fresh) {
       const kind = from === 'customer' || from === 'expert' ? from : 'assistant';
       const name = element('b', {}, `${kind === 'customer' ? labels.you : labels[kind]}: `);
-      log.append(element('p', { class: kind }, name, element('span', { dir: 'auto' }, text)));
+      log.append(element('p', { class: kind }, name, element('span', { dir: 'auto' }, hideHandles(text))));
     }
     if (panel.hidden && fresh.length > 0 && last?.sequence) unread.hidden = false;
-    if (fault === 'refused' && last?.pending) input.value ||= last.pending.text;
+    if (fault && !pending && last?.pending) input.value ||= last.pending.text;
     welcome.hidden = messages.length > 0 || pending !== undefined || Boolean(workflow);
     pendingRow.hidden = !pending || messages.some((message) => message.id === pending.id);
     pendingRow.textContent = pending?.text ?? '';

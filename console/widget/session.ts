@@ -58,7 +58,11 @@ function memoryOf(name: string, scope: string) {
 function withEvent(state: ChatState, event: ConversationEvent): ChatState {
   const { sequence, time, from } = event;
   if (sequence <= state.sequence) return state;
-  if (event.type === 'turn.ended') return { ...state, sequence, status: event.data.status, asking: event.data.asking };
+  if (event.type === 'turn.ended') {
+    const { status, asking, message } = event.data;
+    const answered = message !== undefined && message === state.pending?.id;
+    return { ...state, sequence, status, asking, ...(answered && { pending: undefined, fault: undefined }) };
+  }
   if (event.type !== 'message') return state;
   return { ...state, sequence, messages: [...state.messages, { ...event.data, time, from }] };
 }
@@ -74,6 +78,7 @@ export function createSession({ base, ticket: given, start, onChange }: SessionO
 
   function update(change: Partial<ChatState>): void {
     state = { ...state, ...change };
+    if (!state.pending && memory.read().pending) memory.write({ pending: undefined });
     onChange(state);
   }
 
@@ -84,7 +89,6 @@ export function createSession({ base, ticket: given, start, onChange }: SessionO
       return;
     }
     console.error('Heddle:', error);
-    memory.write({ pending: undefined });
     const gone = ticket && [401, 404, 409].includes(status);
     const refused = ticket && [400, 413].includes(status);
     update({ pending: undefined, offline: false, fault: gone ? 'ended' : refused ? 'refused' : 'unavailable' });
@@ -116,12 +120,11 @@ export function createSession({ base, ticket: given, start, onChange }: SessionO
         memory.write({ ticket });
       }
       if (!stream) await refresh(ticket);
-      if (state.pending) {
-        await sendMessage({ base, bearer: ticket.token }, ticket.id, state.pending);
-        memory.write({ pending: undefined });
-        // A proxy may hold the event stream back.
-        await refresh(ticket);
-        update({ pending: undefined });
+      for (let message = state.pending; message; message = state.pending) {
+        await sendMessage({ base, bearer: ticket.token }, ticket.id, message);
+        // The event stream has not brought the reply. A proxy may be holding it back.
+        if (state.pending === message) await refresh(ticket);
+        if (state.pending === message) update({ pending: undefined });
       }
     } catch (error) {
       fail(error);
@@ -141,13 +144,13 @@ export function createSession({ base, ticket: given, start, onChange }: SessionO
     /** Shows the first state. A conversation under way is followed even while the chat is shut. */
     begin(): void {
       update({});
-      if (state.pending || memory.read().ticket || memory.read().open !== undefined) ticket && connect();
+      if (ticket && memory.read().open !== undefined) connect();
     },
     setOpen,
     retry: connect,
-    /** False when the message must wait for the one before it. */
+    /** False until the message before it is answered: a queued yes could consent to something not yet shown. */
     send(text: string): boolean {
-      if (busy || state.pending) return false;
+      if (state.pending) return false;
       const pending = outgoing(text);
       // A one-time code is never written to storage.
       if (!state.asking?.fields.some(({ type }) => type === 'code')) memory.write({ pending });
@@ -158,7 +161,7 @@ export function createSession({ base, ticket: given, start, onChange }: SessionO
     restart(): void {
       stream?.abort();
       [stream, ticket, state] = [undefined, undefined, EMPTY];
-      memory.write({ ticket, pending: undefined });
+      memory.write({ ticket });
       update({});
       setOpen(true);
     },

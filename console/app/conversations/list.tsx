@@ -53,7 +53,7 @@ export function ConversationList({ route }: { route: Route }) {
       </search>
       <ShowList list={list} empty={empty}>
         {(items) => (
-          <Table label="Conversations" columns={['First words', 'Customer', 'Workflow', 'Status', 'Last active']}>
+          <Table wraps label="Conversations" columns={['First words', 'Customer', 'Workflow', 'Status', 'Last active']}>
             {items.map((item) => (
               <tr key={item.id}>
                 <th scope="row">

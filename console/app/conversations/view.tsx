@@ -41,6 +41,11 @@ function SaveAsTest({ id }: { id: string }) {
           'The test is written to the project’s tests folder. It holds what the customer said: read it before you commit it.'
         )}
       </p>
+      {Boolean(saved?.differences?.length) && (
+        <p className="notice warm">
+          {['When it is replayed, the test does not pass yet:', ...(saved?.differences ?? [])].join('\n')}
+        </p>
+      )}
       {saved && <pre>{saved.yaml}</pre>}
     </div>
   );

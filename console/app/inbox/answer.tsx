@@ -24,7 +24,7 @@ const INPUTS = new Map([
   ['phone', { type: 'tel' }],
 ]);
 
-function AnswerControl({ item: { type, choices } }: { item: InboxItem }) {
+function AnswerControl({ item: { type, choices, context } }: { item: InboxItem }) {
   if (choices) {
     const several = type === 'some of';
     return (
@@ -39,10 +39,13 @@ function AnswerControl({ item: { type, choices } }: { item: InboxItem }) {
     );
   }
   if (type === 'text') {
+    // In a team chat an empty answer is an answer: it lets the chat go on.
+    const inChat = context.chat !== undefined;
     return (
       <label className="field">
         Your answer
-        <textarea name="value" rows={3} required />
+        {inChat && typeof context.choices === 'string' && <small>{context.choices}</small>}
+        <textarea name="value" rows={3} required={!inChat} />
       </label>
     );
   }

@@ -68,7 +68,7 @@ export function Keys({ teams }: { teams: readonly string[] }) {
         empty={<Empty title="Nobody has a key yet">Make one for each person who answers requests.</Empty>}
       >
         {(keys) => (
-          <Table label="Keys" columns={['Person', 'Teams', 'Made', 'Action']}>
+          <Table wraps label="Keys" columns={['Person', 'Teams', 'Made', 'Action']}>
             {keys.map((key) => (
               <tr key={key.id}>
                 <th scope="row">{key.name}</th>

@@ -81,7 +81,7 @@ function Outcome({ item: { status, answeredBy, answer, choices } }: { item: Inbo
   return (
     <div className={`notice ${status === 'answered' ? 'good' : ''}`} role="status">
       <strong>{`${inWords(status)}${answeredBy ? ` by ${answeredBy}` : ''}`}</strong>
-      {answer != null && <Value value={label ?? answer} />}
+      {answer != null && answer !== '' && <Value value={label ?? answer} />}
     </div>
   );
 }

@@ -3,11 +3,11 @@ import type { ProposalDetail } from '../../../src/server/learn-schemas.ts';
 import { apiPath } from '../../client/http.ts';
 import { useAction, useCall, useResource } from '../api.ts';
 import { inWords } from '../format.ts';
-import { GraphView } from '../parts/graph.tsx';
 import { Figures } from '../parts/labels.tsx';
 import { numbered, Switch } from '../parts/layout.tsx';
 import { Fault, Show } from '../parts/states.tsx';
 import { hrefOf } from '../route.ts';
+import { Diagram } from '../trace/diagram.tsx';
 import { linesOf } from '../trace/lines.ts';
 import { VIEWS } from '../trace/live-workflow.tsx';
 import { Source } from '../trace/source.tsx';
@@ -77,7 +77,7 @@ function Proposal({ proposal, onChange }: { proposal: ProposalDetail; onChange()
         </header>
         {view === 'diff' && <Diff diff={proposal.diff} />}
         {view === 'text' && <Source lines={linesOf(proposal.text)} />}
-        {view === 'diagram' && <GraphView label="Workflow diagram" shape={proposal.graph} />}
+        {view === 'diagram' && <Diagram graph={proposal.graph} />}
       </section>
       <section className="card padded stack" aria-label="Evidence">
         <h2>Evidence</h2>

@@ -77,7 +77,7 @@ export function Monitor({ route }: { route: Route }) {
       </search>
       <ShowList list={list} empty={empty}>
         {(runs) => (
-          <Table label="Runs" columns={['Run', 'Kind', 'Configuration', 'Status', 'Last active']}>
+          <Table wraps label="Runs" columns={['Run', 'Kind', 'Configuration', 'Status', 'Last active']}>
             {runs.map(({ id, title, kind, configuration, status, updatedAt }) => (
               <tr key={id}>
                 <th scope="row">

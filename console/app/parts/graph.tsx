@@ -1,5 +1,5 @@
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from '@dagrejs/dagre';
-import { useEffect, useId, useMemo, useRef, useState } from 'react';
+import { useId, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { numbered } from './layout.tsx';
 
 /** Layout time grows faster than the graph does. */
@@ -24,7 +24,14 @@ export interface GraphProps<Id> {
 
 function arrange<Id>({ nodes, edges }: Shape<Id>, across: boolean) {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
-  graph.setGraph({ rankdir: across ? 'LR' : 'TB', nodesep: 28, ranksep: across ? 50 : 30, marginx: 24, marginy: 24 });
+  graph.setGraph({
+    rankdir: across ? 'LR' : 'TB',
+    align: across ? undefined : 'UR',
+    nodesep: 28,
+    ranksep: across ? 50 : 30,
+    marginx: 24,
+    marginy: 24,
+  });
   // Dagre keeps names as object keys, so it is given numbers.
   const names = new Map(nodes.map(({ id }, index) => [id, String(index)]));
   const boxes = nodes.map((node, index) => {
@@ -57,15 +64,27 @@ function curveThrough(points: readonly Point[]): string {
 
 function Drawing<Id>({ label, shape, across = false, focus, marksOf }: GraphProps<Id>) {
   const { boxes, arrows, width, height } = useMemo(() => arrange(shape, across), [shape, across]);
-  const [zoom, setZoom] = useState(1);
+
   const viewport = useRef<HTMLElement>(null);
   const arrowhead = useId();
   const { x = 0, y = 0 } = (boxes.find(({ id }) => id === focus) ?? boxes[0])?.place ?? {};
-  useEffect(() => {
+  const [view, setView] = useState({ x, y, zoom: 1 });
+  const { zoom } = view;
+  useLayoutEffect(() => setView((before) => ({ ...before, x, y })), [x, y]);
+  useLayoutEffect(() => {
     const box = viewport.current;
-    box?.scrollTo({ left: x * zoom - box.clientWidth / 2, top: y * zoom - box.clientHeight / 2 });
-  }, [x, y, zoom]);
-  const zoomTo = (wanted: number) => setZoom(Math.max(LEAST_ZOOM, Math.min(MOST_ZOOM, wanted)));
+    box?.scrollTo(view.x * view.zoom - box.clientWidth / 2, view.y * view.zoom - box.clientHeight / 2);
+  }, [view]);
+
+  function zoomTo(wanted: number): void {
+    const box = viewport.current;
+    if (!box) return;
+    setView({
+      x: (box.scrollLeft + Math.min(box.clientWidth, width * zoom) / 2) / zoom,
+      y: (box.scrollTop + box.clientHeight / 2) / zoom,
+      zoom: Math.max(LEAST_ZOOM, Math.min(MOST_ZOOM, wanted)),
+    });
+  }
 
   return (
     <div className="graph">

@@ -83,18 +83,18 @@ export function Search({ label, value = '', onChange }: Omit<ChoiceProps, 'optio
   );
 }
 
+interface TableProps {
+  readonly label: string;
+  readonly columns: readonly string[];
+  /** Whether its cells speak for themselves, and so may wrap without their headings on a narrow screen. */
+  readonly wraps?: boolean;
+  readonly children: ReactNode;
+}
+
 /** A table that scrolls sideways when it must. The children are its rows. */
-export function Table({
-  label,
-  columns,
-  children,
-}: {
-  label: string;
-  columns: readonly string[];
-  children: ReactNode;
-}) {
+export function Table({ label, columns, wraps, children }: TableProps) {
   return (
-    <div className="table card">
+    <div className="table card" data-wraps={wraps}>
       <table aria-label={label}>
         <thead>
           <tr>

@@ -3,7 +3,7 @@ import type { ConversationEvent } from '../../../src/conversation/events.ts';
 import type { ProjectInfo } from '../../../src/server/schemas.ts';
 import { type Control, controlFor, keyboardFor, pickedText } from '../../client/controls.ts';
 import { isPassing, type Outgoing, outgoing, sendMessage } from '../../client/http.ts';
-import { useAction, useSession } from '../api.ts';
+import { asError, useSession } from '../api.ts';
 import { Badge, Status } from '../parts/labels.tsx';
 import { numbered } from '../parts/layout.tsx';
 import { Bubble, Composer, Messages } from '../parts/messages.tsx';
@@ -54,25 +54,27 @@ interface ChatProps extends Pick<ProjectInfo, 'samples'> {
 /** The customer's side of a conversation. A sample customer's next line is offered as a button. */
 export function Chat({ id, events, samples }: ChatProps) {
   const { access } = useSession();
-  const { run, busy, error } = useAction();
-  const [sent, setSent] = useState<Outgoing>();
+  const [{ sent, settled, error }, setSending] = useState<{ sent?: Outgoing; settled?: boolean; error?: Error }>({});
   const pane = useRef<HTMLElement>(null);
   const messages = events.flatMap((event) => (event.type === 'message' ? { ...event.data, from: event.from } : []));
   const { status, asking } = lastOf(events, 'turn.ended')?.data ?? {};
   const { customer, verified } = identityOf(events);
   const sample = samples.find(({ customerId }) => String(customerId) === customer);
   const next = sample?.says?.[messages.filter(({ from }) => from === 'customer').length];
-  const unseen = sent && !error && !messages.some((message) => message.id === sent.id) ? sent : undefined;
-  const control = busy || unseen ? undefined : controlFor(asking);
+  const answered = events.some(({ type, data }) => type === 'turn.ended' && data.message === sent?.id);
+  const logged = messages.some((message) => message.id === sent?.id);
+  const busy = sent !== undefined && !answered && !error && !(settled && logged);
+  const control = busy ? undefined : controlFor(asking);
 
-  function deliver(message: Outgoing): Promise<boolean> {
-    return run(async () => {
-      setSent(message);
-      await sendMessage(access, id, message);
-    });
+  async function send(text: string): Promise<boolean> {
+    // A text whose fate is unknown keeps its id, so that it cannot be handled twice.
+    const message = sent?.text === text && !answered && isPassing(error) ? sent : outgoing(text);
+    setSending({ sent: message });
+    const fault = await sendMessage(access, id, message).then(() => undefined, asError);
+    setSending((now) => (now.sent === message ? { ...now, settled: true, error: fault } : now));
+    return fault === undefined;
   }
-  // A text whose fate is unknown keeps its id, so that it cannot be handled twice.
-  const send = (text: string) => deliver(sent?.text === text && isPassing(error) ? sent : outgoing(text));
+
   const pick = (text: string) => {
     pane.current?.querySelector<HTMLElement>('.composer input')?.focus({ preventScroll: true });
     send(text);
@@ -86,8 +88,8 @@ export function Chat({ id, events, samples }: ChatProps) {
       </header>
       {sample?.note && <p className="crib">{sample.note}</p>}
       <Messages label="Messages" messages={messages}>
-        {messages.length === 0 && !unseen && <p className="quiet">Say what you need, as a customer would.</p>}
-        {unseen && busy && <Bubble from="customer" text={unseen.text} />}
+        {messages.length === 0 && !busy && <p className="quiet">Say what you need, as a customer would.</p>}
+        {busy && !logged && <Bubble from="customer" text={sent.text} />}
         {control && <Controls key={messages.length} control={control} onPick={pick} />}
         <div className="row quiet" role="status">
           {busy && 'Heddle is working…'}
@@ -99,7 +101,7 @@ export function Chat({ id, events, samples }: ChatProps) {
         <Fault error={error} />
       </Messages>
       {next && status !== 'closed' && (
-        <button type="button" className="suggestion" aria-disabled={busy} onClick={() => unseen || send(next)}>
+        <button type="button" className="suggestion" aria-disabled={busy} onClick={() => busy || send(next)}>
           <small>Say</small> {next}
         </button>
       )}

@@ -5,10 +5,10 @@ import type { WorkflowDetail } from '../../../src/server/schemas.ts';
 import { apiPath } from '../../client/http.ts';
 import { useResource } from '../api.ts';
 import { valueText } from '../format.ts';
-import { GraphView } from '../parts/graph.tsx';
 import { Badge, Status } from '../parts/labels.tsx';
 import { numbered, Switch } from '../parts/layout.tsx';
 import { Empty, Show } from '../parts/states.tsx';
+import { Diagram } from './diagram.tsx';
 import { linesOf, statesOf } from './lines.ts';
 import { type Pass, progressOf } from './progress.ts';
 import { Source } from './source.tsx';
@@ -46,6 +46,7 @@ function Reason({ decision }: { decision: Decision }) {
 
 function PassView({ pass, workflow, view }: { pass: Pass; workflow: WorkflowDetail; view: string }) {
   const lines = useMemo(() => linesOf(workflow.text).filter(({ kind }) => kind !== 'settings'), [workflow]);
+  const [hiding, setHiding] = useState(false);
   const states = statesOf(lines, pass);
   const steps = workflow.graph.nodes.filter(({ kind }) => !['start', 'end', 'on-failure', 'finally'].includes(kind));
   const cut = steps.filter(({ id }) => states.get(id) === 'cut').length;
@@ -56,19 +57,25 @@ function PassView({ pass, workflow, view }: { pass: Pass; workflow: WorkflowDeta
   return (
     <>
       {view === 'text' ? (
-        <Source lines={lines} states={states} focus={pass.current} under={reasons} />
-      ) : (
-        <GraphView
-          label="Workflow diagram"
-          shape={workflow.graph}
+        <Source
+          lines={hiding ? lines.filter(({ number }) => states.get(number) !== 'cut') : lines}
+          states={states}
           focus={pass.current}
-          marksOf={(id) => ({ state: states.get(id) })}
+          under={reasons}
         />
+      ) : (
+        <Diagram graph={workflow.graph} focus={pass.current} marksOf={(id) => ({ state: states.get(id) })} />
       )}
       <footer className="legend">
         <span data-state="current">Current</span>
         <span data-state="taken">Taken</span>
         <span data-state="cut">Pruned</span>
+        {cut > 0 && view === 'text' && (
+          <label className="check">
+            <input type="checkbox" checked={hiding} onChange={(event) => setHiding(event.target.checked)} />
+            Hide pruned
+          </label>
+        )}
         {cut > 0 && <Badge tone="warm">{`${cut} of ${steps.length} steps pruned`}</Badge>}
         {pass.outcome && <Status status={pass.outcome} />}
       </footer>

@@ -3,11 +3,11 @@ import type { Usage, WorkflowDetail } from '../../../src/server/schemas.ts';
 import { apiPath } from '../../client/http.ts';
 import { useResource } from '../api.ts';
 import { figure, inWords } from '../format.ts';
-import { GraphView } from '../parts/graph.tsx';
 import { Badge, Figures } from '../parts/labels.tsx';
 import { Heading, Switch } from '../parts/layout.tsx';
 import { Show } from '../parts/states.tsx';
 import { hrefOf } from '../route.ts';
+import { Diagram } from '../trace/diagram.tsx';
 import { linesOf } from '../trace/lines.ts';
 import { VIEWS } from '../trace/live-workflow.tsx';
 import { Source } from '../trace/source.tsx';
@@ -37,7 +37,11 @@ function Detail({ workflow }: { workflow: WorkflowDetail }) {
   const [view, setView] = useState('text');
   const lines = useMemo(() => linesOf(brokenText ?? text), [brokenText, text]);
   // Each refresh brings an equal graph, which need not be laid out again.
-  const [shape] = useState(graph);
+  const [firstGraph] = useState(graph);
+  const [settings, setSettings] = useState(false);
+  const shown = lines.filter(
+    ({ kind, number }) => settings || kind !== 'settings' || diagnostics.some(({ line }) => line === number),
+  );
   const steps = new Map(usage.steps.map((step) => [step.line, step]));
   const counts = OUTCOMES.map((outcome) => [inWords(outcome), figure(usage.outcomes[outcome] ?? 0)] as const);
   const noteOf = (line: number) => {
@@ -59,20 +63,25 @@ function Detail({ workflow }: { workflow: WorkflowDetail }) {
           <div className="row">
             <code>{file}</code>
             <Verdict diagnostics={diagnostics} />
-            {counted && <small>The numbers say how many runs reached each step</small>}
+            {view === 'text' && (
+              <label className="check">
+                <input type="checkbox" checked={settings} onChange={(event) => setSettings(event.target.checked)} />
+                Front matter
+              </label>
+            )}
+            {counted && <small>Bars show how many runs reached a step</small>}
           </div>
           <Switch label="View" value={view} options={VIEWS} onChange={setView} />
         </header>
         {view === 'text' ? (
           <Source
-            lines={lines}
+            lines={shown}
             under={(line) => <Findings diagnostics={diagnostics.filter((each) => each.line === line)} />}
             beside={(line) => counted && <Traffic step={steps.get(line)} runs={usage.runs} />}
           />
         ) : (
-          <GraphView
-            label="Workflow diagram"
-            shape={shape}
+          <Diagram
+            graph={firstGraph}
             marksOf={(id) => ({ note: noteOf(id), state: steps.get(id)?.droppedOut ? 'risky' : undefined })}
           />
         )}

@@ -1,0 +1,99 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { expect, it, onTestFinished } from 'vitest';
+import { CODE } from '../../test/bank.ts';
+import { describeWithBrowser, openPage } from '../../test/browser.ts';
+import { served } from '../../test/server.ts';
+import { markup, shop } from '../../test/shop.ts';
+
+/** The shop's Heddle, and its web site on another origin, which allows no inline script or style. */
+async function shopSite({ anonymous }) {
+  let html = '';
+  let policy = '';
+  const site = createServer((_, response) => {
+    response.writeHead(200, { 'content-type': 'text/html', 'content-security-policy': policy }).end(html);
+  }).listen(0, '127.0.0.1');
+  await once(site, 'listening');
+  onTestFinished(() => void site.close());
+  const origin = `http://127.0.0.1:${site.address().port}`;
+  const running = await served({ ...shop, server: { anonymous, origins: [origin] } });
+  const page = await openPage([origin, running.url]);
+  policy = `default-src 'self' ${running.url}`;
+  return {
+    ...running,
+    page,
+    sees: (text) => page.getByText(text).first().waitFor(),
+    press: (name) => page.getByRole('button', { name, exact: true }).click(),
+    async type(text) {
+      await page.getByLabel('Your message').fill(text);
+      await page.keyboard.press('Enter');
+    },
+    visit(attributes) {
+      html = `<!doctype html><head><script src="${running.url}/widget.js" ${attributes}></script></head><h1>Shop</h1>`;
+      return page.goto(origin);
+    },
+  };
+}
+
+describeWithBrowser('the chat widget', () => {
+  it('holds a whole anonymous conversation, across a reload and a wait for an expert', async () => {
+    const { page, visit, sees, press, type, heddle, argsOf } = await shopSite({ anonymous: true });
+    await visit('data-customer="7"');
+    await press('Chat with us');
+    await type('book a delivery');
+    await sees('What is the code?');
+    await type(CODE);
+    await press('Home');
+    await sees('On which day?');
+
+    await page.reload();
+    await page.getByLabel('Pick a date').fill('2031-05-06');
+    await press('Use this');
+    await sees('Any note for the driver?');
+    await type(markup('message'));
+    await sees('Waiting for our team');
+    await page.keyboard.press('Escape');
+    await heddle.inbox.answer((await heddle.inbox.list())[0].id, true, { by: 'sam' });
+    await page.getByRole('button', { name: 'New message' }).click();
+    await press('Yes');
+    await sees('Booked.');
+
+    expect(argsOf('book')).toEqual([{ place: 'Home', day: '2031-05-06', approved: true }]);
+    const shown = await page.getByRole('log').textContent();
+    for (const where of ['message', 'tool', 'workflow']) expect(shown).toContain(markup(where));
+    expect(await page.locator('mark, img').count()).toBe(0);
+    expect(shown).toContain('You: ••••••');
+
+    await visit('data-customer="8" data-open');
+    await sees('How can we help?');
+    expect(await page.getByRole('log').textContent()).toBe('');
+  });
+
+  it("takes a site's own token, and sends a message again under its id when the reply is lost", async () => {
+    const { page, visit, sees, press, call, heddle } = await shopSite({ anonymous: false });
+    const { body } = await call('POST', '/v1/conversations', { body: { customerId: '7', workflow: 'extras' } });
+    const ids = [];
+    await page.route('**/events?*', (route) => route.abort());
+    await page.route('**/messages', async (route) => {
+      if (route.request().method() !== 'POST') return route.continue();
+      if (ids.push(route.request().postDataJSON().id) > 1) return route.continue();
+      await route.fetch();
+      await route.abort();
+    });
+
+    await visit(`data-conversation="${body.id}" data-token="${body.token}" data-open data-label-use="Listo"`);
+    await page.getByLabel('Wrapping').check();
+    await page.getByLabel('Ribbon').check();
+    await press('Listo');
+    await sees('checking with a colleague');
+    expect(ids).toEqual([ids[0], ids[0]]);
+    const events = await (await heddle.resume(body.id)).events();
+    expect(events.filter(({ type }) => type === 'answer').map(({ data }) => data.value)).toEqual([
+      ['Wrapping', 'Ribbon'],
+    ]);
+
+    await heddle.erase('7');
+    await page.reload();
+    await sees('This conversation has ended.');
+  });
+});
