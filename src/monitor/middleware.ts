@@ -1,6 +1,6 @@
 import type { LanguageModelMiddleware } from 'ai';
 import { followWebStream, type StreamFollower } from './results.ts';
-import { type AgentOptions, type Recorder, type RunScope, Speaker } from './speaker.ts';
+import { type AgentOptions, type RunScope, type ScopedRecorder, Speaker } from './speaker.ts';
 import { jsonText } from './texts.ts';
 
 type Call = Parameters<NonNullable<LanguageModelMiddleware['wrapGenerate']>>[0];
@@ -9,7 +9,7 @@ type Generated = Awaited<ReturnType<Call['doGenerate']>>;
 type Part = Awaited<ReturnType<Call['doStream']>>['stream'] extends ReadableStream<infer Each> ? Each : never;
 
 /** Records what is new in a prompt: the results of the tools that the model last called, and the messages since. */
-function listen(recorder: Recorder, speaker: Speaker, scope: RunScope, prompt: Prompt): Prompt {
+function listen(recorder: ScopedRecorder, speaker: Speaker, scope: RunScope, prompt: Prompt): Prompt {
   const turn = prompt.findLastIndex(({ role }) => role === 'assistant');
   const last = prompt[turn];
   const calls = last?.role === 'assistant' ? last.content.filter((part) => part.type === 'tool-call') : [];
@@ -43,7 +43,7 @@ function rewritten<T>(parts: readonly T[], hasText: (part: T) => boolean, change
 
 /** AI SDK middleware that records a model's calls as one agent's turns. */
 export function agentMiddleware(
-  recorder: Recorder,
+  recorder: ScopedRecorder,
   options: AgentOptions & { readonly name: string },
 ): LanguageModelMiddleware {
   const speaker = new Speaker(recorder, options);

@@ -12,7 +12,7 @@ import type { Entry, Recording } from './recording.ts';
 import { type RegisterOptions, registerAgent } from './register.ts';
 import { follow } from './results.ts';
 import { loadRecording } from './runs.ts';
-import type { AgentOptions, Recorder, RunScope } from './speaker.ts';
+import type { AgentOptions, RunScope, ScopedRecorder } from './speaker.ts';
 
 /** Where a monitor keeps its recordings, and what its guards may use. */
 export interface MonitorOptions {
@@ -101,7 +101,7 @@ export function createMonitor(options: MonitorOptions = {}): Monitor {
       report(error);
     }
   };
-  const recorder: Recorder = {
+  const recorder: ScopedRecorder = {
     scope: () => scopes.getStore() ?? ownScope,
     within: (scope, work) => scopes.run(scope, work),
     add: (scope, entry) => add(scope.id, entry),

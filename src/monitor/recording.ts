@@ -28,6 +28,7 @@ export const EntrySchema = z.discriminatedUnion('type', [
     ...acted,
     text: z.string(),
     to: z.array(name).readonly().optional(),
+    original: z.string().optional(),
     context: z.string().optional(),
     ms: count.optional(),
   }),

@@ -1,7 +1,7 @@
 import { HeddleError } from '../errors.ts';
 import { suggest } from '../suggest.ts';
 import { type Follower, follow } from './results.ts';
-import { type AgentOptions, type Recorder, type RunScope, Speaker } from './speaker.ts';
+import { type AgentOptions, type RunScope, type ScopedRecorder, Speaker } from './speaker.ts';
 import { joinChunks, jsonText, textOf } from './texts.ts';
 
 /** One of an agent's methods: its name, or the method itself. */
@@ -40,7 +40,7 @@ function keyOf(agent: object, method: unknown, option: string): string {
   throw new HeddleError(`\`${option}\`: the agent has no method \`${given}\`. ${suggest(given, methods.keys())}`);
 }
 
-function followerOf(recorder: Recorder, speaker: Speaker, scope: RunScope, roles: ReadonlySet<string>): Follower {
+function followerOf(recorder: ScopedRecorder, speaker: Speaker, scope: RunScope, roles: ReadonlySet<string>): Follower {
   const started = performance.now();
   const value = (result: unknown) => {
     if (roles.has('output')) speaker.said(scope, result, started);
@@ -65,7 +65,7 @@ function followerOf(recorder: Recorder, speaker: Speaker, scope: RunScope, roles
 
 /** Wraps an agent's methods in place. Returns what undoes it. */
 export function registerAgent<Agent extends object>(
-  recorder: Recorder,
+  recorder: ScopedRecorder,
   agent: Agent,
   options: RegisterOptions<Agent> & { readonly name: string },
 ): () => void {

@@ -2,13 +2,18 @@ import type { LogEvent } from '../conversation/log.ts';
 import { HeddleError } from '../errors.ts';
 import { isObject, type JsonObject } from '../json.ts';
 import type { Store, StreamFilter, StreamInfo } from '../store/store.ts';
+import { TASK } from '../team/members.ts';
 import { hideHandles } from '../values/handles.ts';
-import { RECORDED } from './journal.ts';
-import { type Entry, EntrySchema, type Recording } from './recording.ts';
+import { SYSTEM } from './graph.ts';
+import { appendEntries, masked, RECORDED, RECORDING } from './journal.ts';
+import { type Entry, EntrySchema, type Recording, type RunDetails } from './recording.ts';
 import { jsonText } from './texts.ts';
 
 /** The kind of the streams that put a run at risk in the inbox. They are not runs themselves. */
 export const ALERT = 'alert';
+
+/** What was said of a conversation or a team chat afterwards. Its own log takes nothing from outside. */
+const OUTCOMES = 'monitor-outcomes';
 
 const shown = (value: unknown) => (value == null ? undefined : hideHandles(jsonText(value)));
 
@@ -17,6 +22,8 @@ interface Memory {
   readonly verifying: Set<unknown>;
   readonly teams: Map<unknown, string>;
   outcome?: number;
+  /** In a team chat, a person's answer is also a message. */
+  isTeam?: boolean;
 }
 
 /** A conversation succeeded if a task was completed, and nothing failed or was handed to a person. */
@@ -30,8 +37,25 @@ function ended(memory: Memory, outcome: unknown): object[] {
 function translate({ type, from: agent, to }: LogEvent, data: JsonObject, memory: Memory): object[] {
   if (type.startsWith(RECORDED)) return [{ ...data, type: type.slice(RECORDED.length), agent }];
   switch (type) {
-    case 'message':
-      return [{ type: 'output', agent, text: shown(data.text) ?? '', to: to === undefined ? undefined : [to] }];
+    case 'team.started': {
+      memory.isTeam = true;
+      const members = Array.isArray(data.members) ? data.members.filter(isObject) : [];
+      return [
+        { type: 'run', configuration: data.team, task: shown(data.task) },
+        ...members.map(({ name, prompt, model }) => ({ type: 'agent', agent: name, prompt, model })),
+      ];
+    }
+    case 'team.ended':
+      return [
+        ...(data.error === undefined ? [] : [{ type: 'error', agent: SYSTEM, text: shown(data.error) }]),
+        { type: 'run', status: data.error === undefined ? 'done' : 'failed' },
+      ];
+    case 'message': {
+      const text = shown(data.text) ?? '';
+      const receivers = Array.isArray(data.to) ? data.to : to === undefined ? undefined : [to];
+      if (!memory.isTeam || agent !== TASK) return [{ type: 'output', agent, text, to: receivers }];
+      return (receivers ?? []).map((receiver) => ({ type: 'input', agent: receiver, text, from: SYSTEM }));
+    }
     case 'tool.called': {
       const { tool, key: id, ms, status = 'ok' } = data;
       const texts = { args: shown(data.args), result: shown(data.result ?? data.error) };
@@ -53,11 +77,12 @@ function translate({ type, from: agent, to }: LogEvent, data: JsonObject, memory
     case 'task.ended':
       return memory.verifying.has(data.task) && data.outcome === 'completed' ? [] : ended(memory, data.outcome);
     case 'request.opened':
+      if (memory.isTeam) return [];
       if (data.kind === 'hand-off') return ended(memory, 'handed-off');
       memory.teams.set(data.id, `team:${data.team}`);
       return [{ type: 'output', agent, text: shown(data.question), to: [`team:${data.team}`] }];
     case 'request.ended':
-      if (data.status !== 'answered') return [];
+      if (memory.isTeam || data.status !== 'answered') return [];
       return [{ type: 'output', agent: memory.teams.get(data.id), text: shown(data.answer), to: ['heddle'] }];
     default:
       return [];
@@ -76,11 +101,26 @@ export function recordingOf(id: string, events: readonly LogEvent[]): Recording 
   return { id, entries };
 }
 
+const noRun = (id: string) =>
+  new HeddleError(`There is no run \`${id}\`. \`heddle monitor list\` shows those there are.`, 'not-found');
+
 /** A stored conversation, team chat or recorded run. */
 export async function loadRecording(store: Store, id: string): Promise<Recording> {
   const events = await store.events(id);
-  if (events.length > 0 || (await store.snapshot(id))) return recordingOf(id, events);
-  throw new HeddleError(`There is no run \`${id}\`. \`heddle monitor list\` shows those there are.`, 'not-found');
+  if (events.length === 0 && !(await store.snapshot(id))) throw noRun(id);
+  const { entries } = recordingOf(id, events);
+  const added = EntrySchema.safeParse((await store.records.get(OUTCOMES, id))?.value).data;
+  return { id, entries: added ? [...entries, added] : entries };
+}
+
+/** Gives any stored run its outcome or other details, in place of those that it had. */
+export async function describeRun(store: Store, id: string, details: RunDetails): Promise<void> {
+  const kind = (await store.snapshot(id))?.kind;
+  if (kind === undefined) throw noRun(id);
+  if (kind === RECORDING) return appendEntries(store, id, [{ type: 'run', ...details }]);
+  const before = EntrySchema.safeParse((await store.records.get(OUTCOMES, id))?.value).data;
+  const entry = JSON.stringify(masked({ ...before, type: 'run', ...details }));
+  await store.records.put(OUTCOMES, id, JSON.parse(entry), { stream: id });
 }
 
 /** The stored runs of every kind, newest first. */

@@ -9,6 +9,8 @@ export interface SpanOptions {
   readonly content?: boolean | undefined;
   /** The globally registered provider's, unless given. */
   readonly tracer?: Tracer | undefined;
+  /** Runs that last grew before this time, in epoch milliseconds, are left out. It is now, unless given. */
+  readonly since?: number | undefined;
 }
 
 interface Operation {
@@ -125,7 +127,7 @@ function emitSpans({ id, entries }: Recording, options: SpanOptions & { readonly
  * one trace for each run that grew. Among any number of processes, one emits each event.
  */
 export function watchSpans(source: StoreSource, options: SpanOptions & PollOptions = {}): Watcher {
-  const since = Date.now();
+  const { since = Date.now() } = options;
   let traced = new Map<string, number>();
 
   async function emitNew(store: Store, { id, workflow }: StreamInfo): Promise<void> {

@@ -43,12 +43,16 @@ export interface RunScope {
 
 /** What a monitor gives to the agents that it records. Neither `add` nor `report` throws. */
 export interface Recorder {
-  scope(): RunScope;
-  within<T>(scope: RunScope, work: () => T): T;
   add(scope: RunScope, entry: Entry): void;
   report(error: unknown): void;
   readonly guardModel: ChatModel | undefined;
   readonly guardTimeoutMs: number | undefined;
+}
+
+/** A recorder that also knows which run the calling code is in. */
+export interface ScopedRecorder extends Recorder {
+  scope(): RunScope;
+  within<T>(scope: RunScope, work: () => T): T;
 }
 
 const RECENT_MESSAGES = 20;

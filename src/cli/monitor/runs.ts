@@ -7,9 +7,9 @@ import { readRecordings } from '../../monitor/formats/read.ts';
 import { indicatorsOf } from '../../monitor/indicators/indicators.ts';
 import type { Judgement } from '../../monitor/indicators/judge.ts';
 import { storedJudgements } from '../../monitor/indicators/judge.ts';
-import { appendEntries, createRun } from '../../monitor/journal.ts';
+import { createRun } from '../../monitor/journal.ts';
 import type { Recording } from '../../monitor/recording.ts';
-import { eachRun, loadRecording } from '../../monitor/runs.ts';
+import { describeRun, eachRun } from '../../monitor/runs.ts';
 import { wholeNumber, withExamples } from '../options.ts';
 import { printJson, table } from '../output.ts';
 import { deliver } from './files.ts';
@@ -115,14 +115,11 @@ export function defineRuns(monitor: Command): void {
     .action(draw);
 
   withExamples(monitor.command('outcome'), 'heddle monitor outcome run-42 1')
-    .description('Say how well a recorded run ended, for training')
+    .description('Say how well a run ended, for training')
     .argument('<run>', "the run's id")
     .argument('<score>', '1 for success and 0 for failure, or any other measure', anyNumber)
     .action(async (id: string, outcome: number, _, command: Command) => {
-      await withStore(command, async (store) => {
-        await loadRecording(store, id);
-        await appendEntries(store, id, [{ type: 'run', outcome }]);
-      });
+      await withStore(command, (store) => describeRun(store, id, { outcome }));
       console.log(`The outcome is now ${outcome}.`);
     });
 }
