@@ -2,7 +2,7 @@ import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
 import { serve, served } from '../../test/server.ts';
-import { begin, keyFor, shop } from '../../test/shop.ts';
+import { begin, keyFor, shop } from '../../test/service-desk.ts';
 import { runtimeOf } from '../runtime/heddle.ts';
 import { addressOf } from './origins.ts';
 import { createRateLimit } from './rate.ts';
@@ -72,6 +72,12 @@ describe('every route of the OpenAPI document', () => {
 });
 
 describe('keys and tokens', () => {
+  it('are refused at the proxy in words that an OpenAI client can show', async () => {
+    const { call } = await served(shop);
+    const { body } = await call('POST', '/v1/chat/completions', { key: 'wrong' });
+    expect(body).toMatchObject({ status: 401, error: { message: body.detail } });
+  });
+
   it('are stored only as hashes, and are never logged, nor is a message', async () => {
     const { call, key, heddle, logged } = await served(shop);
     const chat = await begin(call, 'refund', 'twelve dollars');

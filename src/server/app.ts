@@ -107,7 +107,7 @@ export function createApp(site: Site, routes: readonly Route[]): Hono {
         const refusal = refusalOf(thrown);
         if (refusal.code === 'internal') error = thrown instanceof Error ? thrown.stack : String(thrown);
         else if (refusal.code === 'unavailable') error = messageOf(thrown);
-        response = problemResponse(refusal);
+        response = problemResponse(refusal, route);
       }
 
       const { headers, status } = response;

@@ -38,11 +38,15 @@ export function refusalOf(error: unknown): Refusal {
   return new Refusal('unavailable', detail, { 'retry-after': '1' });
 }
 
-/** A refusal as `application/problem+json`. */
-export function problemResponse({ code, message: detail, headers }: Refusal): Response {
+/** Clients of OpenAI's API, which the proxy's routes imitate, look for `error.message`. */
+const OPENAI_ROUTE = /\/(chat\/completions|models)$/;
+
+/** A refusal on a route as `application/problem+json`. */
+export function problemResponse({ code, message: detail, headers }: Refusal, route = ''): Response {
   const status = STATUSES[code];
   const problem: Problem = { type: 'about:blank', title: STATUS_CODES[status] ?? code, status, detail, code };
-  return new Response(JSON.stringify(problem), {
+  const error = OPENAI_ROUTE.test(route) ? { message: detail, type: code, code } : undefined;
+  return new Response(JSON.stringify({ ...problem, error }), {
     status,
     headers: { ...headers, 'content-type': 'application/problem+json' },
   });

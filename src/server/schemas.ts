@@ -101,13 +101,7 @@ export type Started = z.infer<typeof Started>;
 /** A customer's message. */
 export const MessageRequest = z.strictObject({
   text: z.string(),
-  id: z
-    .string()
-    .min(1)
-    .max(200)
-    .refine((id) => !id.startsWith('finish '), 'ids that start with "finish " name the ends of calls')
-    .optional()
-    .describe('An id that was sent before gets the first reply again'),
+  id: z.string().min(1).max(200).optional().describe('An id that was sent before gets the first reply again'),
 });
 export type MessageRequest = z.infer<typeof MessageRequest>;
 

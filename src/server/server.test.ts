@@ -7,8 +7,9 @@ import { Hono } from 'hono';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { gate, project, said } from '../../test/project.ts';
 import { callerOf, eventsAt, serve, served } from '../../test/server.ts';
-import { begin, shop } from '../../test/shop.ts';
+import { begin, shop } from '../../test/service-desk.ts';
 import { describeEachSharedStore } from '../../test/stores.ts';
+import { endingKey } from '../conversation/calls.ts';
 import { HeddleError } from '../errors.ts';
 import { runtimeOf } from '../runtime/heddle.ts';
 import { MAX_STREAMS } from './event-stream.ts';
@@ -49,6 +50,12 @@ describe('the event stream', () => {
     const all = await eventsAt(`${url}${path}/events`, bearer(key));
     expect(await all.until(isDone)).toEqual((await call('GET', path)).body.events);
     expect(all.text()).toContain('warehouse');
+  });
+
+  it('shows dots where a card number was', async () => {
+    const { call } = await served(shop);
+    const { path, token } = await begin(call, 'refund', 'My card is 4111 1111 1111 1111');
+    expect(said((await call('GET', `${path}/messages`, { key: token })).body)).toContain('My card is •••• ••••');
   });
 
   it('resumes after Last-Event-ID, whatever the URL says', async () => {
@@ -154,7 +161,7 @@ describe('the operator', () => {
     const refund = { execute: (_, { suspend }) => suspend() };
     const { call, calls } = await served({ ...shop, tools: { ...shop.tools, refund } });
     const { path, send } = await begin(call, 'refund', '$20', 'yes');
-    await send('hello', `finish ${calls.at(-1).key}`);
+    await send('hello', endingKey(calls.at(-1).key));
     const ended = await call('POST', `/v1/calls/${encodeURIComponent(calls.at(-1).key)}`, { body: { result: null } });
     expect(ended.status).toBe(204);
     expect(said((await call('GET', path)).body.reply)).toContain('Refunded.');

@@ -86,8 +86,8 @@ export function createServer(heddle: Heddle, options: ServerOptions = {}): Heddl
   const listening: Server[] = [];
   const underWay = new Set<Promise<unknown>>();
   let closed: Promise<void> | undefined;
-  // Every event stream listens to these.
-  setMaxListeners(0, closer.signal, runtime.closing);
+  // Any number of requests may listen to it.
+  setMaxListeners(0, closer.signal);
 
   const site: Site = {
     heddle,

@@ -3,7 +3,7 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { loopback } from '../../test/models.ts';
 import { project } from '../../test/project.ts';
 import { serve } from '../../test/server.ts';
-import { shop } from '../../test/shop.ts';
+import { shop } from '../../test/service-desk.ts';
 import { describeEachSharedStore } from '../../test/stores.ts';
 import { signatureOf } from './webhook.ts';
 

@@ -3,7 +3,7 @@ import { heddle } from '../../../test/cli.ts';
 import { folderWith } from '../../../test/folders.ts';
 import { said } from '../../../test/project.ts';
 import { serveProcess } from '../../../test/server.ts';
-import { begin, shopFiles } from '../../../test/shop.ts';
+import { begin, shopFiles } from '../../../test/service-desk.ts';
 
 it('prints a sign-in link whose key works, logs JSON without it, and stops cleanly', async () => {
   const { url, key, call, output, stop } = await serveProcess(folderWith(shopFiles), { env: { HEDDLE_API_KEY: '' } });

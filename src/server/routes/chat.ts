@@ -4,6 +4,7 @@ import { HeddleError } from '../../errors.ts';
 import { CONVERSATION, stateOf } from '../../runtime/conversations.ts';
 import { follow } from '../../runtime/follow.ts';
 import type { Snapshot } from '../../store/store.ts';
+import { hideHandles } from '../../values/handles.ts';
 import { bearerOf } from '../access.ts';
 import { type Caller, issueToken } from '../credentials.ts';
 import { createEventStreams } from '../event-stream.ts';
@@ -23,7 +24,12 @@ function forCustomer(event: ConversationEvent): EventOf<'message'> | EventOf<'tu
   const { stream, sequence, time, version } = event;
   const envelope = { stream, sequence, time, version, from: event.from.replace(/^expert:.*/s, 'expert') };
   if (event.type === 'message')
-    return { ...envelope, to: event.to, type: event.type, data: { id: event.data.id, text: event.data.text } };
+    return {
+      ...envelope,
+      to: event.to,
+      type: event.type,
+      data: { id: event.data.id, text: hideHandles(event.data.text) },
+    };
   if (event.type !== 'turn.ended') return undefined;
   const { status, asking, message } = event.data;
   // How long a turn took could tell whether a claimed customer exists.

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { folderWith } from '../../../test/folders.ts';
 import { said } from '../../../test/project.ts';
 import { eventsAt, served, serveProcess } from '../../../test/server.ts';
-import { begin, keyFor, shop, shopFiles } from '../../../test/shop.ts';
+import { begin, keyFor, shop, shopFiles } from '../../../test/service-desk.ts';
 import { describeEachSharedStore } from '../../../test/stores.ts';
 
 const ACTIONS = { claim: {}, release: {}, answer: { value: true }, decline: {}, messages: { text: 'Hi' }, close: {} };
