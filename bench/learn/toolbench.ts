@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { rerank } from '../../src/agents/rerank.ts';
 import { writeWorkflows } from '../../src/learn/files.ts';
 import { learnWorkflows, sourcesFor } from '../../src/learn/learn.ts';
-import { judgeWorkflow } from '../../src/learn/model/judge.ts';
+import { type Judgement, judgeWorkflow } from '../../src/learn/model/judge.ts';
 import { openStage } from '../../src/learn/replay/replay.ts';
 import { openingOf } from '../../src/learn/run.ts';
 import { readCatalogue } from '../../src/learn/transcripts/catalogue.ts';
@@ -10,6 +10,8 @@ import { readTranscripts } from '../../src/learn/transcripts/read.ts';
 import { createLibrary } from '../../src/library/library.ts';
 import type { ChatModel } from '../../src/models/model.ts';
 import { parseWorkflow } from '../../src/workflow/parse.ts';
+
+type Stage = 'retrieved' | 'reranked' | 'completed' | 'sameCalls';
 
 /**
  * Takes ToolBench's answer files through every stage. Each request is routed to a workflow, which then runs against
@@ -30,7 +32,7 @@ export async function learnToolBench(folder: string, out: string, model?: ChatMo
     new Map(learned.workflows.map(({ name, text }) => [name, text])),
     sourcesFor(runs, { tools }),
   );
-  const rows = [];
+  const rows: (Record<Stage, boolean | undefined> & { name: string; judgement?: Judgement })[] = [];
   try {
     for (const {
       name,
@@ -58,7 +60,7 @@ export async function learnToolBench(folder: string, out: string, model?: ChatMo
   } finally {
     await Promise.all([library.close(), stage.close()]);
   }
-  const count = (key: 'retrieved' | 'reranked' | 'completed' | 'sameCalls') => rows.filter((row) => row[key]).length;
+  const count = (key: Stage) => rows.filter((row) => row[key]).length;
   return {
     extracted: runs.length,
     lost: skipped.lost,

@@ -51,7 +51,15 @@ function resultFor(tool: string, script: Script, byCustomer: ReadonlyMap<string,
     )[0];
   const drawn = own(script.tool_results, tool) ?? own(script.assumed_results, tool);
   return (
-    drawn ?? given(byCustomer.get(String(script.customer_id)) ?? []) ?? given([...byCustomer.values()].flat()) ?? null
+    drawn ??
+    given(byCustomer.get(String(script.customer_id)) ?? []) ??
+    given(
+      [...byCustomer.values()]
+        .flat()
+        .filter(({ calls }) => calls.some((call) => call.tool === tool))
+        .slice(0, 20),
+    ) ??
+    null
   );
 }
 

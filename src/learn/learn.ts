@@ -66,7 +66,7 @@ export interface Learned {
 export const MAX_TASK_RUNS = 1000;
 const LEAST_CUSTOMERS_TO_HOLD_OUT = 10;
 const ROUTING = /^(?:(?:classify|detect|identify|set) intent|intent \w+|route request)$/;
-const CALLABLE = /^[\p{L}\p{N}_][\p{L}\p{N}_.:/-]{0,127}$/u;
+const CALLABLE = /^[\p{L}_][\p{L}\p{N}_]*$/u;
 
 /** A customer's runs all fall on one side, whatever their order in the files. */
 function holdOut(runs: readonly Run[], share: number): LearnedWorkflow['runs'] {

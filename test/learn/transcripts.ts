@@ -1,4 +1,5 @@
 import { createHeddle } from 'heddle';
+import { own } from '../../src/json.ts';
 import { readChat } from '../../src/learn/transcripts/chat.ts';
 import { seeded } from '../../src/monitor/random.ts';
 
@@ -10,8 +11,7 @@ export function eventsOf(play, customer) {
   const events = [];
   play(customer, {
     call(tool, args) {
-      const given = customer.results[tool] ?? { ok: true };
-      const result = typeof given === 'function' ? given(args) : given;
+      const result = own(customer.results, tool) ?? { ok: true };
       events.push({ tool, args, result });
       return result;
     },
@@ -90,8 +90,7 @@ export async function misfits(folder, { play, tools }, customers, workflow) {
   const standIns = Object.entries(tools).map(([tool, effect]) => {
     const execute = (args) => {
       made.push({ tool, args });
-      const given = playing.results[tool] ?? { ok: true };
-      return typeof given === 'function' ? given(args) : given;
+      return own(playing.results, tool) ?? { ok: true };
     };
     return [tool, { effect, execute }];
   });

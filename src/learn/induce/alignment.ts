@@ -48,18 +48,24 @@ export function advance(trace: Trace, tool: string): RecordedCall | undefined {
   return call;
 }
 
-/** Among the next calls of these traces, the tool that the fewest of the others still have ahead of them. */
+/** Among the next calls of these traces, the tool that least often comes after one of the others. */
 export function earliestTool(traces: readonly Trace[]): string | undefined {
   const count = (trace: Trace, tool: string) => aheadOf(trace).filter((call) => call.tool === tool).length;
-  const ranked = [...groupBy(traces, (trace) => aheadOf(trace)[0]?.tool ?? '')].map(([tool, group]) => {
+  const heads = [...groupBy(traces, (trace) => aheadOf(trace)[0]?.tool ?? '')].map(([tool, group]) => {
     const counts = group.map((trace) => count(trace, tool)).sort((a, b) => a - b);
-    const usual = counts[Math.floor(counts.length / 2)] ?? 1;
-    const later = weightOf(traces, (trace) => aheadOf(trace)[0]?.tool !== tool && count(trace, tool) >= usual);
-    const now = weightOf(group);
-    return { tool, now, lateness: (later + 0.5) / (now + 0.5) };
+    return { tool, group, usual: counts[Math.floor(counts.length / 2)] ?? 1 };
   });
-  const inOrder = ranked.filter(({ lateness }) => lateness < 0.25).sort((a, b) => a.now - b.now);
-  return (inOrder[0] ?? ranked.sort((a, b) => a.lateness - b.lateness)[0])?.tool;
+  type Head = (typeof heads)[number];
+  const leads = (first: Head, second: Head) =>
+    weightOf(first.group, (trace) => count(trace, second.tool) >= second.usual);
+  const ranked = heads.map((head) => {
+    const shares = heads.map((other) =>
+      other === head ? 0 : leads(other, head) / (leads(other, head) + leads(head, other) + 1),
+    );
+    return { ...head, lateness: Math.max(0.3, ...shares) };
+  });
+  // Among equals the rarest goes first, so that slips are out of the way before the forks are learned.
+  return ranked.sort((a, b) => a.lateness - b.lateness || weightOf(a.group) - weightOf(b.group))[0]?.tool;
 }
 
 /** Whether so many traces would hardly all do something that has this chance. */
@@ -72,7 +78,11 @@ export function sharedTools(side: readonly Trace[], other: readonly Trace[], bey
   const common = [...toolsAhead(side)].filter((tool) => {
     const [here, there] = [rateOf(side, willCall(tool)), rateOf(other, willCall(tool))];
     if (there > 0.5 || (there > 0.15 * here && other.filter(willCall(tool)).length > 1)) return true;
-    return other.length > 0 && !isBeyondChance(other, 1 - here);
+    // A customer's runs mostly go the same way, so here each customer counts once.
+    const alone = [...groupBy(other, ({ customer }) => customer).values()].flatMap(([first]) =>
+      first ? { ...first, weight: 1 } : [],
+    );
+    return other.length > 0 && !isBeyondChance(alone, 1 - here);
   });
   const shared = new Set([...beyond, ...common]);
   const usual = new Set([...shared].filter((tool) => rateOf(other, willCall(tool)) > 0.3));
@@ -86,6 +96,13 @@ export function sharedTools(side: readonly Trace[], other: readonly Trace[], bey
     return rateOf(side, willCall(tool)) < 0.7 && rateOf(callers, follows) >= 0.5;
   };
   return new Set([...shared, ...[...toolsAhead(side)].filter(isLater)]);
+}
+
+/** Whether these traces never come to the calls that most of the others go on to. */
+export function partsForGood(traces: readonly Trace[], others: readonly Trace[], shared: ReadonlySet<string>): boolean {
+  const usual = [...shared].filter((tool) => rateOf(others, willCall(tool)) > 0.7);
+  const comesThere = (trace: Trace) => usual.some((tool) => willCall(tool)(trace));
+  return usual.length > 0 && rateOf(traces, comesThere) < 0.2 && isBeyondChance(traces, 1 - rateOf(others, comesThere));
 }
 
 /** Whether these traces make no more calls, slips aside, while the others do. */

@@ -94,9 +94,9 @@ function linesOfStep(step: Draft): string[] {
     case 'set':
       return [`- Set \`${step.name}\` to \`${step.source}\`.`];
     case 'say':
-      return [`- Say ${quoted(step.text)}.`];
+      return [`- Say ${quoted(step.text)}`];
     case 'confirm':
-      return [`- Confirm ${quoted(step.text)}.`];
+      return [`- Confirm ${quoted(step.text)}`];
     case 'if':
       return linesOfIf(step, 'If');
     case 'for-each':

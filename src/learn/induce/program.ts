@@ -6,6 +6,7 @@ import {
   earliestTool,
   isBeyondChance,
   nearCall,
+  partsForGood,
   passOver,
   sharedTools,
   verdictOn,
@@ -113,8 +114,9 @@ function findExit(traces: readonly Trace[], beyond: Beyond, builder: Builder): B
     const others = traces.filter((trace) => endingOf(trace).join(' ') !== key);
     if (ending.length > MAX_EXIT_CALLS || customersIn(group) < 2 || customersIn(others) < 2) continue;
     // An ordinary fork serves for calls that are this way's alone, or that most runs come to in the end.
-    const later = shareOf([...others, ...beyond.waiting], (trace) => endingOf(trace).includes(ending[0] ?? ''));
-    if (ending.length > 0 && (later < 0.03 || later > 0.5)) continue;
+    const rest = [...others, ...beyond.waiting];
+    const callers = ending.map((tool) => rest.filter((trace) => endingOf(trace).includes(tool)).length);
+    if (callers.some((count) => count < Math.max(2, 0.03 * rest.length) || count > 0.5 * rest.length)) continue;
     const labels = traces.map((trace) => endingOf(trace).join(' ') === key);
     const found = explain(traces, labels, builder);
     if (!found || ('join' in found.condition && (found.condition.join === '&&' || ending.length > 0))) continue;
@@ -125,10 +127,10 @@ function findExit(traces: readonly Trace[], beyond: Beyond, builder: Builder): B
     }));
     if (rateOf(leaving, (trace) => endingOf(trace).join(' ') === key) < 0.7 || !stops(past, staying, beyond)) continue;
     const { steps, condition } = found.adopt();
-    const [gone, rest] = sidesOf(traces, condition, labels);
+    const [gone, left] = sidesOf(traces, condition, labels);
     const calls = ending.flatMap((tool) => callSteps(tool, gone, builder, true));
     const arm = stopped({ steps: calls, traces: gone }, builder);
-    return { steps: [...steps, { kind: 'if', condition, steps: arm.steps, otherwise: [] }], traces: rest };
+    return { steps: [...steps, { kind: 'if', condition, steps: arm.steps, otherwise: [] }], traces: left };
   }
   return undefined;
 }
@@ -141,10 +143,15 @@ function fork(condition: Condition | string, [yes, no]: [Trace[], Trace[]], beyo
     waiting: [...beyond.waiting, ...other],
     first,
   });
-  let taken = build(yes, past(yes, no, beyond.first), builder);
-  if (stops(taken.traces, no, beyond)) taken = stopped(taken, builder);
-  let otherwise = taken.traces.length > 0 ? build(no, past(no, taken.traces), builder) : { steps: [], traces: no };
-  if (taken.traces.length > 0 && stops(otherwise.traces, taken.traces, beyond)) otherwise = stopped(otherwise, builder);
+  const arm = (side: readonly Trace[], other: readonly Trace[], first?: string): Block => {
+    const joins = (trace: Trace) => aheadOf(trace).some(({ tool }) => beyond.tools.has(tool));
+    const leaves =
+      beyond.mayStop && rateOf(other, joins) > 0.5 && partsForGood(side, [...other, ...beyond.waiting], beyond.tools);
+    const block = build(side, leaves ? { ...TOP, first } : past(side, other, first), builder);
+    return (leaves && block.traces.length > 0) || stops(block.traces, other, beyond) ? stopped(block, builder) : block;
+  };
+  const taken = arm(yes, no, beyond.first);
+  const otherwise = taken.traces.length > 0 ? arm(no, taken.traces) : { steps: [], traces: no };
   const isEmpty = taken.steps.length + otherwise.steps.length === 0;
   return {
     steps: isEmpty ? [] : [{ kind: 'if', condition, steps: taken.steps, otherwise: otherwise.steps }],
@@ -216,8 +223,14 @@ export function build(start: readonly Trace[], outer: Beyond, builder: Builder):
   for (let round = 0; round < 10 * MAX_STEPS && steps.length < MAX_STEPS && traces.length > 0; round++) {
     const exit: Block | undefined = hasNews && beyond.mayStop ? findExit(traces, beyond, builder) : undefined;
     const { tools, first } = beyond;
+    const callers = groupBy(traces.flatMap(aheadOf), ({ tool }) => tool);
+    // A shared call belongs in the block when one of the block's own, and no mere stray, comes after it.
     const isDue = (trace: Trace) =>
-      aheadOf(trace)[0]?.tool === first || aheadOf(trace).some(({ tool }) => !tools.has(tool));
+      aheadOf(trace).some(({ tool }, at) =>
+        at === 0
+          ? tool === first || !tools.has(tool)
+          : !tools.has(tool) && (callers.get(tool)?.length ?? 0) > Math.max(1, 0.05 * traces.length),
+      );
     const due: Trace[] = exit ? [] : traces.filter((trace) => aheadOf(trace).length > 0 && isDue(trace));
     const tool: string | undefined = due.some((trace) => aheadOf(trace)[0]?.tool === first) ? first : earliestTool(due);
     const next: Block | undefined =

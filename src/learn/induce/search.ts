@@ -44,7 +44,9 @@ function columnOf(feature: Feature, traces: readonly Trace[], labels: Labels): C
   };
   const groups = [...groupBy(rows, valueAt)].map(([value, members]) => {
     const first = traces[members[0] ?? 0]?.customer;
-    const isPrivate = typeof value === 'string' && (value.length > 80 || PERSONAL.test(feature.source));
+    const isPrivate =
+      typeof value === 'string' &&
+      (value.length > 80 || (/[.[]/.test(feature.source) && PERSONAL.test(feature.source)));
     const several = members.some((at) => traces[at]?.customer !== first);
     return { value, rows: members, shared: value !== PRESENT && !isPrivate && several };
   });
@@ -144,8 +146,11 @@ function isTelling({ condition }: Explanation, traces: readonly Trace[], labels:
       customers: customersIn(traces, (_, at) => on(at) && labels[at] === side),
     };
   });
+  // A few customers with many runs each can always be told from the rest by some number.
+  const hasCut = testsOf(condition).some(({ operator }) => operator.startsWith('>'));
+  const least = hasCut && traces.length > 2 * customersIn(traces) ? 4 : 2;
   const [held, failed] = sides;
-  return !!held && !!failed && held.rate - failed.rate > 0.3 && sides.every(({ customers }) => customers > 1);
+  return !!held && !!failed && held.rate - failed.rate > 0.3 && sides.every(({ customers }) => customers >= least);
 }
 
 /**

@@ -1,5 +1,5 @@
 import { own } from '../../json.ts';
-import { commonest, type RecordedCall, type Run } from '../run.ts';
+import { commonest, type RecordedCall, type Run, shareOf } from '../run.ts';
 import { aheadOf } from './alignment.ts';
 import { allOf, type Draft, type Drafts, indented, linesOf, mapBlocks, type Sources } from './draft.ts';
 import { type Builder, build, TOP } from './program.ts';
@@ -16,14 +16,18 @@ export function wrapsUp(tool: string): boolean {
   return WRAP_UP.test(phraseOf(tool));
 }
 
-/** The tool that most runs end with, whichever way they went. */
+/** The tool that most runs end with, whichever way they went, if it only wraps up or is given nothing but the customer. */
 function lastToolOf(runs: readonly Run[]): string | undefined {
   const ending = commonest(
     runs.filter(({ calls }) => calls.length > 0),
     ({ calls }) => calls.at(-1)?.tool,
   );
   const isShared = ending.length >= 0.6 * runs.length && ending.some(({ calls }) => calls.length > 1);
-  return isShared && runs.length > 2 ? ending[0]?.calls.at(-1)?.tool : undefined;
+  const tool = ending[0]?.calls.at(-1)?.tool;
+  const isBare = ({ calls, customerId }: Run) =>
+    Object.values(calls.at(-1)?.args ?? {}).every((value) => String(value) === String(customerId));
+  const closes = wrapsUp(tool ?? '') || (ending.length >= 0.8 * runs.length && shareOf(ending, isBare) > 0.8);
+  return isShared && closes && runs.length > 2 ? tool : undefined;
 }
 
 function plainClosing(traces: readonly Trace[], last: string | undefined, { tools, results }: Builder): string {

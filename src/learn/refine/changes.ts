@@ -85,7 +85,11 @@ function insertions(text: string, workflow: Workflow, gap: Gap, visits: readonly
   const builder = builderFor(traces, sources, undefined, stepsOf(workflow).flatMap(bindingsOf));
   const tools = new Set(toolsIn(later));
   const closing = (ending: readonly Trace[]) => builder.closing(ending, last);
-  const { steps } = build(traces, { tools, waiting: [], mayStop: true, isAfterNews: true }, { ...builder, closing });
+  const { steps } = build(
+    traces,
+    { tools, waiting: [], mayStop: tools.size > 0, isAfterNews: true },
+    { ...builder, closing },
+  );
   const isConfirmed =
     visits.every(({ replayed }) => replayed.events.some(({ type }) => type === 'consent')) &&
     all.some(({ kind, at }) => kind === 'confirm' && at.line < gap.line);
