@@ -1,5 +1,6 @@
 import type { Command, LocalReading, Situation } from '../conversation/commands.ts';
 import { type Analysis, analyse } from '../conversation/reading/analysis.ts';
+import { readParting } from '../conversation/reading/control.ts';
 import { readEarly } from '../conversation/reading/early.ts';
 import { readMessage } from '../conversation/reading/message.ts';
 import type { ModelUsage } from '../conversation/usage.ts';
@@ -47,6 +48,9 @@ function withoutModel(puzzle: Puzzle, found: Survey): readonly Command[] {
   const commands = [...beside, ...questions, ...starts];
   const settled = starts.length > 0 || found.questions.some((passages) => passages.length > 0);
   const { ranking, verdict } = found.routing;
+  const parting =
+    settled || verdict !== 'none' ? undefined : readParting(scanOf(puzzle.text, puzzle.situation.setting));
+  if (parting && beside.length === 0) return [parting];
   if (settled || current !== undefined || handedOff || (questions.length > 0 && verdict === 'none')) return commands;
   const nearest = ranking.length > 0 ? ranking.map(({ workflow }) => workflow) : [...workflows.keys()];
   return [...commands, { type: 'choose', workflows: nearest.slice(0, NEAREST), text: local.rest }];

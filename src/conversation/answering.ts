@@ -1,10 +1,11 @@
+import type { Field } from '../values/field.ts';
 import type { Command } from './commands.ts';
 import { pauseWrite, takeConsent } from './consent.ts';
 import { answerNamed, correct, keepAnswer, reopen } from './corrections.ts';
-import { type Draft, phrase, tell } from './draft.ts';
-import { narrowerQuestion } from './fields.ts';
+import { type Draft, frameOf, phrase, tell } from './draft.ts';
+import { narrowerQuestion, questionFor } from './fields.ts';
 import { StepFailure } from './frames.ts';
-import { accept, askTheRest } from './questions.ts';
+import { accept, askAt, askTheRest } from './questions.ts';
 import { canComeEarly, fieldsAhead } from './situation.ts';
 import type { Task, WaitOf } from './state.ts';
 import { cancel } from './tasks.ts';
@@ -15,12 +16,25 @@ export type Use = 'used' | 'refused' | 'nothing';
 /** Consent counts only beside these. Anything else may be a condition or a second thought. */
 const BESIDE_CONSENT = new Set<Command['type']>(['consent', 'small-talk', 'start', 'answer']);
 
+/** The customer cannot give a value. Another field may do instead, or the workflow may have a way to go on without it. */
+function withoutValue(draft: Draft, task: Task, wait: WaitOf<'question'>, field: Field): Use {
+  const { until, onFailure } = askAt(draft, frameOf(task));
+  const [next, ...others] = wait.fields.filter((each) => each !== field);
+  if (until && next && draft.state.misses < wait.fields.length - 1) {
+    wait.fields = [next, ...others, field];
+    wait.text = questionFor(draft, next);
+  } else if (onFailure) throw new StepFailure('not-given', `The customer could not give \`${field.name}\`.`);
+  else tell(draft, 'needed');
+  return 'refused';
+}
+
 function answerQuestion(draft: Draft, task: Task, wait: WaitOf<'question'>, commands: readonly Command[]): Use[] {
   return commands.flatMap((command): Use[] => {
     const field = 'name' in command ? wait.fields.find((each) => each.name === command.name) : undefined;
     if (!field) return [];
     if (command.type === 'none')
       throw new StepFailure('none-chosen', `The customer chose none of the options for \`${field.name}\`.`);
+    if (command.type === 'lacks') return [withoutValue(draft, task, wait, field)];
     if (command.type === 'answer')
       return [accept(draft, task, wait, field.name, command.value, 'asked') ? 'used' : 'refused'];
     if (command.type !== 'doubt') return [];

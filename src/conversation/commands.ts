@@ -31,6 +31,8 @@ export type Command =
   | { readonly type: 'reopen'; readonly name: string }
   /** "None of these", to a field with choices. */
   | { readonly type: 'none'; readonly name: string }
+  /** "I can't remember", to a field in `asking`. */
+  | { readonly type: 'lacks'; readonly name: string }
   /** An unconditional yes or a plain no, when `confirming`. Never beside a correction, a doubt or a wait. */
   | { readonly type: 'consent'; readonly granted: boolean }
   /** "Never mind, keep it": withdraws a correction. */

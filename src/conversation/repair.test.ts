@@ -269,6 +269,51 @@ describe('a person', () => {
   });
 });
 
+describe('a customer who cannot give a value', () => {
+  const asks = (rest) => ({ workflows: { main: rest } });
+
+  it('is told that it is needed, and offered a person at the third time', async () => {
+    const chat = await (await bank()).start('profile');
+    expect(said(await say(chat, 'Ada Byron', 'It has slipped my mind, I forgot'))).toContain(
+      "can't go on without that",
+    );
+    expect(asked(await say(chat, "I can't remember", 'no idea'))).toEqual(['person']);
+  });
+
+  it('goes the way that the workflow has for it', async () => {
+    const main = '1. Ask "Your PIN?" as `pin` (code).\n   - If it fails:\n     - Say "{error.code}"';
+    const chat = await (await bank(asks(main))).start('main');
+    expect(said(await chat.send("Sorry, I don't recall it"))).toBe('not-given');
+  });
+
+  it('is still heard for the value that they did give', async () => {
+    const main = '1. Ask "Your name?" as `name` (text).\n2. Ask "Your PIN?" as `pin` (code).';
+    const chat = await (await bank(asks(main))).start('main');
+    expect(asked(await chat.send('Ada Byron, but I forgot my PIN'))).toEqual(['pin']);
+  });
+
+  it('is asked for another that would do', async () => {
+    const main =
+      '1. Ask "How can we reach you?" for, until `email != null || phone != null`:\n   - `email` (email) "E-mail?"\n   - `phone` (phone) "Phone?"';
+    const chat = await (await bank(asks(main))).start('main');
+    expect(said(await chat.send("I don't have one"))).toBe('Phone?');
+  });
+});
+
+describe('parting words', () => {
+  it('are not taken for a request', async () => {
+    const { chat } = await atConfirmation();
+    const reply = await say(chat, 'yes', 'What a relief. Thanks a lot for sorting me out');
+    expect([reply.status, said(reply)]).toEqual(['done', expect.stringContaining("You're welcome.")]);
+  });
+
+  it('leave an open task open, and say so', async () => {
+    const { chat } = await atConfirmation();
+    const reply = await chat.send('Bye');
+    expect([said(reply), asked(reply)]).toEqual([expect.stringContaining("isn't finished yet"), ['confirm']]);
+  });
+});
+
 describe('the locale', () => {
   it('decides how values are read, and the language of Heddle’s own words', async () => {
     const { heddle, account } = await bank({ now });

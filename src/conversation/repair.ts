@@ -80,9 +80,11 @@ function whileIdle(draft: Draft, commands: readonly Command[], has: Has): void {
 }
 
 /** Replies to a message that held nothing for the open task. */
-function whileBusy(draft: Draft, task: Task, has: Has): void {
+function whileBusy(draft: Draft, task: Task, commands: readonly Command[], has: Has): void {
   const question = openQuestion(task);
+  const leaves = commands.some((command) => command.type === 'small-talk' && command.kind === 'goodbye');
   if (has('wait')) tell(draft, 'holding');
+  else if (leaves && question) tell(draft, 'leftOpen');
   else if (has('repeat')) repeat(draft, question);
   else if (!question) tell(draft, 'stillWaiting');
   else if (!has('question', 'small-talk', 'keep')) askAgain(draft, task, question);
@@ -132,6 +134,6 @@ function afterAnswering(draft: Draft, task: Task | undefined, use: Use, commands
   else if (use === 'used' || has('start')) draft.state.misses = 0;
   if (has('start')) startRequests(draft, commands, use !== 'nothing');
   else if (use !== 'nothing') return;
-  else if (task) whileBusy(draft, task, has);
+  else if (task) whileBusy(draft, task, commands, has);
   else if (draft.state.tasks.length === 0) whileIdle(draft, commands, has);
 }

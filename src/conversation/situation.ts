@@ -25,6 +25,11 @@ export function fieldsOf(workflow: Workflow): readonly Placed[] {
   return found;
 }
 
+/** Whether any step of a workflow asks for a code. */
+export function asksForCode(workflow: Workflow): boolean {
+  return fieldsOf(workflow).some(({ field }) => field.type === 'code');
+}
+
 /** Whether a value for this field means the same before its question has been asked. */
 export function canComeEarly({ type, choices }: Field): boolean {
   return type !== 'yes/no' && type !== 'code' && (choices !== undefined || (type !== 'one of' && type !== 'some of'));

@@ -25,6 +25,17 @@ export function stateOf({ id, version, state }: Snapshot): State {
   return state as State;
 }
 
+/** A snapshot's state, once the workflow versions that it pins are loaded. */
+export async function openState({ versions }: Runtime, snapshot: Snapshot): Promise<State> {
+  const state = stateOf(snapshot);
+  const hashes = [
+    ...state.tasks.flatMap((task) => Object.values(task.pins)),
+    ...(state.guide ? [state.guide.hash] : []),
+  ];
+  for (const hash of hashes) if (!versions.has(hash)) await versions.load(hash);
+  return state;
+}
+
 function needs({ pending }: State): Need {
   if (!pending) return 'input';
   if (pending.type === 'write-next') return 'clearance';
@@ -39,15 +50,7 @@ export function conversationMachine(runtime: Runtime): Machine<State, Input> {
   return {
     kind: CONVERSATION,
     version: STATE_VERSION,
-    async open(snapshot) {
-      const state = stateOf(snapshot);
-      const hashes = [
-        ...state.tasks.flatMap((task) => Object.values(task.pins)),
-        ...(state.guide ? [state.guide.hash] : []),
-      ];
-      for (const hash of hashes) if (!versions.has(hash)) await versions.load(hash);
-      return state;
-    },
+    open: (snapshot) => openState(runtime, snapshot),
     read: (state, queued) => readQueued(runtime, state, queued),
     step(state, input) {
       let transition: ReturnType<typeof step>;

@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { activeTask } from '../conversation/draft.ts';
+import { activeTask, workflowOf } from '../conversation/draft.ts';
 import type { Input } from '../conversation/inputs.ts';
+import { readMessage } from '../conversation/reading/message.ts';
 import type { Reply } from '../conversation/reply.ts';
-import { expectsCode, fieldsOf } from '../conversation/situation.ts';
+import { asksForCode, expectsCode, situationOf } from '../conversation/situation.ts';
 import type { State } from '../conversation/state.ts';
 import { HeddleError } from '../errors.ts';
 import type { QueuedInput } from '../store/store.ts';
 import { maskSecrets } from '../values/secrets.ts';
-import { stateOf } from './conversations.ts';
+import { openState } from './conversations.ts';
 import type { Runtime } from './runtime.ts';
 
 /** The longest message, in characters. */
@@ -54,7 +55,15 @@ function hasBareDigits(text: string): boolean {
 /** Whether a code may be asked for before a message is heard that has to wait for a write. */
 function codeMayFollow({ context }: Runtime, state: State): boolean {
   const frame = state.pending && activeTask(state)?.frames.at(-1);
-  return frame ? fieldsOf(context.workflows.pinned(frame.hash)).some(({ field }) => field.type === 'code') : false;
+  return frame ? asksForCode(context.workflows.pinned(frame.hash)) : false;
+}
+
+/** In a verification by code, digits that answer no open question are most likely that code, typed too soon or too late. */
+function isStrayCode({ context, project }: Runtime, state: State, text: string): boolean {
+  const task = activeTask(state);
+  if (task?.role !== 'verify' || !asksForCode(workflowOf(context, task))) return false;
+  const { commands } = readMessage(text, situationOf(state, context, project.settings.now()));
+  return !commands.some(({ type }) => type === 'answer' || type === 'correct' || type === 'doubt');
 }
 
 /** Queued input as `step` takes it. Only now is it certain whether a message answers a question for a code. */
@@ -89,8 +98,8 @@ export function createIntake(runtime: () => Runtime): Intake {
     // Read in this order, input that is handled in between shows in one or the other.
     const queued = asksForCodes && (driver.isBusy(conversation) || (await store.queued(conversation)).length > 0);
     const snapshot = await store.snapshot(conversation);
-    const state = snapshot && stateOf(snapshot);
-    const expected = state !== undefined && expectsCode(state);
+    const state = snapshot && (await openState(runtime(), snapshot));
+    const expected = state !== undefined && (expectsCode(state) || isStrayCode(runtime(), state, text));
     const cautious = asksForCodes && (queued || state?.pending !== undefined);
     if (cautious) originals.set(`${conversation} ${key}`, text);
     return { text: vault.mask(conversation, key, text, expected || cautious), ...(cautious && { cautious }) };

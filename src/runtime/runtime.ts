@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { Context } from '../conversation/context.ts';
-import { fieldsOf } from '../conversation/situation.ts';
+import { asksForCode } from '../conversation/situation.ts';
 import { HeddleError, messageOf } from '../errors.ts';
 import { createKnowledge, type Knowledge } from '../library/knowledge.ts';
 import { createLibrary, type Library } from '../library/library.ts';
@@ -75,7 +75,7 @@ function load(project: Project, versions: Versions): Loaded {
     library: createLibrary({ ...options, entries }),
     knowledge: createKnowledge({ ...options, documents: project.documents }),
     routable: new Map(entries.map((workflow) => [workflow.name, workflow])),
-    asksForCodes: project.workflows.some((workflow) => fieldsOf(workflow).some(({ field }) => field.type === 'code')),
+    asksForCodes: project.workflows.some(asksForCode),
   };
 }
 

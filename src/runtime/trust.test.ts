@@ -123,10 +123,21 @@ describe('secrets', () => {
     const { heddle, argsOf, folder } = await bank({ store, tools: { check_code: check } });
     const chat = await heddle.start({ customerId: '42' });
     await Promise.all([chat.send('I want to send money'), chat.send('550912')]);
-    await say(chat, `it is ${CODE}`, CODE, `my card is ${CARD}`, 'get me a person');
+    await say(chat, `it is ${CODE}`, CODE, `my card is ${CARD}`, 'try 66021 or 66012 for the PIN', 'get me a person');
     expect(argsOf('check_code').map((args) => args.code)).toEqual(['550912', CODE]);
     const kept = JSON.stringify([await chat.events(), await heddle.inbox.list()]) + files(folder);
-    for (const secret of [CODE, '550912', CARD, CARD.replaceAll(' ', '')]) expect(kept).not.toContain(secret);
+    for (const secret of [CODE, '550912', '66021', CARD, CARD.replaceAll(' ', '')]) expect(kept).not.toContain(secret);
+  });
+
+  it('are hidden when they are typed at another question of verification', async () => {
+    const asking = verify.replace(
+      '"What is your customer number?" as `customer_id` (text)',
+      '"E-mail?" as `customer_id` (email)',
+    );
+    const { heddle } = await bank({ workflows: { verify: asking } });
+    const chat = await heddle.start({ workflow: 'transfer' });
+    await chat.send('oh, I think it is 66021');
+    expect(JSON.stringify(await chat.events())).not.toContain('66021');
   });
 
   it('are hidden where a workflow shows them', async () => {

@@ -156,24 +156,31 @@ function codesIn(groups: readonly Group[], folded: string, expectingCode: boolea
     : [];
 }
 
+const EITHER = /^,? (?:or|o|u)(?: maybe| quizas)? $/;
+
 /** The text with a handle in place of each card number, one-time code and PIN. Handles already there are left alone. */
 export function maskSecrets(text: string, { expectingCode, handle }: Masking): string {
   const folded = fold(text);
   const secrets: Secret[] = [];
-  for (const run of runsOf(folded)) {
+  const runs = [...runsOf(folded)];
+  for (const [index, run] of runs.entries()) {
     let loose = 0;
     const takeCodes = (to: number, afterCard: boolean) => {
       const groups = run.slice(loose, to);
       const last = secrets.at(-1);
       // In "from 1234 to 5678" and "1234, sorry, 1243" the second number is a code because the first is.
-      const { start, digits } = joinGroups(groups);
+      const { start, end, digits } = joinGroups(groups);
       const again =
         last?.kind === 'code' &&
         last.digits.length === digits.length &&
         start - last.end < CUE_REACH &&
         retyped(allWords()).test(folded.slice(last.end, start));
+      // In "1234 or 5678 for the PIN" the cue belongs to both.
+      const [other] = runs[index + 1] ?? [];
+      const either =
+        other?.digits.length === digits.length && EITHER.test(folded.slice(end, other.start)) && isCued(folded, other);
       const codes = afterCard ? groups.filter((group) => group.digits.length === 3) : [];
-      for (const code of codes.length > 0 ? codes : codesIn(groups, folded, expectingCode || again))
+      for (const code of codes.length > 0 ? codes : codesIn(groups, folded, expectingCode || again || either))
         secrets.push({ ...code, kind: 'code' });
     };
     for (let at = 0; at < run.length; at++) {

@@ -4,6 +4,7 @@ export const en = {
   hello: 'Hello!',
   welcome: "You're welcome.",
   goodbye: 'Thank you for getting in touch. Goodbye!',
+  leftOpen: 'Your request isn\'t finished yet. You can come back to it here, or say "cancel" to drop it.',
   anythingElse: 'Is there anything else I can help with?',
   holding: 'Of course. Take your time.',
   nudge: "Are you still there? I'm here when you're ready.",
@@ -12,6 +13,7 @@ export const en = {
   expired: "It has been a while, so for your security I need to check again that it's you.",
 
   notUnderstood: "Sorry, I didn't catch that.",
+  needed: "I understand, but I can't go on without that. If it is easier, you can ask for a person.",
   unknownRequest: "Sorry, I'm not sure how to help with that. Could you put it another way?",
   unknownAnswer: "I'm sorry, I don't have an answer to that.",
   choose: 'Which of these would you like to do?',

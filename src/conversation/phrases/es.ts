@@ -6,6 +6,7 @@ export const es: typeof en = {
   hello: '¡Hola!',
   welcome: 'De nada.',
   goodbye: 'Gracias por escribirnos. ¡Hasta pronto!',
+  leftOpen: 'Su solicitud aún no ha terminado. Puede retomarla aquí, o decir "cancelar" para descartarla.',
   anythingElse: '¿Puedo ayudarle con algo más?',
   holding: 'Por supuesto. Tómese su tiempo.',
   nudge: '¿Sigue ahí? Continuamos cuando quiera.',
@@ -14,6 +15,7 @@ export const es: typeof en = {
   expired: 'Ha pasado un rato, así que por su seguridad debo comprobar de nuevo su identidad.',
 
   notUnderstood: 'Perdone, no le he entendido.',
+  needed: 'Lo entiendo, pero no puedo continuar sin ese dato. Si lo prefiere, puede pedir hablar con una persona.',
   unknownRequest: 'Perdone, no sé bien cómo ayudarle con eso. ¿Puede decirlo de otra forma?',
   unknownAnswer: 'Lo siento, no tengo respuesta para eso.',
   choose: '¿Cuál de estas gestiones desea hacer?',

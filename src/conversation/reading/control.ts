@@ -5,6 +5,7 @@ import type { Tag } from '../../values/words/language.ts';
 import { patternOf } from '../../values/words/vocabulary.ts';
 import type { Command } from '../commands.ts';
 import { type Analysis, wordsAround } from './analysis.ts';
+import { isTaken } from './assign.ts';
 import type { Clause } from './clauses.ts';
 
 /** How many words before a request for a person are searched for a denial of it. */
@@ -13,6 +14,7 @@ const DENIAL_REACH = 4;
 const person = patternOf((patterns) => `(?:^|\\b)(?:${patterns.reach}|^(?:please |just )?()) ?${patterns.person}\\b`);
 const pause = patternOf((patterns) => `^\\W*(?:\\w+\\W+)?${patterns.pause}(?:\\W+\\w+){0,2}\\W*$`);
 const puzzled = patternOf((patterns) => `^¿?${patterns.puzzled}\\?+$`);
+const lacking = patternOf((patterns) => `\\b${patterns.lacking}\\b`);
 
 /** Whether the customer asks for a person, as opposed to telling of one or turning one down. */
 export function asksForPerson(scan: Scan, clauses: readonly Clause[]): boolean {
@@ -124,4 +126,36 @@ export function readSmallTalk(analysis: Analysis): Command | undefined {
     return { type: 'small-talk', kind: says(scan, 'thanks') ? 'thanks' : 'greeting' };
   const nods = says(scan, 'yes', 'praise') || (words.length <= 2 && words.some((at) => isIn(scan, at, 'heard')));
   return nods && !open ? { type: 'small-talk', kind: 'acknowledgement' } : undefined;
+}
+
+/** That the customer cannot give what is asked for. A message that holds a value or a question is more than that. */
+export function readLack({ scan, situation, placed, clauses }: Analysis): Command | undefined {
+  const [field] = situation.asking;
+  if (!field || field.type === 'yes/no' || !lacking(scan.words).test(scan.folded)) return undefined;
+  const more =
+    placed.some((value) => isTaken(value) && value.candidate.field.name === field.name) ||
+    clauses.some(({ mood }) => mood === 'question');
+  return more || says(scan, 'wait', 'request') ? undefined : { type: 'lacks', name: field.name };
+}
+
+/** The thanks or goodbye that ends a longer message, for when nothing else comes of it. */
+export function readParting(scan: Scan): Command | undefined {
+  if (says(scan, 'request', 'contrast') || scan.text.includes('?')) return undefined;
+  const kind = says(scan, 'goodbye') ? 'goodbye' : says(scan, 'thanks') ? 'thanks' : undefined;
+  return kind && { type: 'small-talk', kind };
+}
+
+const lackingOther = patternOf(
+  (patterns) =>
+    `(?:[,.;]+ +|[,.;]* (?:but|pero) )(?:\\w+ ){0,2}?${patterns.lacking} (?:my|the|mi|el|la) ([a-z ]+?)(?: though)?\\W*$`,
+);
+
+/** The answer in "85731890, but I forgot my PIN": what comes before a remark that a secret or a later value is lacking. */
+export function beforeLack({ scan, situation }: Analysis): string | undefined {
+  const match = lackingOther(scan.words).exec(scan.folded);
+  const lacked = match?.[1]?.replaceAll(' ', '_');
+  if (!match || lacked === undefined || situation.asking.some(({ type }) => type === 'code')) return undefined;
+  const other =
+    /^(?:pin|password|passcode|clave)(?:_|$)/.test(lacked) || situation.later.some(({ name }) => name === lacked);
+  return other ? scan.text.slice(0, match.index) : undefined;
 }

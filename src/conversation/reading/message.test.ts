@@ -154,7 +154,6 @@ describe('at a question for a text', () => {
   leaves(name, [
     'what are your fees',
     'I want to check my balance',
-    'I forgot',
     'not Dana',
     'yes',
     'Block my card',
@@ -269,7 +268,7 @@ describe('with an address', () => {
     asking: [{ ...field('address', 'address'), partial: { street: '18 Elm St' } }],
   };
   hears(partial, { cancel: 'cancel', 'hold on': 'wait' });
-  leaves(partial, ['ok', 'why do you ask?', 'I forgot']);
+  leaves(partial, ['ok', 'why do you ask?']);
 });
 
 describe('with nothing asked', () => {

@@ -3,7 +3,7 @@ import { MAX_READ_LENGTH, says } from '../../values/scan.ts';
 import type { Command, LocalReading, Situation } from '../commands.ts';
 import { type Analysis, analyse } from './analysis.ts';
 import { answering, mayCorrect, readInOrder, readReopening, readValues, readWhole } from './answers.ts';
-import { asksForPerson, isAboutCancelling, readSmallTalk, readSteering } from './control.ts';
+import { asksForPerson, beforeLack, isAboutCancelling, readLack, readSmallTalk, readSteering } from './control.ts';
 import { readConsent, readVerdict } from './verdict.ts';
 
 const only = (command: Command | undefined): LocalReading | undefined => command && { commands: [command], rest: '' };
@@ -41,7 +41,10 @@ function readAnalysed(analysis: Analysis): LocalReading | undefined {
   if (steering?.type === 'keep' && situation.confirming && isAboutCancelling(topic)) {
     return says(scan, 'yes') ? undefined : only({ type: 'consent', granted: false });
   }
-  return only(steering) ?? readReply(analysis) ?? only(readSmallTalk(analysis));
+  const answer = situation.asking.length > 0 && !steering ? beforeLack(analysis) : undefined;
+  const given = answer ? readMessage(answer, situation) : undefined;
+  if (given?.rest === '' && given.commands.every(({ type }) => type === 'answer')) return given;
+  return only(steering) ?? readReply(analysis) ?? only(readSmallTalk(analysis) ?? readLack(analysis));
 }
 
 /** What a message means, as far as it can be told without a model. Whatever is not safe to act on is left in `rest`. */

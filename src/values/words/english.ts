@@ -62,7 +62,7 @@ export const english: Language = {
     past: 'i_sent we_sent i_transferred i_booked i_ordered was were did had paid spent made bought got ago charged happened tried told spoke',
     filler: `a an the this that these those it its i im ive me my mine myself we us our you u your youre yours thats is am are be
       been being do does done doing have has will would shall should can could may must to of for with and so then as at
-      in on about just please pls plz kindly well oh ah um uh hm hmm er sir madam maam now right_now right_away really very
+      in on about just please pls plz kindly well oh ah um umm uh uhh hm hmm er sir madam maam now right_now right_away really very
       quite much lot totally completely entirely here there let lets like love want wanna wish need prefer preferred
       preference go going gonna get give sounds sound seems seem looks look said say stated mentioned outlined listed
       described discussed details detail information info request process processing procedure step steps next_step
@@ -171,6 +171,8 @@ export const english: Language = {
     pause:
       '(?:give me|wait|hold on|hang on)(?: for| just| like)? (?:a few|a couple of|\\w+) (?:sec|second|min|minute)s?',
     puzzled: 'what|sorry|eh',
+    lacking:
+      "forgot(?:ten)?|i forget|no (?:idea|clue)|(?:can'?t|cannot|can not|don'?t|do not)(?: \\w+){0,3}? (?:remember|recall|know|find it|think of|have(?= (?:it|one|that|my|the)\\b))",
     card: 'card(?: number| no\\.?)?',
     is: `is|was|it'?s|that'?s`,
     refersBack: `it'?s|it is|it was|here it is|here`,

@@ -151,6 +151,7 @@ export const PATTERNS = [
   'introduction',
   'pause',
   'puzzled',
+  'lacking',
   'card',
   'is',
   'refersBack',

@@ -127,6 +127,7 @@ export const spanish: Language = {
     introduction: 'soy',
     pause: '(?:dame|deme|espera|espere) (?:un par de|\\w+) (?:segundo|minuto)s?',
     puzzled: 'que|como|perdon',
+    lacking: 'olvide|olvidado|ni idea|no (?:l[oa] |me )?(?:se(?! \\w)|recuerdo|acuerdo|tengo)',
     card: 'tarjeta',
     is: 'es|era',
     refersBack: 'es|aqui esta',
