@@ -63,6 +63,8 @@ export interface Outcome extends Results {
 
 interface Contender {
   readonly label: string;
+  /** Tells two specs of one name apart, where they are text. */
+  readonly spec: string | undefined;
   readonly modelFor: Models['for'];
 }
 
@@ -84,7 +86,9 @@ function contendersOf(project: Project, { models: specs = [], customer, judge }:
   const names = all.map((models) => (models.for('fulfil') ?? models.for('understand'))?.name ?? 'none');
   return all.map((models, at) => {
     const before = names.slice(0, at).filter((name) => name === names[at]).length;
+    const spec = specs[at] ?? project.config.model;
     return {
+      spec: typeof spec === 'string' ? spec : undefined,
       label: `${names[at]}${before > 0 ? ` (${before + 1})` : ''}`,
       modelFor: (role) => (AGENT_ROLES.includes(role) ? models.for(role) : helpers.get(role)),
     };
@@ -126,6 +130,7 @@ function planOf(project: Project, experiment: Experiment, contenders: readonly C
   const shared = hash(
     hashes,
     project.signatures,
+    project.config.modelOptions,
     project.settings.personalize,
     helpers,
     maxTurns,
@@ -138,7 +143,7 @@ function planOf(project: Project, experiment: Experiment, contenders: readonly C
     profiles.flatMap((profile) =>
       contenders.flatMap((contender) =>
         methods.map((method) => ({
-          key: hash(shared, profile, contender.label, method, trial),
+          key: hash(shared, profile, contender.label, contender.spec, method, trial),
           profile,
           contender,
           method,

@@ -41,7 +41,7 @@ type Conduct = Required<Pick<Profile, 'answers' | 'confirms' | 'experts' | 'tool
 function conductOf(paths: readonly FoundPath[]): Conduct {
   const [answers, tools] = [new Map<string, string[]>(), new Map<string, Conduct['tools'][string]>()];
   const { confirms, experts }: Pick<Conduct, 'confirms' | 'experts'> = { confirms: [], experts: [] };
-  for (const { scenario, events } of paths) {
+  for (const { workflow, scenario, events } of paths) {
     const said = scenario.conversation.flatMap(({ customer }) => customer ?? []);
     let asked: { readonly name: string; readonly type: string } | undefined;
     for (const { type, from, data } of events) {
@@ -53,8 +53,13 @@ function conductOf(paths: readonly FoundPath[]): Conduct {
     }
     for (const { expert, expertDeclines } of scenario.conversation)
       if (expert !== undefined || expertDeclines !== undefined) experts.push(expert ?? null);
-    for (const [name, replies] of Object.entries(scenario.tools ?? {}))
-      tools.set(name, [...(tools.get(name) ?? []), ...replies]);
+    // A path through verification runs on into a request, whose calls are the next path's to decide.
+    const role = scenario.workflow === workflow ? 'request' : 'verify';
+    const calls = events.flatMap(({ type, data }) => (type === 'tool.called' && data.role === role ? data.tool : []));
+    for (const [name, replies] of Object.entries(scenario.tools ?? {})) {
+      const made = calls.filter((tool) => tool === name).flatMap((_, at) => replies[at] ?? replies.at(-1) ?? []);
+      if (made.length > 0) tools.set(name, [...(tools.get(name) ?? []), ...made]);
+    }
   }
   const brief = [...answers].map(([name, all]) => [name, all.length === 1 ? all[0] : all]);
   return { answers: Object.fromEntries(brief), confirms, experts, tools: Object.fromEntries(tools) };

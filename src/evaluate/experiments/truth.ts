@@ -55,7 +55,8 @@ export async function walk(scene: Omit<Scene, 'models'>, personalize: boolean): 
   } finally {
     await agent.close();
   }
-  const [refused] = toolbox.refused;
+  // An early look-up may fail without harm, as long as no step comes to need it.
+  const refused = toolbox.refused.find((tool) => entries.some((entry) => entry.type === 'call' && entry.tool === tool));
   if (refused !== undefined)
     return ended(`\`${refused}\` has no result. Add \`${refused}: { returns: … }\` under \`tools\`, or see --real.`);
   return ended(
