@@ -84,7 +84,7 @@ function startRoster(runtime: Runtime): Roster {
   }
 
   function afterCommit({ snapshot, events }: Commit): void {
-    if (snapshot.kind === TEAM && events.some(({ type }) => type === 'team.ended'))
+    if (snapshot.kind === TEAM && (snapshot.status === 'done' || snapshot.status === 'failed'))
       inBackground(rm(ownFolderOf(runtime, snapshot.id), { recursive: true, force: true }));
     if (!nests) return;
     // A nested chat starts only now, so that it cannot end before its caller is saved as waiting.

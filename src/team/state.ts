@@ -127,5 +127,7 @@ export function isWaiting({ wait }: State): boolean {
 /** Where a chat stands. */
 export function statusOf(state: State): ChatStatus {
   if (state.end) return state.end.error === undefined ? 'done' : 'failed';
+  // Nobody is kept waiting by a consultation whose expert asks no more.
+  if (state.briefing !== undefined && state.wait?.kind === 'person') return 'done';
   return isWaiting(state) ? 'waiting-for-expert' : 'running';
 }

@@ -82,6 +82,12 @@ describe('input modes', () => {
     expect([chat.state.end.reason, chat.state.messages.length]).toEqual(['limit', 2]);
   });
 
+  it('does not run code again after a crash, and tells the assistant', () => {
+    const { state } = pair({ input: 'never' }).receives(CODE).give({ type: 'recover' });
+    expect(state.wait).toEqual({ kind: 'model', member: 'bot' });
+    expect(state.messages.at(-1).text).toMatch(/^exitcode: 1 .*was not run again/s);
+  });
+
   it('has assistants apply the termination test too, and takes a test of your own', () => {
     expect(pair().receives('Hm').types('TERMINATE').state.end.reason).toBe('terminated');
     const chat = pair({ input: 'never', isTermination: (text) => text.includes('done') });

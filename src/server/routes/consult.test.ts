@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { scriptedModel } from '../../../test/models.ts';
 import { describeWithSandbox, fenced } from '../../../test/sandbox.ts';
 import { served } from '../../../test/server.ts';
+import { runtimeOf } from '../../runtime/heddle.ts';
 
 const REFUND = '---\ndescription: Refunds\n---\n# Refund\n\n1. Ask `billing` "Refund 80?" as `ok` (yes/no).\n';
 
@@ -31,6 +32,7 @@ it("keeps each expert's consultation to that expert, and away from the customer 
   expect([(await read(sam)).body, (await read(kim)).body]).toEqual([body, { available: true, messages: [] }]);
   expect((await consult('Hello', await keyOf('lee', ['cards']))).status).toBe(404);
   expect((await heddle.inbox.list()).map((item) => item.id)).toEqual([id]);
+  expect((await runtimeOf(heddle).store.list({ kind: 'team' })).items).toMatchObject([{ status: 'done' }]);
   expect(JSON.stringify(await chat.events())).not.toContain('policy');
   await heddle.inbox.answer(id, true, { by: 'sam' });
   expect((await consult('And now?', sam)).status).toBe(409);
