@@ -19,11 +19,15 @@ async function* linesOfInput(): AsyncGenerator<string> {
   }
 }
 
-/** The lines of standard input that are not blank, as they come, or `undefined` if it has ended with none. */
-export async function pipedMessages(): Promise<Messages | undefined> {
+/**
+ * The lines of standard input that are not blank, as they come, or `undefined` if it has ended with none. Unless
+ * `patient`, an input that stays silent counts as none.
+ */
+export async function pipedMessages(patient: boolean): Promise<Messages | undefined> {
   const lines = linesOfInput();
   const first = lines.next();
-  if ((await Promise.race([first, setTimeout(FIRST_LINE_MS, undefined, { ref: false })]))?.done) return undefined;
+  const soon = await Promise.race([first, setTimeout(FIRST_LINE_MS, undefined, { ref: false })]);
+  if (soon ? soon.done : !patient) return undefined;
   return (async function* () {
     const { done, value } = await first;
     if (!done) yield value;

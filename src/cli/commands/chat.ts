@@ -21,6 +21,7 @@ interface Options {
   readonly explain?: boolean;
   readonly model?: string;
   readonly json?: boolean;
+  readonly sample?: boolean;
 }
 
 /** Who talks, and where their messages come from. Without `messages` a person types them. */
@@ -30,13 +31,16 @@ interface Plan {
   readonly messages?: Messages;
 }
 
-async function planFor(config: Config, { customer, verified, workflow, resume, json }: Options): Promise<Plan> {
+async function planFor(
+  config: Config,
+  { customer, verified, workflow, resume, json, sample: demo }: Options,
+): Promise<Plan> {
   const samples = (config.samples ?? []).filter((each) => customer === undefined || `${each.customerId}` === customer);
   if (process.stdin.isTTY && !json) {
     console.log(`${welcome(resume ? [] : samples)}${paint('dim', 'Ctrl-D leaves.')}\n`);
     return { config, customer };
   }
-  const messages = await pipedMessages();
+  const messages = await pipedMessages(!demo);
   if (messages || verified || workflow || resume) return { config, customer, messages: messages ?? [] };
 
   const sample = samples.find(({ says }) => says?.length);
@@ -87,6 +91,7 @@ export function define(command: Command): void {
       .addOption(resume.conflicts(['customer', 'verified', 'workflow']))
       .option('--explain', 'show each step, call, look-up and decision')
       .option('--model <spec>', "a chat model to use in place of the config's")
+      .option('--sample', 'with no terminal, play the sample without waiting for input')
       .option('--json', 'print each reply as one line of JSON')
       .addHelpText(
         'after',
