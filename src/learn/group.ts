@@ -13,6 +13,7 @@ interface Item {
 }
 
 const SAMPLE = 300;
+const FEW = 6;
 const SHUFFLES = 24;
 /** How many standard deviations beyond chance two groups' requests must differ by. */
 const LEAST_DEVIATIONS = 5;
@@ -92,9 +93,12 @@ function differ(first: readonly Item[], second: readonly Item[]): boolean {
   const [a, b] = [both.slice(0, left.length), both.slice(left.length)];
   const [ours, theirs] = [usualTools(first, 0.25), usualTools(second, 0.25)];
   const { distance, ratio } = contrast(a, b);
-  if (likeness(ours, theirs) === 0) {
+  const isFew = first.length + second.length < FEW;
+  if (likeness(ours, theirs) === 0 || isFew) {
+    if (Math.min(a.length, b.length) >= 3) return ratio < SAME_TASK;
+    // Too few requests to tell chance from difference: the more tools they share, the fewer words they need to.
     const [x, y] = [sumOf(a), sumOf(b)];
-    return Math.min(a.length, b.length) < 3 ? !(dot(x, y) > 0.6 * Math.sqrt(dot(x, x) * dot(y, y))) : ratio < SAME_TASK;
+    return dot(x, y) / (Math.sqrt(dot(x, x) * dot(y, y)) || 1) + 0.8 * likeness(ours, theirs) < 0.6;
   }
   // Runs that only stop sooner than the others are more likely a branch of the same task.
   const isPart = [...ours].every((tool) => theirs.has(tool)) || [...theirs].every((tool) => ours.has(tool));
@@ -159,12 +163,41 @@ function split(items: readonly Item[]): (readonly Item[])[] {
   return [items];
 }
 
+/** The items in groups that have no tool in common. */
+function unconnected(items: readonly Item[]): Item[][] {
+  const callers = groupBy(
+    items.flatMap((item) => [...item.tools].map((tool) => ({ tool, item }))),
+    ({ tool }) => tool,
+  );
+  const left = new Set(items);
+  const groups: Item[][] = [];
+  for (const first of left) {
+    const group = [first];
+    left.delete(first);
+    for (const { tools } of group) {
+      for (const tool of tools) {
+        for (const { item } of callers.get(tool) ?? []) if (left.delete(item)) group.push(item);
+        callers.delete(tool);
+      }
+    }
+    groups.push(group);
+  }
+  return groups;
+}
+
 /** Runs by task, largest group first. Runs are one task unless the opening request foretells which calls they make. */
 export function groupRuns(runs: readonly Run[]): Run[][] {
   const known = groupBy(runs, ({ logged }) => logged?.workflow);
   const groups: Item[][] = [];
-  for (const group of split(itemsOf(known.get(undefined) ?? [])).sort((a, b) => b.length - a.length)) {
-    const same = groups.find((other) => !differ(other, group));
+  const parts = unconnected(itemsOf(known.get(undefined) ?? [])).flatMap((part) =>
+    part.length < FEW ? part.map((item) => [item]) : split(part),
+  );
+  for (const group of parts.sort((a, b) => b.length - a.length)) {
+    const [tools, words] = [usualTools(group, 0), new Set(sumOf(group).keys())];
+    const isNear = ([first]: readonly Item[]) =>
+      group.length >= FEW ||
+      (first && likeness(tools, first.tools) + likeness(words, new Set(first.words.keys())) > 0.3);
+    const same = groups.find((other) => isNear(other) && !differ(other, group));
     if (same) for (const item of group) same.push(item);
     else groups.push([...group]);
   }

@@ -3,6 +3,7 @@ import { HeddleError } from '../errors.ts';
 import type { Progress } from '../files/progress.ts';
 import type { ChatModel } from '../models/model.ts';
 import { type Config, settingsOf } from '../runtime/config.ts';
+import { TOOL_NAME } from '../tools/signatures.ts';
 import { checkWorkflows } from '../workflow/check.ts';
 import { WorkflowError } from '../workflow/diagnostic.ts';
 import { parseWorkflow } from '../workflow/parse.ts';
@@ -66,7 +67,6 @@ export interface Learned {
 export const MAX_TASK_RUNS = 1000;
 const LEAST_CUSTOMERS_TO_HOLD_OUT = 10;
 const ROUTING = /^(?:(?:classify|detect|identify|set) intent|intent \w+|route request)$/;
-const CALLABLE = /^[\p{L}_][\p{L}\p{N}_]*$/u;
 
 /** A customer's runs all fall on one side, whatever their order in the files. */
 function holdOut(runs: readonly Run[], share: number): LearnedWorkflow['runs'] {
@@ -118,13 +118,15 @@ function tasksIn(all: readonly Run[], stripped: (run: Run) => Run): { tasks: Run
   const unused: Miss[] = [];
   const usable = all.map(stripped).filter(({ place, calls }) => {
     if (calls.length === 0) unused.push({ place, reason: 'it makes no call for a task' });
-    else if (!calls.every(({ tool }) => CALLABLE.test(tool)))
+    else if (!calls.every(({ tool }) => TOOL_NAME.test(tool)))
       unused.push({ place, reason: 'it calls a tool whose name a workflow cannot hold' });
     else return true;
     return false;
   });
   const groups = groupRuns(usable);
-  const isStray = (group: readonly Run[]) => group.length < 3 && (groups[0]?.length ?? 0) >= 20;
+  // Where most runs are one of a kind, as in ToolBench, each of them is a task.
+  const isRare = groups.filter(({ length }) => length < 3).flat().length < 0.15 * usable.length;
+  const isStray = (group: readonly Run[]) => group.length < 3 && isRare;
   for (const { place } of groups.filter(isStray).flat()) unused.push({ place, reason: 'too few runs are like it' });
   return { tasks: groups.filter((group) => !isStray(group)), unused };
 }

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { customersOf, runsOf, transcriptsOf } from '../../../test/learn/transcripts.ts';
@@ -116,6 +116,22 @@ it.each([
   ],
 ])('finds %s', async (_, middle, expected) => {
   expect((await refined('pay', PAY, payTools, paying(middle))).change.text).toMatch(expected);
+});
+
+it('withholds a change that fails a scenario test', async () => {
+  const { again, folder } = await refined('pay', PAY, payTools, paying(['send_receipt']));
+  const scenario = {
+    name: 'Other bills are charged',
+    customerId: 'C1',
+    tools: { get_bill: { returns: { kind: 'other' } }, charge_card: { returns: {} }, send_receipt: { returns: {} } },
+    conversation: [{ customer: 'Pay my bill' }, { customer: 'Yes' }],
+    expect: { calls: ['get_bill', 'charge_card', 'send_receipt'] },
+  };
+  mkdirSync(join(folder, 'tests'));
+  writeFileSync(join(folder, 'tests/pay.yaml'), JSON.stringify({ scenarios: [scenario] }));
+  const { change, withheld } = await again();
+  expect(change).toBeUndefined();
+  expect(withheld[0]).toContain('It fails the scenario "Other bills are charged"');
 });
 
 it('offers nothing for slips alone', async () => {

@@ -105,7 +105,8 @@ async function screened({ project, replays }: Trial, name: string, sources: Sour
       : 0;
     if (changed && gain > 0) tried.push({ ...change, project: changed, gain });
   }
-  const size = (changed: string) => changed.split('\n').length;
+  const known = new Set(text.split('\n'));
+  const size = (changed: string) => changed.split('\n').filter((line) => !known.has(line)).length;
   return tried.sort((a, b) => b.gain - a.gain || size(a.text) - size(b.text)).slice(0, 3);
 }
 
@@ -146,7 +147,10 @@ export async function refineWorkflow(
     const failed = (await runScenarios(trial.project, {})).results.filter(({ passed }) => !passed);
     if (failed.length > 0)
       withheld.add(`${summary}. It fails the scenario ${failed.map((each) => `"${each.name}"`).join(', ')}.`);
-    else [best, summaries[summaries.length]] = [trial, summary];
+    else {
+      best = trial;
+      summaries.push(summary);
+    }
     return failed.length === 0;
   };
   for (let round = 0, improved = true; improved && round < MAX_CHANGES; round++) {

@@ -24,6 +24,11 @@ const Chat = z.object({ messages: z.array(Message) });
 
 const CUSTOMER_KEY = /^(?:customer|user|client|member|patient|passenger|guest|subscriber)[_-]?id$/i;
 
+/** Other frameworks allow names such as `shop.get-order`, which a workflow cannot call. */
+function callable(name: string): string {
+  return name.replace(/[-.:/ ]/g, '_');
+}
+
 function textOf(content: Json | undefined): string {
   if (isList(content)) return content.map((part) => textOf(isObject(part) ? part.text : part)).join('\n');
   return typeof content === 'string' ? content : '';
@@ -77,7 +82,7 @@ export function readChat(record: JsonObject, place: string): Run {
     const text = textOf(message.content).trim();
     if (role === 'tool' || role === 'function') {
       const byId = waiting.findIndex(({ id }) => id != null && id === message.tool_call_id);
-      const byName = waiting.findIndex(({ call }) => message.name == null || call.tool === message.name);
+      const byName = waiting.findIndex(({ call }) => message.name == null || call.tool === callable(message.name));
       const [answered] = byId < 0 && byName < 0 ? [] : waiting.splice(byId < 0 ? byName : byId, 1);
       const inParts = isList(message.content) && message.content.some((part) => isObject(part) && part.type === 'text');
       if (answered) answered.call.result = parsed(inParts ? text : message.content);
@@ -90,7 +95,7 @@ export function readChat(record: JsonObject, place: string): Run {
         if (!isObject(args)) {
           throw new HeddleError(`${place}: the arguments of ${invocation.name} are not a JSON object. Correct them.`);
         }
-        const call = { at: at++, tool: invocation.name, args, result: null };
+        const call = { at: at++, tool: callable(invocation.name), args, result: null };
         waiting.push({ id, call });
         if (calls.push(call) > MAX_CALLS) throw new HeddleError(`${place} has more than ${MAX_CALLS} calls. Split it.`);
       }

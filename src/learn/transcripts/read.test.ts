@@ -28,7 +28,7 @@ const chat = {
     {
       role: 'assistant',
       content: null,
-      tool_calls: [call('a', 'get_order', { customer_id: 7 }), call('b', 'think', {})],
+      tool_calls: [call('a', 'get-order', { customer_id: 7 }), call('b', 'think', {})],
     },
     { role: 'tool', tool_call_id: 'b', content: 'Hmm' },
     { role: 'tool', tool_call_id: 'a', content: '{"late": true}' },
