@@ -136,6 +136,8 @@ describeWithBrowser('the console', () => {
     await say(await heddle.start({ customerId: '7', verified: true }), 'book a delivery', 'cancel');
     await say(await heddle.start({ customerId: '8' }), markup('message'));
 
+    for (let count = 0; count < 49; count++) await heddle.start();
+
     const predictor = { target: 'success', features: [], forest: { base: 0.25, trees: [] } };
     const watcher = watchRisk(store, { predictor, threshold: 0.5, minSteps: 1 });
     for (const task of ['sorting', 'parsing']) {
@@ -165,6 +167,9 @@ describeWithBrowser('the console', () => {
     }
 
     await showsAsText(main, 'message');
+    expect(await main.getByText('book a delivery').count()).toBe(0);
+    await press(page, 'Show more');
+    await sees(main, 'book a delivery');
     await page.getByRole('searchbox').fill('DELIVERY');
     await page.getByText(markup('message')).waitFor({ state: 'detached' });
     await sees(page.getByRole('table'), 'book a delivery');

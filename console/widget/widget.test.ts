@@ -69,7 +69,7 @@ describeWithBrowser('the chat widget', () => {
     expect(await page.getByRole('log').textContent()).toBe('');
   });
 
-  it("takes a site's own token, and sends a message again under its id when the reply is lost", async () => {
+  it("takes a site's own token, resends under the same id when a reply is lost, and reconnects", async () => {
     const { page, visit, sees, press, call, heddle } = await shopSite({ anonymous: false });
     const { body } = await call('POST', '/v1/conversations', { body: { customerId: '7', workflow: 'extras' } });
     const ids = [];
@@ -91,6 +91,10 @@ describeWithBrowser('the chat widget', () => {
     expect(events.filter(({ type }) => type === 'answer').map(({ data }) => data.value)).toEqual([
       ['Wrapping', 'Ribbon'],
     ]);
+
+    await page.unroute('**/events?*');
+    await heddle.inbox.decline((await heddle.inbox.list())[0].id, { by: 'sam' });
+    await sees(/sorry/i);
 
     await heddle.erase('7');
     await page.reload();

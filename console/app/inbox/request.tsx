@@ -54,7 +54,8 @@ function Value({ value }: { value: Json }) {
 }
 
 function Background({ item }: { item: InboxItem }) {
-  const { messages = null, ...context } = item.context;
+  // These two have places of their own.
+  const { messages = null, choices, ...context } = item.context;
   const said = (isList(messages) ? messages : []).flatMap((each) =>
     isObject(each) ? { from: valueText(each.from), text: valueText(each.text) } : [],
   );
