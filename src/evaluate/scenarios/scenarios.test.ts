@@ -226,7 +226,7 @@ describe('a stored conversation', () => {
     expect(saved.differences).toEqual([]);
     expect(readFileSync(join(config.folder, 'tests/a-refund.yaml'), 'utf8')).toBe(saved.text);
     expect(saved.text).not.toMatch(/481516|999111|4444|⟦/);
-    expect(saved.text).toMatch(/wait: 5 minutes[^]*expert: true[^]*refund: \{ amount: 600 \}/);
+    expect(saved.text).toMatch(/wait: 5 minutes.*expert: true.*refund: \{ amount: 600 \}/s);
     expect((await runScenarios(loaded)).results).toMatchObject([{ passed: true }]);
     await expect(saveConversation(loaded, await chat.events(), { name: 'A refund' })).rejects.toThrow(/already exists/);
   });
