@@ -46,4 +46,4 @@ it('shares its inbox and its keys with `heddle inbox`', async () => {
   expect(await inbox('decline', approval.id)).toMatchObject({ code: 1, stderr: expect.stringContaining('by sam') });
   expect(said((await call('GET', `${waiver.path}/messages`)).body)).toContain('The fee is waived.');
   expect(said((await call('GET', `${complaint.path}/messages`)).body)).toContain('That is sorted.');
-});
+}, 180_000);

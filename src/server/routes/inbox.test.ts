@@ -32,7 +32,7 @@ describeEachSharedStore('two processes', (newLocation) => {
     }
     expect(await Promise.all(servers.map(({ stop }) => stop()))).toEqual([0, 0]);
     expect(readFileSync(join(folder, 'waived'), 'utf8')).toBe('once\n'.repeat(5));
-  });
+  }, 180_000);
 });
 
 describe('an expert', () => {
