@@ -18,21 +18,21 @@ type Key =
 export type Problem = { readonly id: string; readonly task: string } & Key;
 
 const HumanEval = z
-  .object({ prompt: z.string(), test: z.string(), entry_point: z.string().regex(/^\w+$/) })
+  .object({ prompt: z.string().min(1), test: z.string().min(1), entry_point: z.string().regex(/^\w+$/) })
   .transform(({ prompt: stub, test, entry_point: entryPoint }) => {
     const task = `Complete this function.\n\`\`\`python\n${stub}\n\`\`\``;
     return { kind: 'code' as const, task, stub, test, entryPoint };
   });
 
 const Gsm8k = z
-  .object({ question: z.string(), answer: z.string().regex(/####\s*-?\d[\d,]*(\.\d+)?\s*$/) })
+  .object({ question: z.string().trim().min(1), answer: z.string().regex(/####\s*-?\d[\d,]*(\.\d+)?\s*$/) })
   .transform(({ question: task, answer }) => {
     return { kind: 'number' as const, task, answer: Number(answer.split('####').at(-1)?.replaceAll(',', '')) };
   });
 
 const Mmlu = z
   .object({
-    question: z.string(),
+    question: z.string().trim().min(1),
     choices: z.array(z.string()).min(2).max(LETTERS.length),
     answer: z.union([
       z.int(),
@@ -89,10 +89,12 @@ function jsonIn(text: string): unknown {
 /** MMLU's own files have no header, so the first row is a problem unless its answer is a column's name. */
 function fromCsv(text: string, path: string): Problem[] {
   const { header, rows } = parseCsv(text, path);
-  const all = /^[A-D]$/i.test(header[5] ?? '') ? [{ line: 1, cells: header }, ...rows] : rows;
-  return all.map(({ line, cells }) =>
-    problemOf({ question: cells[0], choices: cells.slice(1, 5), answer: cells[5] }, `${path}:${line}`),
-  );
+  const used = [...header.keys()].filter((at) => header[at] || rows.some(({ cells }) => cells[at]));
+  return [{ line: 1, cells: header }, ...rows].flatMap(({ line, cells }, row) => {
+    const [question, a, b, c, d, answer = ''] = used.map((at) => cells[at]);
+    const isHeader = row === 0 && answer.trim().length > 1;
+    return isHeader ? [] : [problemOf({ question, choices: [a, b, c, d], answer }, `${path}:${line}`)];
+  });
 }
 
 function fromJson(text: string, path: string): Problem[] {

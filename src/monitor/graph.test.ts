@@ -31,6 +31,13 @@ describe('an output inside a larger prompt', () => {
   });
 });
 
+it('finds the task in the prompt of each agent that was shown it, once', () => {
+  const task = 'Find the mean of a list.';
+  const first = [input('coder', `Solve: ${task}`), output('coder', 'Done.')];
+  const run = [...first, input('tester', `Check: ${task}`), input('coder', `Again: ${task}`), { type: 'run', task }];
+  expect(edgesOf(...run)).toEqual(['system>coder 1', 'system>tester 1']);
+});
+
 it('knows an agent that messages call by another name', () => {
   const run = [output('agent-1', REPLY), input('tester', REPLY, 'coder'), input('tester', 'Well?', 'coder')];
   expect(edgesOf(...run)).toEqual(['agent-1>tester 2']);

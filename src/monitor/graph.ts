@@ -1,5 +1,5 @@
 import { MIN_QUOTE, Quotable, quotedIn } from './quotes.ts';
-import { agentsOf, type Entry, type Recording } from './recording.ts';
+import { agentsOf, detailsOf, type Entry, type Recording } from './recording.ts';
 import { countWordTokens } from './texts.ts';
 
 /** The node that sends the task. */
@@ -33,8 +33,8 @@ export interface Delivery {
 /** How many of the latest outputs are looked for inside an input that equals none. */
 const QUOTABLE = 30;
 
-/** Gives what each entry of a run delivers, when called with them in order. */
-export function courier(): (entry: Entry) => Delivery[] {
+/** Gives what each entry of a run delivers, when called with them in order. `task` counts as an output of `system`. */
+export function courier(task = ''): (entry: Entry) => Delivery[] {
   const authors = new Map<string, string>();
   const recent: Quotable[] = [];
   const recorded = new Set([SYSTEM]);
@@ -48,6 +48,8 @@ export function courier(): (entry: Entry) => Delivery[] {
     if (text !== '') authors.set(text, from);
     if (text.length >= MIN_QUOTE && recent.push(new Quotable(from, text, readers)) > QUOTABLE) recent.shift();
   };
+
+  produce(SYSTEM, task.trim(), []);
 
   function senderNamed(name: string, sent: string): string {
     if (recorded.has(name)) return name;
@@ -81,7 +83,8 @@ export function courier(): (entry: Entry) => Delivery[] {
     const sent = (entry.original ?? text).trim();
     if (!latest && entry.from === undefined && !authors.has(sent)) produce(SYSTEM, sent, []);
     const from = entry.from === undefined ? authors.get(sent) : senderNamed(entry.from, sent);
-    const quoted = from ? recent.filter((each) => each.text === sent) : quotedIn(sent, recent, to, SYSTEM);
+    const isPart = (each: Quotable) => (from === SYSTEM ? sent.includes(each.text) : each.text === sent);
+    const quoted = from ? recent.filter(isPart) : quotedIn(sent, recent, to, SYSTEM);
     for (const { readers } of quoted) readers.add(to);
     if (!from && quoted.length > 0) return quoted.map((each) => ({ from: each.from, to, text: each.text }));
     return [...(from && !recorded.has(from) ? answeredBy(from, sent, to) : []), { from, to, text }];
@@ -95,7 +98,7 @@ export function agentGraphOf(recordings: readonly Recording[]): AgentGraph {
   const edges = new Map<string, Tally>();
   for (const recording of recordings) {
     for (const { name } of agentsOf(recording)) nodes.add(name);
-    const deliver = courier();
+    const deliver = courier(detailsOf(recording).task);
     const received = new Map<string, Map<Tally, number>>();
     const replied = (agent: string) => {
       for (const [edge, tokens] of received.get(agent) ?? []) edge.weight += tokens;
