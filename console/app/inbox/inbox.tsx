@@ -1,13 +1,33 @@
+import type { ReactNode } from 'react';
 import type { InboxItem } from '../../../src/server/schemas.ts';
 import { useList } from '../api.ts';
 import { inWords, valueText } from '../format.ts';
 import { Badge, When } from '../parts/labels.tsx';
 import { Filter, Heading } from '../parts/layout.tsx';
-import { Empty, ShowList } from '../parts/states.tsx';
-import { hrefOf, queryOf, type Route, refine } from '../route.ts';
+import { Split } from '../parts/split.tsx';
+import { Empty } from '../parts/states.tsx';
+import { queryOf, type Route, refine } from '../route.ts';
 import { Deadline, POLL_MS, RequestView } from './request.tsx';
 
 const STATUSES = ['open', 'answered', 'declined', 'expired', 'withdrawn'];
+
+function cardOf(item: InboxItem, link: (text: string) => ReactNode) {
+  return (
+    <>
+      <div className="row">
+        <Badge tone={item.kind === 'hand-off' ? 'warm' : 'cool'}>{inWords(item.kind).replace(' ', '-')}</Badge>
+        <small>
+          {item.team} · <When time={item.createdAt} />
+        </small>
+      </div>
+      {link(valueText(item.question))}
+      <div className="row">
+        <Deadline item={item} />
+        {item.claimedBy && <small>Claimed by {item.claimedBy}</small>}
+      </div>
+    </>
+  );
+}
 
 /** Questions, approvals and hand-offs, oldest first, beside the one that is open. */
 export function Inbox({ route, teams }: { route: Route; teams: readonly string[] }) {
@@ -47,45 +67,9 @@ export function Inbox({ route, teams }: { route: Route; teams: readonly string[]
       <p className="unseen" role="status">
         {list.data && `${list.data.length}${list.more ? ' or more' : ''} ${status}`}
       </p>
-      <div className="split" data-open={route.id !== undefined}>
-        <div className="stack">
-          <ShowList list={list} empty={route.id ? <p className="quiet">No other request is {status}.</p> : empty}>
-            {(items) => (
-              <ul className="cards" aria-label="Requests">
-                {items.map((item) => (
-                  <li key={item.id} className="card">
-                    <div className="row">
-                      <Badge tone={item.kind === 'hand-off' ? 'warm' : 'cool'}>
-                        {inWords(item.kind).replace(' ', '-')}
-                      </Badge>
-                      <small>
-                        {item.team} · <When time={item.createdAt} />
-                      </small>
-                    </div>
-                    <a href={hrefOf('inbox', item.id, route.query)} aria-current={item.id === route.id || undefined}>
-                      {valueText(item.question)}
-                    </a>
-                    <div className="row">
-                      <Deadline item={item} />
-                      {item.claimedBy && <small>Claimed by {item.claimedBy}</small>}
-                    </div>
-                  </li>
-                ))}
-              </ul>
-            )}
-          </ShowList>
-        </div>
-        {route.id ? (
-          <div className="stack">
-            <a className="narrow-only" href={hrefOf('inbox', undefined, route.query)}>
-              ← All requests
-            </a>
-            <RequestView key={route.id} id={route.id} onChange={changed} />
-          </div>
-        ) : (
-          Boolean(list.data?.length) && <Empty title="Pick a request">The oldest is at the top.</Empty>
-        )}
-      </div>
+      <Split route={route} list={list} label="Requests" empty={empty} cardOf={cardOf}>
+        {(id) => <RequestView key={id} id={id} onChange={changed} />}
+      </Split>
     </div>
   );
 }

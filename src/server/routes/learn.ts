@@ -3,9 +3,10 @@ import { HeddleError, messageOf } from '../../errors.ts';
 import { acceptProposal, getProposal, listProposals, type Proposal, rejectProposal } from '../../learn/proposals.ts';
 import type { Project } from '../../runtime/project.ts';
 import { checkWorkflows } from '../../workflow/check.ts';
-import { byPlace, type Diagnostic, formatDiagnostic } from '../../workflow/diagnostic.ts';
+import { byPlace, formatDiagnostic } from '../../workflow/diagnostic.ts';
 import { graphOf } from '../../workflow/diagram.ts';
 import { readWorkflow } from '../../workflow/parse.ts';
+import type { Diagnostic } from '../../workflow/tree.ts';
 import { ProposalDetail, ProposalInfo, ProposalPage, ProposalsQuery } from '../learn-schemas.ts';
 import { type Route, route, type Site } from '../route.ts';
 import { Acting } from '../schemas.ts';
@@ -13,28 +14,8 @@ import { actorOf } from './inbox.ts';
 
 const isError = ({ severity }: Diagnostic) => severity === 'error';
 
-function infoOf({
-  id,
-  kind,
-  workflow,
-  file,
-  status,
-  summary,
-  reproduced,
-  createdAt,
-  decidedBy,
-}: Proposal): ProposalInfo {
-  return {
-    id,
-    kind,
-    workflow,
-    file,
-    status,
-    summary,
-    reproduced,
-    createdAt: new Date(createdAt).toISOString(),
-    decidedBy,
-  };
+function infoOf({ text, diff, evidence, ...info }: Proposal): ProposalInfo {
+  return { ...info, createdAt: new Date(info.createdAt).toISOString() };
 }
 
 /** The proposed workflow, what `check` finds in it, and any error that it would cause in the others. */
