@@ -13,15 +13,22 @@ import { learnWarpp } from './learn/warpp.ts';
 
 const SETS = ['warpp', 'toolbench-example', 'star', 'tau-bench-airline'];
 
-const { data, only, splits, model, out, json } = new Command('bench:learn')
+const {
+  data,
+  only,
+  seed: split,
+  model,
+  out,
+  json,
+} = new Command('bench:learn')
   .requiredOption('--data <dir>', `the folder that holds ${SETS.join(', ')}`)
   .addOption(new Option('--only <sets...>', 'the sets to run').choices(SETS).default(SETS))
-  .option('--splits <n>', "how many ways to halve WARPP's customers", wholeNumber(), 1)
+  .option('--seed <n>', "which way to halve WARPP's customers", wholeNumber(), 1)
   .option('--model <spec>', 'a model to plan, rerank and judge the ToolBench examples')
   .option('--out <dir>', 'keep the learned workflows here')
   .option('--json', 'print JSON, with every wrong conversation')
   .parse()
-  .opts<{ data: string; only: string[]; splits: number; model?: string; out?: string; json?: boolean }>();
+  .opts<{ data: string; only: string[]; seed: number; model?: string; out?: string; json?: boolean }>();
 
 const folder = out ?? mkdtempSync(join(tmpdir(), 'heddle-learn-'));
 const report: Record<string, object> = {};
@@ -39,7 +46,7 @@ function record(title: string, result: object): void {
 }
 
 try {
-  for (let split = 1; only.includes('warpp') && split <= splits; split++) {
+  if (only.includes('warpp')) {
     const result = await learnWarpp(join(data, 'warpp'), join(folder, `warpp-${split}`), split);
     record(`WARPP, split ${split}: ${((100 * result.right) / result.customers).toFixed(1)}% right`, result);
     if (!json)

@@ -67,6 +67,11 @@ export function valueKey(value: Json): string {
   return canonical(Object.fromEntries(Object.entries(value).map(([key, item]) => [key, valueKey(item)])));
 }
 
+/** Whether two values have the same `valueKey`. It is quick to tell a large one from a small one. */
+export function isAlike(a: Json, b: Json): boolean {
+  return a === b || (isList(a) === isList(b) && isObject(a) === isObject(b) && valueKey(a) === valueKey(b));
+}
+
 /** Items by key, in order of first appearance. */
 export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
   const groups = new Map<Key, T[]>();

@@ -71,7 +71,8 @@ export function spaced(text: string): string {
 
 /** Whether a text holds these words, whatever their case and punctuation. */
 export function holdsWords(text: string, words: string): boolean {
-  return spaced(words).trim() !== '' && spaced(text).includes(spaced(words));
+  const sought = spaced(words);
+  return sought.trim() !== '' && spaced(text).includes(sought);
 }
 
 function typesFor(value: string | number): string[] {

@@ -56,13 +56,19 @@ export function earliestTool(traces: readonly Trace[]): string | undefined {
     return { tool, group, usual: counts[Math.floor(counts.length / 2)] ?? 1 };
   });
   type Head = (typeof heads)[number];
+  const orders = traces.map((trace) => aheadOf(trace).map(({ tool }) => tool));
   const leads = (first: Head, second: Head) =>
-    weightOf(first.group, (trace) => count(trace, second.tool) >= second.usual);
+    weightOf(traces, (trace, at) => {
+      const [from = -1, to = -1] = [first, second].map(({ tool }) => orders[at]?.indexOf(tool));
+      return from >= 0 && from < to && count(trace, second.tool) >= second.usual;
+    });
   const ranked = heads.map((head) => {
     const shares = heads.map((other) =>
-      other === head ? 0 : leads(other, head) / (leads(other, head) + leads(head, other) + 1),
+      other === head
+        ? 0
+        : leads(other, head) / (leads(other, head) + leads(head, other) + (1 + weightOf(head.group)) / 2),
     );
-    return { ...head, lateness: Math.max(0.3, ...shares) };
+    return { ...head, lateness: shares.reduce((sum, share) => sum + Math.max(0, share - 0.3), 0) };
   });
   // Among equals the rarest goes first, so that slips are out of the way before the forks are learned.
   return ranked.sort((a, b) => a.lateness - b.lateness || weightOf(a.group) - weightOf(b.group))[0]?.tool;
@@ -100,9 +106,13 @@ export function sharedTools(side: readonly Trace[], other: readonly Trace[], bey
 
 /** Whether these traces never come to the calls that most of the others go on to. */
 export function partsForGood(traces: readonly Trace[], others: readonly Trace[], shared: ReadonlySet<string>): boolean {
-  const usual = [...shared].filter((tool) => rateOf(others, willCall(tool)) > 0.7);
+  const usual = [...toolsAhead(others)].filter((tool) => rateOf(others, willCall(tool)) > 0.6);
   const comesThere = (trace: Trace) => usual.some((tool) => willCall(tool)(trace));
-  return usual.length > 0 && rateOf(traces, comesThere) < 0.2 && isBeyondChance(traces, 1 - rateOf(others, comesThere));
+  return (
+    usual.some((tool) => shared.has(tool)) &&
+    rateOf(traces, comesThere) < 0.2 &&
+    isBeyondChance(traces, 1 - rateOf(others, comesThere))
+  );
 }
 
 /** Whether these traces make no more calls, slips aside, while the others do. */

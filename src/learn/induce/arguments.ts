@@ -1,5 +1,5 @@
 import { isList, isObject, type Json, own } from '../../json.ts';
-import { commonest, groupBy, type RecordedCall, shareOf, valueKey } from '../run.ts';
+import { commonest, groupBy, isAlike, type RecordedCall, shareOf, valueKey } from '../run.ts';
 import { holdsWords, likeness, stemsOf } from '../said.ts';
 import { printType, questionFor, type Sample, sampleOf, schemaOf, typeOf } from './answers.ts';
 import { negate, printCondition, truthIn } from './condition.ts';
@@ -54,9 +54,7 @@ function constantsFor(traces: readonly Trace[], values: Values): Feature[] {
 function fitOf(feature: Feature, traces: readonly Trace[], values: Values): Fit {
   const hits = values.map((value, at) => {
     const given = feature.values[at];
-    return value === undefined || given === undefined
-      ? undefined
-      : given === value || valueKey(given) === valueKey(value);
+    return value === undefined || given === undefined ? undefined : isAlike(given, value);
   });
   const [shown, all] = [hits, values].map((each) => weightOf(traces, (_, at) => each[at] !== undefined));
   // A run that left out the call behind a value says nothing of it, but it takes some runs that did not.

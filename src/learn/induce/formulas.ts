@@ -56,6 +56,7 @@ function withConstant(feature: Feature, targets: Values): Feature[] {
 
 /** Simple arithmetic on one or two numbers that gives some of the targets, exactly or once rounded. */
 export function formulasFor(features: readonly Feature[], targets: Values): Feature[] {
+  if (new Set(targets.filter((target) => typeof target === 'number')).size < LEAST_VALUES) return [];
   const shownWhereNeeded = features.map((feature) => ({
     ...feature,
     values: feature.values.map((value, at) => (targets[at] === undefined ? undefined : value)),

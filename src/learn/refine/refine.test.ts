@@ -153,12 +153,14 @@ it("finds in the log the rule behind experts' answers, and requests that nothing
     await say(await heddle.start({ customerId: amount, workflow: 'refund' }), String(amount));
     await heddle.inbox.answer((await heddle.inbox.list())[0].id, amount < 100, { by: 'Lena' });
   }
-  for (const text of ['Where is the nearest parking garage', 'nearest parking garage please', 'Sing a song'])
+  for (const text of ['I need a parking garage', 'Reserve a parking garage please', 'Sing a song'])
     await say(await heddle.start(), text);
   const { project: loaded, store } = runtimeOf(heddle);
   const { findings, candidates } = await refineWorkflow(loaded, 'refund', (await readTranscripts([store])).runs);
   expect(findings).toMatchObject([{ kind: 'expert', line: 5, note: 'Experts say yes when amount < 100' }]);
-  expect(candidates).toMatchObject([{ places: { length: 2 }, examples: [expect.stringContaining('parking garage')] }]);
+  expect(candidates).toMatchObject([
+    { places: { length: 2 }, examples: expect.arrayContaining(['I need a parking garage']) },
+  ]);
 });
 
 it("puts steps in with the file's own markers, and keeps children under a number that has grown", () => {
