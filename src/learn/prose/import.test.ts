@@ -102,7 +102,7 @@ it('keeps prose that looks like a broken exact step, with no model', async () =>
 
 it('finds instructions in text as word processors write it', () => {
   const { title, passages } = passagesOf(
-    '# Refunds\n\nStep 1: Greet them.\nStep 2: Get their\nname.\n\nAsk for:\n• the order\n• the reason',
+    '# Refunds\n\nStep 1: Greet them.\nStep\u00a02:\u00a0Get their\nname.\n\nAsk for:\n• the order\n• the reason',
   );
   expect(title).toBe('Refunds');
   expect(passages.map(({ text }) => text)).toEqual([

@@ -28,6 +28,7 @@ function linesOf(nodes: readonly RootContent[], text: string, depth: number): st
 /** A procedure's title and instructions. A list item or a paragraph is one, and a list that a colon announces belongs to it. */
 export function passagesOf(procedure: string): { title?: string; passages: Passage[] } {
   const text = procedure
+    .replace(/\p{Zs}/gu, ' ')
     .replace(/^---\n[\s\S]*?\n---\n/, (matter) => matter.replace(/.+/g, ''))
     .replace(BULLETS, '$1- ')
     .replace(STEP_LABELS, '$1$2. ');

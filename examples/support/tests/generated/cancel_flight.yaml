@@ -20,12 +20,12 @@ tools:
     returns: { booking_id: B-200, amount_paid: 70, cancellation_fee: 105 }
   cancel_flight:
     returns: { booking_id: B-200, cancellation_status: sample cancellation status }
+  process_refund:
+    returns: { refund_status: sample refund status, refund_amount: 185 }
   complete_case: { returns: { success: true, reference: R-160 } }
 
 scenarios:
-  - name: cancel_flight, when `outcome != "handed-off"` is false
-    tools:
-      process_refund: { fails: The service is unavailable. }
+  - name: cancel_flight, when `refundable`
     conversation:
       - heddle:
           - Thank you for choosing us. Let me look at your booking.
@@ -33,8 +33,8 @@ scenarios:
           - Shall I cancel booking B-200, for a fee of $105.00?
       - customer: yes
         heddle:
-          - I'm sorry, I couldn't finish the cancellation.
-          - I'm passing you to a colleague, who will reply here.
+          - Booking B-200 is canceled, and $185.00 is on its way back to your sample stored payment method.
+          - If you contact us about this again, quote case R-160.
     expect:
       calls:
         - check_cancellation_blockers: { booking_id: B-200 }
@@ -45,23 +45,6 @@ scenarios:
             booking_id: B-200
             payment_method: sample stored payment method
             cancellation_fee: 105
-      outcome: handed-off
-      status: handed-off
-      team: reservations
-
-  - name: cancel_flight, when `blockers.status != "eligible"`
-    tools:
-      get_customer_loyalty_info_extra:
-        returns: { loyalty_points: 30001, frequent_flyer_status: sample frequent flyer status }
-      check_cancellation_blockers: { returns: { status: fare_rule_blackout } }
-    conversation:
-      - heddle:
-          - Thank you for flying with us so often. Let me look at your booking.
-          - I'm sorry, the rules of this fare don't allow a cancellation at the moment. Your booking is unchanged.
-          - If you contact us about this again, quote case R-160.
-    expect:
-      calls:
-        - check_cancellation_blockers: { booking_id: B-200 }
         - complete_case: { customer_id: 1001 }
       outcome: completed
       status: done
@@ -98,13 +81,27 @@ scenarios:
       outcome: completed
       status: done
 
-  - name: cancel_flight, when `blockers.status == "vendor_lock"`
+  - name: cancel_flight, when `outcome != "handed-off"` is false
     tools:
-      check_cancellation_blockers: { returns: { status: vendor_lock } }
+      get_booking_details_extra: { fails: The service is unavailable. }
     conversation:
       - heddle:
           - Thank you for choosing us. Let me look at your booking.
-          - This ticket is held by the agency that sold it, so only they can cancel it. Your booking is unchanged.
+          - I'm sorry, I couldn't finish the cancellation.
+          - I'm passing you to a colleague, who will reply here.
+    expect:
+      calls: []
+      outcome: handed-off
+      status: handed-off
+      team: reservations
+
+  - name: cancel_flight, when `blockers.status == "api_failure" || blockers.status == "system_outage"`
+    tools:
+      check_cancellation_blockers: { returns: { status: system_outage } }
+    conversation:
+      - heddle:
+          - Thank you for choosing us. Let me look at your booking.
+          - I'm sorry, our reservation system isn't answering, so your booking is unchanged. Please try again in a little while.
           - If you contact us about this again, quote case R-160.
     expect:
       calls:
@@ -135,13 +132,55 @@ scenarios:
       outcome: completed
       status: done
 
-  - name: cancel_flight, when `blockers.status == "api_failure" || blockers.status == "system_outage"`
+  - name: cancel_flight, when `loyalty.loyalty_points > 30000`
     tools:
-      check_cancellation_blockers: { returns: { status: system_outage } }
+      get_customer_loyalty_info_extra:
+        returns: { loyalty_points: 30001, frequent_flyer_status: sample frequent flyer status }
+    conversation:
+      - heddle:
+          - Thank you for flying with us so often. Let me look at your booking.
+          - You paid $70.00. After the cancellation fee, -$35.00 would go back to your sample stored payment method.
+          - Shall I cancel booking B-200, for a fee of $105.00?
+      - customer: yes
+        heddle:
+          - Booking B-200 is canceled, and $185.00 is on its way back to your sample stored payment method.
+          - If you contact us about this again, quote case R-160.
+    expect:
+      calls:
+        - check_cancellation_blockers: { booking_id: B-200 }
+        - calculate_cancellation_fee: { customer_id: 1001, booking_id: B-200 }
+        - cancel_flight: { booking_id: B-200 }
+        - process_refund:
+            customer_id: 1001
+            booking_id: B-200
+            payment_method: sample stored payment method
+            cancellation_fee: 105
+        - complete_case: { customer_id: 1001 }
+      outcome: completed
+      status: done
+
+  - name: cancel_flight, when `blockers.status != "eligible"`
+    tools:
+      check_cancellation_blockers: { returns: { status: fare_rule_blackout } }
     conversation:
       - heddle:
           - Thank you for choosing us. Let me look at your booking.
-          - I'm sorry, our reservation system isn't answering, so your booking is unchanged. Please try again in a little while.
+          - I'm sorry, the rules of this fare don't allow a cancellation at the moment. Your booking is unchanged.
+          - If you contact us about this again, quote case R-160.
+    expect:
+      calls:
+        - check_cancellation_blockers: { booking_id: B-200 }
+        - complete_case: { customer_id: 1001 }
+      outcome: completed
+      status: done
+
+  - name: cancel_flight, when `blockers.status == "vendor_lock"`
+    tools:
+      check_cancellation_blockers: { returns: { status: vendor_lock } }
+    conversation:
+      - heddle:
+          - Thank you for choosing us. Let me look at your booking.
+          - This ticket is held by the agency that sold it, so only they can cancel it. Your booking is unchanged.
           - If you contact us about this again, quote case R-160.
     expect:
       calls:

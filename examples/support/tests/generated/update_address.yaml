@@ -44,29 +44,6 @@ scenarios:
       outcome: completed
       status: done
 
-  - name: update_address, when a step fails
-    tools:
-      validate_address: { fails: The service is unavailable. }
-    conversation:
-      - heddle: I have your sample account name here. Is that the account you'd like to change the address on?
-      - customer: yes
-        heddle: What is your new address? I need the street, city, state, ZIP code and country.
-      - customer: 12 Elm Street, Dayton, OH, 45402, USA
-        heddle:
-          - I'm sorry, I couldn't finish the address change.
-          - I'm passing you to a colleague, who will reply here.
-    expect:
-      calls:
-        - validate_address:
-            street: 12 Elm Street
-            city: Dayton
-            state: OH
-            zip_code: "45402"
-            country: USA
-      outcome: handed-off
-      status: handed-off
-      team: banking
-
   - name: update_address, when `validation.isValid` is false
     tools:
       validate_address: { returns: { isValid: false } }
@@ -151,3 +128,16 @@ scenarios:
         - complete_case: { customer_id: 1001 }
       outcome: completed
       status: done
+
+  - name: update_address, when a step fails
+    tools:
+      get_account_type_extra: { fails: The service is unavailable. }
+    conversation:
+      - heddle:
+          - I'm sorry, I couldn't finish the address change.
+          - I'm passing you to a colleague, who will reply here.
+    expect:
+      calls: []
+      outcome: handed-off
+      status: handed-off
+      team: banking

@@ -8,36 +8,22 @@ tools:
   complete_case: { returns: { success: true, reference: R-160 } }
 
 scenarios:
-  - name: withdraw_retirement_funds, when `account.balance <= 0` is false
+  - name: withdraw_retirement_funds, when a step fails
     tools:
-      process_retirement_withdrawal:
-        returns: { status: sample status, remainingBalance: 60 }
+      process_retirement_withdrawal: { fails: The service is unavailable. }
     conversation:
       - heddle: You have $160.00 available. How much would you like to withdraw?
       - customer: "25"
         heddle: Shall I withdraw $25.00 from your retirement account?
       - customer: yes
         heddle:
-          - Done. $25.00 is on its way to you, which leaves $60.00 in the account.
+          - I'm sorry, I couldn't make the withdrawal, and no money has left your account. Please try again later.
           - If you contact us about this again, quote case R-160.
     expect:
       calls:
         - process_retirement_withdrawal: { customer_id: 1001, withdrawal_amount: 25 }
         - complete_case: { customer_id: 1001 }
-      outcome: completed
-      status: done
-
-  - name: withdraw_retirement_funds, when `!account.isEligible`
-    tools:
-      check_withdrawal_eligibility_extra: { returns: { isEligible: false, balance: 160 } }
-    conversation:
-      - heddle:
-          - I'm sorry, I can only make withdrawals from a Roth or traditional IRA. For a workplace plan such as a 401(k), your employer's plan administrator can help.
-          - If you contact us about this again, quote case R-160.
-    expect:
-      calls:
-        - complete_case: { customer_id: 1001 }
-      outcome: completed
+      outcome: failed
       status: done
 
   - name: withdraw_retirement_funds, when `outcome != "handed-off"` is false
@@ -53,7 +39,7 @@ scenarios:
 
   - name: withdraw_retirement_funds, when `account.balance <= 0`
     tools:
-      check_withdrawal_eligibility_extra: { returns: { isEligible: true, balance: 0 } }
+      check_withdrawal_eligibility_extra: { returns: { isEligible: true, balance: -1 } }
     conversation:
       - heddle:
           - There is no money in your retirement account to withdraw.
@@ -64,15 +50,15 @@ scenarios:
       outcome: completed
       status: done
 
-  - name: withdraw_retirement_funds, when a step fails
+  - name: withdraw_retirement_funds, when `!account.isEligible`
     tools:
-      check_withdrawal_eligibility_extra: { fails: The service is unavailable. }
+      check_withdrawal_eligibility_extra: { returns: { isEligible: false, balance: 160 } }
     conversation:
       - heddle:
-          - I'm sorry, I couldn't make the withdrawal, and no money has left your account. Please try again later.
+          - I'm sorry, I can only make withdrawals from a Roth or traditional IRA. For a workplace plan such as a 401(k), your employer's plan administrator can help.
           - If you contact us about this again, quote case R-160.
     expect:
       calls:
         - complete_case: { customer_id: 1001 }
-      outcome: failed
+      outcome: completed
       status: done
