@@ -3,16 +3,17 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
 import { showProgress } from '../src/files/progress.ts';
 import { loadRecording } from '../src/monitor/runs.ts';
 import { openStore } from '../src/store/open.ts';
 import { fromSource, sourceEnv } from '../test/cli.ts';
 import { modelServer } from '../test/models.ts';
-import { fetchText } from './server/workers.ts';
 
 const { values: options } = parseArgs({ options: { requests: { type: 'string', default: '2000' } } });
 const count = Number(options.requests);
@@ -29,9 +30,16 @@ const messages = [
 const quantile = (times: readonly number[], share: number) =>
   times.toSorted((a, b) => a - b)[Math.floor((times.length - 1) * share)] ?? Number.NaN;
 
+async function post(url: string, body: object): Promise<void> {
+  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+  const [response] = await once(request(url, { method: 'POST', headers }).end(JSON.stringify(body)), 'response');
+  const reply = await text(response);
+  if (response.statusCode >= 300) throw new Error(`${url} answered ${response.statusCode}: ${reply}`);
+}
+
 async function timed(base: string, stream: boolean): Promise<number> {
   const began = performance.now();
-  await fetchText(`${base}/chat/completions`, { body: { model: 'scripted', messages, stream }, token });
+  await post(`${base}/chat/completions`, { model: 'scripted', messages, stream });
   return performance.now() - began;
 }
 
@@ -72,7 +80,7 @@ try {
       model.requests.length = 0;
       progress(done, WARM_UP + count);
     }
-    await fetchText(`${run}/end`, { body: {}, token });
+    await post(`${run}/end`, {});
     const store = await openStore(file);
     const { entries } = await loadRecording(store, `run-${rows.length}`).finally(() => store.close());
     const recorded = entries.filter(({ type }) => type === 'output').length;

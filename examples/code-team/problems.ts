@@ -89,9 +89,8 @@ function jsonIn(text: string): unknown {
 /** MMLU's own files have no header, so the first row is a problem unless its answer is a column's name. */
 function fromCsv(text: string, path: string): Problem[] {
   const { header, rows } = parseCsv(text, path);
-  const used = [...header.keys()].filter((at) => header[at] || rows.some(({ cells }) => cells[at]));
   return [{ line: 1, cells: header }, ...rows].flatMap(({ line, cells }, row) => {
-    const [question, a, b, c, d, answer = ''] = used.map((at) => cells[at]);
+    const [question, a, b, c, d, answer = ''] = cells;
     const isHeader = row === 0 && answer.trim().length > 1;
     return isHeader ? [] : [problemOf({ question, choices: [a, b, c, d], answer }, `${path}:${line}`)];
   });

@@ -3,6 +3,8 @@ import type { Turn } from './turn.ts';
 import { type Answer, bodyOf, failureOf } from './upstream.ts';
 import { type Completion, completionIn, ProxyError } from './wire.ts';
 
+const LAST_EVENT = /^data: ?\[DONE\]/m;
+
 /** Why a reply cannot be used, if it cannot. */
 function faultOf(completion: Completion | undefined, whole: boolean, model: string): ProxyError | undefined {
   if (completion?.error) return failureOf(502, completion, model);
@@ -15,10 +17,16 @@ function faultOf(completion: Completion | undefined, whole: boolean, model: stri
 function passedOn({ pieces }: Answer, turn: Turn, model: string, abort: () => void): ReadableStream<Uint8Array> {
   let seen = '';
   let cancelled = false;
+  let settled = false;
+  // Reading waits until the last piece is on its way, and still comes before the client's next request.
   const settle = (otherwise?: unknown) => {
-    const { completion, whole } = assemble(seen);
-    if (whole) turn.replied(completion);
-    else turn.failed(otherwise ?? faultOf(completion, whole, model));
+    if (settled) return;
+    settled = true;
+    setImmediate(() => {
+      const { completion, whole } = assemble(seen);
+      if (whole) turn.replied(completion);
+      else turn.failed(otherwise ?? faultOf(completion, whole, model));
+    });
   };
   return new ReadableStream({
     async pull(controller) {
@@ -28,6 +36,7 @@ function passedOn({ pieces }: Answer, turn: Turn, model: string, abort: () => vo
         if (cancelled) return;
         if (!done) {
           seen += value;
+          if (LAST_EVENT.test(value)) settle();
           return controller.enqueue(Buffer.from(value));
         }
         settle();
@@ -42,7 +51,6 @@ function passedOn({ pieces }: Answer, turn: Turn, model: string, abort: () => vo
     },
     cancel() {
       cancelled = true;
-      // A client may leave as soon as it has read the last event.
       settle('The client left before the reply had ended.');
       abort();
     },

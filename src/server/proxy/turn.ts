@@ -31,7 +31,6 @@ export class Turn {
   readonly #scope: RunScope;
   readonly #started = performance.now();
   #called = false;
-  #ended = false;
 
   constructor(setting: TurnSetting, sent: Message[]) {
     const { recorder, hearing, party, options, model } = setting;
@@ -77,8 +76,6 @@ export class Turn {
 
   /** Records the reply. Of several choices, the first counts. */
   replied(delivered: Completion | undefined, draft = delivered): void {
-    if (this.#ended) return;
-    this.#ended = true;
     this.#speaker.safely(() => {
       const { hearing, party, options } = this.#setting;
       this.#modelCalled(delivered);
@@ -91,8 +88,6 @@ export class Turn {
 
   /** Records that there was no reply, or only a part of one. */
   failed(error: unknown): void {
-    if (this.#ended) return;
-    this.#ended = true;
     this.#modelCalled(undefined, true);
     this.#speaker.failed(this.#scope, error);
     this.#speaker.safely(() => this.#setting.hearing.failed(this.#setting.party, this.#sent));

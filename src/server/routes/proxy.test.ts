@@ -89,6 +89,15 @@ describe('forwarding', () => {
     expect(await entries('output', 'error')).toMatchObject([{ text: expect.stringContaining('client left') }]);
   });
 
+  it('records a reply at its last event, though the connection stays open', async () => {
+    const stream = `${event({ content: 'Hi' }, 'stop')}data: [DONE]\n\n`;
+    const { open, entries } = await proxyTo(await streaming((out) => out.write(stream)));
+    const reader = (await open({ stream: true })).body.getReader();
+    await reader.read();
+    expect(await entries('output', 'error')).toMatchObject([{ type: 'output', text: 'Hi' }]);
+    await reader.cancel();
+  });
+
   it('drops the model when the client leaves before any reply', async () => {
     const arrived = gate();
     const { open } = await proxyTo(await loopback((_, response) => arrived.open(response)));
