@@ -151,6 +151,7 @@ export async function learnWarpp(folder: string, out: string, split: number) {
   const results: (Row & {
     readonly right: boolean;
     readonly exact: boolean;
+    readonly published: boolean;
     readonly clear: boolean;
     readonly made: Call[];
   })[] = [];
@@ -165,7 +166,14 @@ export async function learnWarpp(folder: string, out: string, split: number) {
       const clear = made.length > 0;
       if (!clear) await play(heddle, script, (await heddle.route(script.opening ?? ''))[0]?.workflow, insurer);
       const agrees = (skipped: RegExp) => keyOf(made, skipped) === keyOf(key.reference ?? [], skipped);
-      results.push({ ...row, made, clear, right: agrees(/verif|_extra$/), exact: agrees(/verif/) });
+      results.push({
+        ...row,
+        made,
+        clear,
+        right: agrees(/verif|_extra$/),
+        exact: agrees(/verif/),
+        published: keyOf(made, /verif|_extra$/) === keyOf(key.expected ?? [], /verif|_extra$/),
+      });
     }
   } finally {
     await heddle.close();
@@ -176,6 +184,7 @@ export async function learnWarpp(folder: string, out: string, split: number) {
       customers: customers.length,
       right: customers.filter((theirs) => theirs.every(({ right }) => right)).length,
       withLookUps: customers.filter((theirs) => theirs.every(({ exact }) => exact)).length,
+      orAsPublished: customers.filter((theirs) => theirs.every(({ right, published }) => right || published)).length,
       routedAtOnce: customers.filter((theirs) => theirs.every(({ clear }) => clear)).length,
     };
   };

@@ -1,6 +1,6 @@
 import { wordsOf } from '../library/words.ts';
 import { seeded, shuffled } from '../monitor/random.ts';
-import { customerOf, groupBy, openingOf, type Run, shareOf } from './run.ts';
+import { commonest, customerOf, groupBy, openingOf, type Run, shareOf } from './run.ts';
 import { likeness, stemsOf } from './said.ts';
 
 /** Words by weight, of length one. */
@@ -14,6 +14,8 @@ interface Item {
 
 const SAMPLE = 300;
 const FEW = 6;
+/** Sets of tools that are less alike than this have next to nothing in common. */
+const FOREIGN = 0.3;
 const SHUFFLES = 24;
 /** How many standard deviations beyond chance two groups' requests must differ by. */
 const LEAST_DEVIATIONS = 5;
@@ -100,6 +102,12 @@ function differ(first: readonly Item[], second: readonly Item[]): boolean {
     const [x, y] = [sumOf(a), sumOf(b)];
     return dot(x, y) / (Math.sqrt(dot(x, x) * dot(y, y)) || 1) + 0.8 * likeness(ours, theirs) < 0.6;
   }
+  // Runs that begin differently and share little more than their close need only a slight difference in their requests.
+  const [start, otherStart] = [first, second].map(
+    (items) => commonest(items.map(({ run }) => run.calls[0]?.tool ?? ''))[0] ?? '',
+  );
+  const isForeign = likeness(ours, theirs) < FOREIGN && !theirs.has(start ?? '') && !ours.has(otherStart ?? '');
+  if (isForeign && Math.min(a.length, b.length) >= FEW && Math.min(ours.size, theirs.size) > 2) return ratio < 0.9;
   // Runs that only stop sooner than the others are more likely a branch of the same task.
   const isPart = [...ours].every((tool) => theirs.has(tool)) || [...theirs].every((tool) => ours.has(tool));
   if (ratio >= (isPart ? SAME_TASK - 0.2 : SAME_TASK)) return false;
@@ -148,7 +156,7 @@ function split(items: readonly Item[]): (readonly Item[])[] {
   const isApart = (tool: string) => {
     const [having, rest] = by(items, tool);
     const theirs = usualTools(having, 0.25);
-    return rest.length > 0 && shareOf(rest, ({ tools }) => likeness(tools, theirs)) < 0.15;
+    return rest.length > 0 && shareOf(rest, ({ tools }) => likeness(tools, theirs) > FOREIGN) < 0.4;
   };
   const tried = [...ranked.slice(0, 3), ...[ranked.slice(3).find(({ tool }) => isApart(tool)) ?? []].flat()];
   for (const { tool } of tried) {

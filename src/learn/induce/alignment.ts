@@ -64,9 +64,7 @@ export function earliestTool(traces: readonly Trace[]): string | undefined {
     });
   const ranked = heads.map((head) => {
     const shares = heads.map((other) =>
-      other === head
-        ? 0
-        : leads(other, head) / (leads(other, head) + leads(head, other) + (1 + weightOf(head.group)) / 2),
+      other === head ? 0 : leads(other, head) / (leads(other, head) + leads(head, other) + 0.5),
     );
     return { ...head, lateness: shares.reduce((sum, share) => sum + Math.max(0, share - 0.3), 0) };
   });

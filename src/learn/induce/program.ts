@@ -77,10 +77,8 @@ export function callSteps(tool: string, traces: readonly Trace[], builder: Build
   for (const [at, trace] of traces.entries())
     bind(trace, as, calls[at] ? (calls[at].failed ? null : calls[at].result) : trace.borrowed.get(tool));
   const failed = traces.filter((_, at) => calls[at]?.failed);
-  return [
-    ...before,
-    { kind: 'call', tool, args, as, tolerant: shareOf(failed, (trace) => aheadOf(trace).length > 0) >= 0.5 },
-  ];
+  const wentOn = (trace: Trace) => aheadOf(trace).length > 0 || !trace.run.logged?.troubles.length;
+  return [...before, { kind: 'call', tool, args, as, tolerant: shareOf(failed, wentOn) >= 0.5 }];
 }
 
 /** The traces on each side of a condition. One that does not show its value goes by what it did, unless it can be spared. */

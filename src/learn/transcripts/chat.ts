@@ -13,7 +13,11 @@ export const MAX_DEPTH = 100;
 const Value = z.custom<Json>().optional();
 const Invocation = z.object({ name: z.string().min(1), arguments: Value });
 const Message = z.object({
-  role: z.string(),
+  role: z
+    .string()
+    .trim()
+    .toLowerCase()
+    .pipe(z.enum(['system', 'developer', 'user', 'assistant', 'tool', 'function'])),
   content: Value,
   name: z.string().nullish(),
   tool_call_id: z.union([z.string(), z.number()]).nullish(),
@@ -78,7 +82,7 @@ export function readChat(record: JsonObject, place: string): Run {
   const waiting: { id: unknown; call: (typeof calls)[number] }[] = [];
   let at = 0;
   for (const message of conform(Chat, record, place).messages) {
-    const role = message.role.toLowerCase();
+    const { role } = message;
     const text = textOf(message.content).trim();
     if (role === 'tool' || role === 'function') {
       const byId = waiting.findIndex(({ id }) => id != null && id === message.tool_call_id);

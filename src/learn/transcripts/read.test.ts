@@ -51,7 +51,7 @@ it('pairs each call with its result, in both of the forms that OpenAI has had', 
 it('reports bad records by line, and reads the rest', async () => {
   const broken = { messages: [{ role: 'assistant', function_call: { name: 'pay', arguments: '{"a":' } }] };
   const { warnings, runs, skipped } = await read(
-    `{"messages": [\n\n${linesOf([chat, { messages: 3 }, 5, broken, chat])}`,
+    `{"messages": [\n\n${linesOf([chat, { messages: [{ role: 'usr', content: 'Hello' }] }, 5, broken, chat])}`,
   );
   expect(warnings.map((text) => /runs\.jsonl:(\d+)/.exec(text)[1])).toEqual(['1', '4', '5', '6']);
   expect([runs.length, skipped.bad]).toEqual([2, 4]);
