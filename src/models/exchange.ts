@@ -101,9 +101,10 @@ function describeTools(tools: readonly ModelTool[]): string {
   });
   return joined(
     `Tools:\n${lines.join('\n')}`,
+    // Small models copy a sample value as their reply, so the fields are only described.
     'Reply with one action, as JSON. Only a tool can look something up or change it, so never guess a result.\n' +
-      `To speak, once you have the result or if no tool applies: {"action":{"tool":"${NO_TOOL}","say":"your words"}}\n` +
-      'Otherwise call a tool: {"action":{"tool":"NAME","args":{...}}}',
+      'To call a tool, put its name in "tool" and its arguments in "args".\n' +
+      `To speak, once you have the result or if no tool applies, set "tool" to "${NO_TOOL}" and write the message in "say".`,
   );
 }
 
