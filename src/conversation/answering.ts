@@ -23,6 +23,7 @@ function withoutValue(draft: Draft, task: Task, wait: WaitOf<'question'>, field:
   if (until && next && draft.state.misses < wait.fields.length - 1) {
     wait.fields = [next, ...others, field];
     wait.text = questionFor(draft, next);
+    wait.saidAt = undefined;
   } else if (onFailure) throw new StepFailure('not-given', `The customer could not give \`${field.name}\`.`);
   else tell(draft, 'needed');
   return 'refused';

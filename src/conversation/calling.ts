@@ -13,7 +13,7 @@ import { handOff } from './hand-off.ts';
 import { isTrusted } from './identity.ts';
 import { openCallReturned } from './open-steps.ts';
 import { forgetCheckpoints } from './rewind.ts';
-import type { Task } from './state.ts';
+import type { Consent, Task } from './state.ts';
 
 type CallEffect = Extract<Effect, { type: 'call' }>;
 
@@ -35,10 +35,23 @@ export function isUnderWay(task: Task): boolean {
   return !task.unwinding && task.frames.every((frame) => frame.section === 'main');
 }
 
+/** Whether the customer can still stop the write that is next: in the main steps, or one agreed to in `On failure`. */
+export function restsOnCustomer(task: Task): boolean {
+  if (task.unwinding || task.frames.some((frame) => frame.section === 'finally')) return false;
+  const agreed = ({ used, frame: id, line }: Consent) =>
+    !used && task.frames.some((frame) => frame.id === id && line > (frame.leftAt ?? 0));
+  return isUnderWay(task) || task.consents.some(agreed);
+}
+
 /** Has a call made: a read at once, and a write when no message is unread. */
 export function startCall(draft: Draft, task: Task, call: Call): void {
   if (call.effect === 'write') task.wait = { kind: 'write', call };
   else draft.state.pending = { type: 'call', call };
+}
+
+/** Before a write: whether consent has to be asked for again, or old facts read again, first. */
+export function isHeldBack(draft: Draft, task: Task): boolean {
+  return (restsOnCustomer(task) && renewConsent(draft, task)) || (isUnderWay(task) && markStale(draft, task));
 }
 
 /** Runs a `Call` step. Before a write, consent and old facts are looked at again, and the step may start over. */
@@ -46,7 +59,7 @@ export function callTool(draft: Draft, task: Task, step: StepOf<'call'>): void {
   const call = callOf(draft, step.tool, argumentsOf(draft, task, step));
   const fact = call.effect === 'lookup' ? knownFact(draft, task, call) : undefined;
   if (fact) useResult(draft, task, call, fact.result, fact.startedAt + fact.ms);
-  else if (call.effect === 'write' && isUnderWay(task) && (renewConsent(draft, task) || markStale(draft, task))) return;
+  else if (call.effect === 'write' && isHeldBack(draft, task)) return;
   else if (call.effect !== 'lookup' && isGuided(draft, task)) awaitProposal(draft, task);
   else startCall(draft, task, call);
 }

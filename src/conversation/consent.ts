@@ -5,7 +5,7 @@ import type { Step, StepOf } from '../workflow/tree.ts';
 import { expressionsOf } from '../workflow/walk.ts';
 import { type Draft, frameOf, log, nextSerial, nodeAt, phrase, placeOf, scopeOf, tell } from './draft.ts';
 import { endWorkflow, moveOn } from './frames.ts';
-import type { Consent, Task, WaitOf } from './state.ts';
+import type { Consent, Frame, Task, WaitOf } from './state.ts';
 import { tellDeeds } from './tasks.ts';
 
 function variablesIn(step: Step): string[] {
@@ -24,16 +24,16 @@ export function confirm(draft: Draft, task: Task, step: StepOf<'confirm'>): void
 /** Acts on the customer's yes or no. */
 export function takeConsent(draft: Draft, task: Task, wait: WaitOf<'confirm'>, granted: boolean): void {
   const frame = frameOf(task);
-  const { text, line = frame.line } = wait;
+  const { text, line = frame.line, frame: id = frame.id } = wait;
   log(draft, 'consent', { ...placeOf(draft, task), line, granted, text }, 'customer');
-  const standing = task.consents.filter((consent) => !(consent.frame === frame.id && consent.line === line));
+  const standing = task.consents.filter((consent) => !(consent.frame === id && consent.line === line));
   // A yes to going on renews what silence let lapse; it does not stand in for a `Confirm` whose values have changed.
   task.consents = wait.again && granted ? standing.map((consent) => ({ ...consent, lapsed: false })) : standing;
   task.wait = undefined;
   const { step, next } = nodeAt(draft.context, frame);
   if (granted) {
     if (wait.line !== undefined)
-      task.consents = [...task.consents, { serial: nextSerial(draft), frame: frame.id, line, text }];
+      task.consents = [...task.consents, { serial: nextSerial(draft), frame: id, line, text }];
     if (!wait.again) moveOn(draft, task);
   } else if (!wait.again && step.kind === 'confirm' && step.onDeclined)
     moveOn(draft, task, firstOf(step.onDeclined, next));
@@ -44,32 +44,40 @@ export function takeConsent(draft: Draft, task: Task, wait: WaitOf<'confirm'>, g
   }
 }
 
-/** The `Confirm` behind a consent that was given in the innermost workflow, and whether the write uses what it showed. */
-function review(
-  draft: Draft,
-  task: Task,
-  consent: Consent,
-): { readonly step: StepOf<'confirm'>; readonly covers: boolean } | undefined {
-  const frame = frameOf(task);
-  if (consent.frame !== frame.id) return undefined;
-  const { step } = nodeAt(draft.context, { hash: frame.hash, line: consent.line });
-  if (step.kind !== 'confirm') return undefined;
-  const used = variablesIn(nodeAt(draft.context, frame).step);
-  return { step, covers: variablesIn(step).some((name) => used.includes(name)) };
+/** What a consent means for the write that is next. */
+interface Review {
+  readonly step: StepOf<'confirm'>;
+  readonly frame: Frame;
+  /** The write's own arguments hold a variable that the `Confirm` showed. */
+  readonly covers: boolean;
+  /** It is the first write since the yes, so what was shown may reach it through a `Set` or a `Run`. */
+  readonly leads: boolean;
 }
 
-/** Before a write: asks again, and returns true, if a consent has lapsed or showed other values than the write will use. */
+/** The `Confirm` behind a consent, while the workflow that asked for it is running. */
+function review(draft: Draft, task: Task, consent: Consent): Review | undefined {
+  const frame = task.frames.find(({ id }) => id === consent.frame);
+  if (!frame) return undefined;
+  const { step, loop } = nodeAt(draft.context, { hash: frame.hash, line: consent.line });
+  if (step.kind !== 'confirm') return undefined;
+  const used = frame === frameOf(task) ? variablesIn(nodeAt(draft.context, frame).step) : [];
+  const covers = variablesIn(step).some((name) => used.includes(name));
+  // In a loop, the variables that it showed may belong to a later round by now.
+  return { step, frame, covers, leads: !consent.used && loop === undefined };
+}
+
+/** Before a write: asks again, and returns true, if a consent has lapsed or showed values that have changed since. */
 export function renewConsent(draft: Draft, task: Task): boolean {
   for (const consent of task.consents) {
     const reviewed = review(draft, task, consent);
     const lapsed = consent.lapsed && (!consent.used || reviewed?.covers);
-    if (!lapsed && !reviewed?.covers) continue;
-    const text = reviewed && render(reviewed.step.text, scopeOf(draft, frameOf(task)));
+    if (!lapsed && !reviewed?.covers && !reviewed?.leads) continue;
+    const text = reviewed && render(reviewed.step.text, scopeOf(draft, reviewed.frame));
     if (!lapsed && text === consent.text) continue;
     task.wait = {
       kind: 'confirm',
       text: text ?? consent.text,
-      ...(reviewed && { line: consent.line }),
+      ...(reviewed && { line: consent.line, frame: consent.frame }),
       again: true,
       due: true,
     };

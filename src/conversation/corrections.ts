@@ -1,7 +1,7 @@
 import { type Json, sameJson } from '../json.ts';
 import type { Doubt } from '../values/field.ts';
 import { ExpressionError } from '../workflow/expression.ts';
-import { type Draft, log, phrase, tell, utter } from './draft.ts';
+import { type Draft, frameOf, log, phrase, tell, utter } from './draft.ts';
 import { isOffered, narrowerQuestion, shownAnswer } from './fields.ts';
 import { claim } from './identity.ts';
 import { askAt, askTheRest, refusalAt } from './questions.ts';
@@ -93,8 +93,15 @@ export function correct(draft: Draft, task: Task, answer: Answer, value: Json): 
   const changed = { ...answer, value };
   task.answers = task.answers.map((each) => (each === answer ? changed : each));
   task.fixing = undefined;
-  if (answer.checkpoint) rewind(draft, task, answer.checkpoint, `\`${name}\` was corrected`);
-  else {
+  if (answer.checkpoint) {
+    rewind(draft, task, answer.checkpoint, `\`${name}\` was corrected`);
+    const { id, line } = frameOf(task);
+    // Back at the question itself, whose `until` may now want more: what was given for it stands.
+    if (id === answer.frame && line === answer.line) {
+      const given = task.answers.filter((each) => each.frame === id && each.line === line);
+      task.early = { ...task.early, ...Object.fromEntries(given.map((each) => [each.field.name, each.value])) };
+    }
+  } else {
     applyAnswer(task, changed);
     const { wait } = task;
     const frame = task.frames.at(-1);

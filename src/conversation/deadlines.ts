@@ -3,7 +3,7 @@ import type { Context } from './context.ts';
 import { activeTask, type Draft, log, tell } from './draft.ts';
 import { endRequest } from './experts.ts';
 import { needsVerification } from './identity.ts';
-import { openTurn } from './speech.ts';
+import { openTurn, openTurnFor } from './speech.ts';
 import type { State } from './state.ts';
 import { unwind } from './tasks.ts';
 
@@ -61,7 +61,7 @@ export function passDeadlines(draft: Draft, at: number, mayNudge: boolean): void
         wait.call.effect === 'write' ? { status: 'unknown', message } : { status: 'failed', message, code: 'timeout' };
       wait.outcome = outcome;
     }
-    if (task === activeTask(state)) openTurn(draft);
+    openTurnFor(draft, wait);
   }
 }
 

@@ -129,7 +129,8 @@ function steer(
 function proceed(draft: Draft, task: Task): boolean {
   const { wait } = task;
   const frame = frameOf(task);
-  const stale = task.used.find((fact) => fact.stale);
+  // A call that is under way has to end before the task can go back to a look-up.
+  const stale = wait?.kind === 'suspended' ? undefined : task.used.find((fact) => fact.stale);
   if (stale) draft.state.pending = { type: 'call', call: callOf(draft, stale.tool, stale.args), recheck: true };
   else if (task.fixing) return false;
   else if (wait?.kind === 'expert' && wait.outcome) useExpertOutcome(draft, task, wait.outcome);

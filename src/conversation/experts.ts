@@ -8,6 +8,7 @@ import { bind, moveOn, StepFailure } from './frames.ts';
 import { briefing, handBack } from './hand-off.ts';
 import type { InputOf } from './inputs.ts';
 import type { ExpertRequest, RequestStatus } from './request.ts';
+import { openTurn, openTurnFor } from './speech.ts';
 import type { ExpertOutcome, Task } from './state.ts';
 
 /** Puts a request in the inbox, and returns its id. */
@@ -57,6 +58,7 @@ export function expertReplied(draft: Draft, input: InputOf<'answered' | 'decline
   const answer: Json = input.type === 'answered' ? input.value : input.reason;
   log(draft, 'request.ended', { id, status: input.type, answer, by }, `expert:${by}`);
   if (state.handedOff?.request === id) {
+    openTurn(draft);
     if (input.type === 'declined') tell(draft, 'nobodyAvailable');
     handBack(draft, input.type === 'answered' ? answer : null, by);
   }
@@ -64,6 +66,7 @@ export function expertReplied(draft: Draft, input: InputOf<'answered' | 'decline
     if (wait?.kind !== 'expert' || wait.request !== id || wait.outcome) continue;
     wait.outcome =
       input.type === 'answered' ? { status: 'answered', value: answer } : { status: 'declined', reason: input.reason };
+    openTurnFor(draft, wait);
   }
 }
 

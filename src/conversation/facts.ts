@@ -2,7 +2,7 @@ import { type JsonObject, sameJson } from '../json.ts';
 import { pathsRead, project } from '../personalize/fields.ts';
 import type { CallOutcome, EarlyFact } from './calls.ts';
 import type { Context } from './context.ts';
-import { type Draft, frameOf, log, tell, workflowOf } from './draft.ts';
+import { activeTask, type Draft, frameOf, log, tell, workflowOf } from './draft.ts';
 import { handOff } from './hand-off.ts';
 import { isTrusted } from './identity.ts';
 import type { Personalization } from './inputs.ts';
@@ -64,11 +64,12 @@ export function noteUse(draft: Draft, task: Task, fact: Omit<UsedFact, 'hash' | 
   task.used = [...task.used.filter((each) => each !== earlier), used];
 }
 
-/** A write starts: no task can rely on what was fetched before it. */
+/** A write starts: no task can rely on what was fetched before it, and those behind it read theirs again on return. */
 export function dropFacts(state: State): void {
   for (const task of state.tasks) {
     task.facts = [];
     if (task.frames.length > 0) task.awaitsFacts = false;
+    if (task !== activeTask(state)) task.used = task.used.map((fact) => ({ ...fact, stale: true }));
   }
   state.writes++;
 }

@@ -1,4 +1,4 @@
-import { isUnderWay } from './calling.ts';
+import { restsOnCustomer } from './calling.ts';
 import type { Command } from './commands.ts';
 import { lapse } from './deadlines.ts';
 import { type Draft, log, tell } from './draft.ts';
@@ -7,7 +7,7 @@ import { replyHeard } from './open-steps.ts';
 import { readMessage } from './reading/message.ts';
 import { actOn } from './repair.ts';
 import { fieldsAhead, listeningTask, situationOf } from './situation.ts';
-import { remember } from './speech.ts';
+import { crossedQuestion, remember } from './speech.ts';
 import type { Heard, Task } from './state.ts';
 
 const TITLE_LENGTH = 120;
@@ -17,12 +17,19 @@ export function hear(draft: Draft, heard: Heard): void {
   const { state, context } = draft;
   const { key, text } = heard;
   log(draft, 'message', { id: key, text }, 'customer', 'heddle');
+  const doubled = state.history.findLast(({ from }) => from === 'customer')?.text === text;
   remember(draft, 'customer', text);
   state.title ??= text.slice(0, TITLE_LENGTH);
   if (!state.turn) lapse(draft, heard.at);
   state.turn = { heard, startedAt: heard.at, messages: state.turn?.messages ?? [] };
   if (state.closed) tell(draft, 'closed');
   if (state.closed || state.handedOff?.to !== undefined) return;
+  // The same words sent twice answer one question, not the next one too.
+  const unseen = doubled ? crossedQuestion(draft) : undefined;
+  if (unseen) {
+    tell(draft, 'shownAt' in unseen ? 'readFirst' : 'crossed');
+    return;
+  }
   if (state.offer && answerOffer(draft, state.offer, text)) return;
 
   const local = readMessage(text, situationOf(state, context, draft.now));
@@ -59,7 +66,7 @@ function isUrgent(draft: Draft, task: Task, text: string): boolean {
 /** With a write next: whether a message that has come since has to be handled first. Others wait until after it. */
 export function isInterrupted(draft: Draft, task: Task): boolean {
   const { state } = draft;
-  if (!isUnderWay(task)) return false;
+  if (!restsOnCustomer(task)) return false;
   state.deferred = state.deferred.map((heard) =>
     heard.urgent === undefined ? { ...heard, urgent: isUrgent(draft, task, heard.text) } : heard,
   );

@@ -3,13 +3,12 @@ import type { Field } from '../values/field.ts';
 import { hideHandles } from '../values/handles.ts';
 import { readValue } from '../values/read.ts';
 import type { Prose, StepOf } from '../workflow/tree.ts';
-import { callOf, isUnderWay, startCall } from './calling.ts';
+import { callOf, isHeldBack, startCall } from './calling.ts';
 import { statusesIn, unbackedClaim } from './claims.ts';
-import { renewConsent } from './consent.ts';
 import { type Draft, frameOf, log, nodeAt, placeOf, scopeOf, tell, utter } from './draft.ts';
 import type { Action, Exchange, Goal } from './effects.ts';
 import { branch, takeArm } from './execute.ts';
-import { knownFact, markStale } from './facts.ts';
+import { knownFact } from './facts.ts';
 import { fieldOf, isOffered, refusalOf } from './fields.ts';
 import { bind, enter, moveOn, StepFailure } from './frames.ts';
 import { giveUpOnModel, MAX_REFUSALS, refusal } from './gate.ts';
@@ -161,7 +160,7 @@ function call(draft: Draft, task: Task, goal: Goal, tool: string, given: Json): 
         !(isObject(each.result) && 'error' in each.result),
     );
     if (repeated) return `${tool} has already been called with these arguments, and must not be repeated.`;
-    if (isUnderWay(task) && (renewConsent(draft, task) || markStale(draft, task))) return undefined;
+    if (isHeldBack(draft, task)) return undefined;
   }
   startCall(draft, task, made);
   return undefined;

@@ -8,6 +8,7 @@ import { type Draft, frameOf, log, nextSerial, nodeAt, placeOf, scopeOf, utter }
 import { fieldOf, isOffered, questionFor, refusalOf } from './fields.ts';
 import { bind, moveOn } from './frames.ts';
 import { readEarly } from './reading/early.ts';
+import { noteEarlyEnd } from './rewind.ts';
 import { fieldsOf } from './situation.ts';
 import type { Frame, Task, WaitOf } from './state.ts';
 
@@ -105,6 +106,7 @@ export function askTheRest(draft: Draft, task: Task, wait: Question): void {
   const step = askAt(draft, frame);
   const missing = wait.fields.map((field) => field.name);
   if (missing.length === 0 || (step.until && isEnough(draft, frame, step.until, missing))) {
+    if (missing.length > 0) noteEarlyEnd(draft, task, step);
     moveOn(draft, task);
     return;
   }
@@ -115,6 +117,7 @@ export function askTheRest(draft: Draft, task: Task, wait: Question): void {
   const [first] = wait.fields;
   if (first) wait.text = questionFor(draft, first);
   wait.due = true;
+  wait.saidAt = undefined;
 }
 
 function isEnough(draft: Draft, frame: Frame, until: Expression, missing: readonly string[]): boolean {

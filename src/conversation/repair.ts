@@ -8,6 +8,7 @@ import { withdrawHandOff } from './hand-off.ts';
 import { callPerson } from './offers.ts';
 import { offerWorkflows, startRequests } from './requests.ts';
 import { listeningTask } from './situation.ts';
+import { crossedQuestion } from './speech.ts';
 import type { Asking, Task } from './state.ts';
 import { cancel, tellDeeds } from './tasks.ts';
 
@@ -39,8 +40,9 @@ function askAgain(draft: Draft, task: Task, question: Asking): void {
   const { wait, fixing } = task;
   const field = fixing?.field ?? (wait?.kind === 'question' ? wait.fields[0] : undefined);
   question.due = true;
-  tell(draft, field ? 'notUnderstood' : 'plainYesOrNo');
-  if (miss(draft) || !field) return;
+  const givenUp = miss(draft);
+  tell(draft, field || givenUp ? 'notUnderstood' : 'plainYesOrNo');
+  if (givenUp || !field) return;
   const hint = hintFor(draft, field);
   if (hint) utter(draft, { text: hint, cleared: true });
   if (!fixing && wait?.kind === 'question') wait.text = questionFor(draft, field);
@@ -87,7 +89,7 @@ function whileBusy(draft: Draft, task: Task, commands: readonly Command[], has: 
   else if (leaves && question) tell(draft, 'leftOpen');
   else if (has('repeat')) repeat(draft, question);
   else if (!question) tell(draft, 'stillWaiting');
-  else if (!has('question', 'small-talk', 'keep')) askAgain(draft, task, question);
+  else if (!has('question', 'small-talk', 'keep') && !crossedQuestion(draft)) askAgain(draft, task, question);
   else {
     if (has('keep')) tell(draft, 'keeping');
     question.due = true;
@@ -136,4 +138,8 @@ function afterAnswering(draft: Draft, task: Task | undefined, use: Use, commands
   else if (use !== 'nothing') return;
   else if (task) whileBusy(draft, task, commands, has);
   else if (draft.state.tasks.length === 0) whileIdle(draft, commands, has);
+  else if (activeTask(draft.state)?.paused && !has('question', 'small-talk')) {
+    tell(draft, 'notUnderstood');
+    miss(draft);
+  }
 }

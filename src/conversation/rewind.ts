@@ -1,5 +1,5 @@
 import { variablesOf } from '../workflow/expression.ts';
-import type { Step } from '../workflow/tree.ts';
+import type { Step, StepOf } from '../workflow/tree.ts';
 import { bindingsOf, expressionsOf } from '../workflow/walk.ts';
 import { type Draft, frameOf, log, nextSerial, nodeAt, placeOf } from './draft.ts';
 import { withdrawRequest } from './experts.ts';
@@ -34,6 +34,18 @@ export function noteReads(draft: Draft, task: Task, step: Step): void {
   if (!task.answers.some(first)) return;
   const serial = checkpoint(draft, task);
   task.answers = task.answers.map((answer) => (first(answer) ? { ...answer, checkpoint: serial } : answer));
+}
+
+/** An `until` has ended a question: the question itself is the first reader of the answers that decided that. */
+export function noteEarlyEnd(draft: Draft, task: Task, { until }: StepOf<'ask'>): void {
+  const { id, line } = frameOf(task);
+  const read = until ? variablesOf(until) : [];
+  const serial = checkpoint(draft, task);
+  task.answers = task.answers.map((answer) =>
+    answer.frame === id && answer.line === line && read.includes(answer.field.name)
+      ? { ...answer, checkpoint: serial }
+      : answer,
+  );
 }
 
 /** A write starts, and nothing can be rewound across it. */

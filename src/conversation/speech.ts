@@ -1,5 +1,5 @@
 import type { Field } from '../values/field.ts';
-import { isUnderWay } from './calling.ts';
+import { restsOnCustomer } from './calling.ts';
 import { pauseWrite } from './consent.ts';
 import { activeTask, type Draft, log, nextSerial, phrase, tell, utter } from './draft.ts';
 import { numbered, questionFor } from './fields.ts';
@@ -7,7 +7,7 @@ import { mayReword } from './gate.ts';
 import type { GuardVerdict } from './inputs.ts';
 import { offerField } from './offers.ts';
 import type { AskingField, Reply, Status } from './reply.ts';
-import type { Asking, State } from './state.ts';
+import type { Asking, State, Wait } from './state.ts';
 
 const HISTORY = { messages: 12, length: 2000 };
 
@@ -20,6 +20,12 @@ export function remember({ state }: Draft, from: string, text: string): void {
 export function openTurn({ state, now }: Draft): NonNullable<State['turn']> {
   state.turn ??= { startedAt: now, messages: [] };
   return state.turn;
+}
+
+/** Opens a turn because a wait has ended, unless the customer has something else to answer first. */
+export function openTurnFor(draft: Draft, wait: Wait): void {
+  const task = activeTask(draft.state);
+  if (task?.wait === wait && !task.fixing && !draft.state.offer) openTurn(draft);
 }
 
 /** The question that the customer is to answer now. A `Confirm` has no fields. */
@@ -38,6 +44,16 @@ function openQuestion(
     : undefined;
 }
 
+/** The open question, if this turn's message was written before it could be seen. */
+export function crossedQuestion(draft: Draft): Asking | undefined {
+  const seen = draft.state.turn?.heard?.seen ?? Infinity;
+  const wait = activeTask(draft.state)?.wait;
+  const asking = openQuestion(draft)?.asking;
+  // A `Confirm` that needs a new yes has to be shown again in full.
+  if (wait?.kind === 'confirm' && asking === wait && wait.shownAt === undefined) return undefined;
+  return seen < (asking?.saidAt ?? 0) ? asking : undefined;
+}
+
 /** Choices are listed unless the question itself names them all. */
 function optionsFor(text: string, field: Field | undefined): string | undefined {
   const labels = field?.choices?.map((choice) => choice.label) ?? [];
@@ -53,6 +69,11 @@ export function prompt(draft: Draft): void {
   const question = openQuestion(draft);
   if (!question?.asking.due) return;
   const { asking, text, fields } = question;
+  if (!asking.narrower && crossedQuestion(draft)) {
+    tell(draft, 'crossed');
+    asking.due = false;
+    return;
+  }
   const loose = task !== undefined && asking === task.wait && fields.length > 0 && mayReword(draft, task);
   const listed = fields.length === 1 || text === fields[0]?.question ? fields[0] : undefined;
   utter(
@@ -93,7 +114,7 @@ export function applyVerdicts(draft: Draft, texts: readonly string[], verdicts: 
     return first ? [{ text: withheld, cleared: true }] : [];
   });
   const task = activeTask(state);
-  if (held && task?.wait?.kind === 'write' && isUnderWay(task)) pauseWrite(draft, task);
+  if (held && task?.wait?.kind === 'write' && restsOnCustomer(task)) pauseWrite(draft, task);
 }
 
 /** Sends the queued words to the customer. */
@@ -105,8 +126,10 @@ export function deliver(draft: Draft): void {
     log(draft, 'message', message, from, 'customer');
     remember(draft, from, message.text);
     turn.messages = [...turn.messages, message];
-    const { wait, fixing } = activeTask(state) ?? {};
-    if (asks && !state.offer && !fixing && wait?.kind === 'confirm') wait.shownAt ??= state.sequence;
+    const asking = asks ? openQuestion(draft)?.asking : undefined;
+    const wait = activeTask(state)?.wait;
+    if (asking) asking.saidAt = state.sequence;
+    if (wait?.kind === 'confirm' && asking === wait) wait.shownAt ??= state.sequence;
   }
   state.outbox = [];
 }
@@ -139,8 +162,16 @@ function askingOf(draft: Draft): Reply['asking'] {
 /** Makes sure that a customer whose task has ended without a word still gets one. */
 export function fillSilence(draft: Draft): void {
   const { state } = draft;
-  if (state.turn?.heard && state.turn.messages.length + state.outbox.length === 0 && statusOf(state) === 'done')
+  const { turn, latest, outbox } = state;
+  const awaited = turn?.heard || latest.status === 'waiting-for-expert';
+  if (turn && awaited && turn.messages.length + outbox.length === 0 && statusOf(state) === 'done')
     tell(draft, 'anythingElse');
+}
+
+/** Gives a word to a message whose write is held up by the message after it. */
+export function fillPause(draft: Draft): void {
+  const { turn, outbox } = draft.state;
+  if (turn?.heard && turn.messages.length + outbox.length === 0) tell(draft, 'readingOn');
 }
 
 /** Ends the open turn with its reply. */

@@ -96,6 +96,8 @@ export interface Asking {
   due: boolean;
   /** Narrower words to say it with, the next time only. */
   narrower?: string;
+  /** The sequence number of the message that last said it. */
+  saidAt?: number;
 }
 
 /** How a request to a team ended. */
@@ -112,6 +114,8 @@ export type Wait =
       readonly text: string;
       /** The `Confirm` step; absent when Heddle asks whether to go on. */
       readonly line?: number;
+      /** The workflow that the step is in, if that may not be the innermost. */
+      readonly frame?: number;
       /** Asked again, just before a write. */
       readonly again?: boolean;
       /** The sequence number of the message that showed it. A yes from before that is no consent. */

@@ -14,7 +14,17 @@ import { hear, isInterrupted } from './hearing.ts';
 import type { Input, InputOf } from './inputs.ts';
 import { actInOpenStep } from './open-steps.ts';
 import { actOn } from './repair.ts';
-import { applyVerdicts, awaitGuards, deliver, endTurn, fillSilence, openTurn, prompt } from './speech.ts';
+import {
+  applyVerdicts,
+  awaitGuards,
+  deliver,
+  endTurn,
+  fillPause,
+  fillSilence,
+  openTurn,
+  openTurnFor,
+  prompt,
+} from './speech.ts';
 import type { State } from './state.ts';
 import { createTask } from './tasks.ts';
 
@@ -45,7 +55,7 @@ function finished(draft: Draft, { key, outcome }: InputOf<'finished'>): void {
   if (wait?.kind !== 'suspended' || wait.outcome) log(draft, 'tool.late', { key, outcome });
   else {
     wait.outcome = outcome;
-    if (wait === activeTask(draft.state)?.wait) openTurn(draft);
+    openTurnFor(draft, wait);
   }
 }
 
@@ -96,7 +106,6 @@ function take(draft: Draft, input: Input): void {
     case 'answered':
     case 'declined':
       expertReplied(draft, input);
-      openTurn(draft);
       break;
     case 'written':
       personWrites(draft, input.request, input.text, input.by);
@@ -132,6 +141,7 @@ function settle(draft: Draft): void {
     const task = activeTask(state);
     const writeNext = task?.wait?.kind === 'write' && !task.fixing && !state.offer;
     const interrupted = writeNext && isInterrupted(draft, task);
+    if (interrupted) fillPause(draft);
     // In guided mode the words of a whole turn are put together at its end.
     const holdWords = writeNext && !interrupted && state.outbox.some((utterance) => utterance.loose);
     if (!holdWords) {

@@ -76,7 +76,11 @@ export function conversationMachine(runtime: Runtime): Machine<State, Input> {
       pending?.type === 'call' && result.type === 'called'
         ? { type: 'finished', key: pending.call.key, outcome: result.outcome }
         : undefined,
-    prepare: () => versions.save(),
+    async prepare({ id }) {
+      await versions.save();
+      // A message that was sent before this commit has not seen it, and must not be overtaken by a write.
+      await runtime.intake.arrivals(id);
+    },
     describe: (state) => ({
       customer: state.claim === null ? undefined : String(state.claim),
       status: statusOf(state),

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type CallOutcome, endingKey } from '../conversation/calls.ts';
+import { wakeAt } from '../conversation/deadlines.ts';
 import { type ConversationEvent, fromLog } from '../conversation/events.ts';
 import type { Input } from '../conversation/inputs.ts';
 import type { Reply } from '../conversation/reply.ts';
@@ -106,11 +107,20 @@ async function storedState({ store }: Runtime, id: string): Promise<State> {
   );
 }
 
+/** A conversation's state, after acting on a deadline that the scheduler has not come to yet. */
+async function currentState(runtime: Runtime, id: string): Promise<State> {
+  const { driver, context, project } = runtime;
+  const state = await storedState(runtime, id);
+  if ((wakeAt(state, context) ?? Infinity) > project.settings.now()) return state;
+  if (!state.pending) await driver.wake(id);
+  return storedState(runtime, id);
+}
+
 function conversationOf(runtime: Runtime, id: string): Conversation {
   return {
     id,
     send: (text, options) => runtime.intake.send(id, text, options?.id),
-    latest: async () => (await storedState(runtime, id)).latest,
+    latest: async () => (await currentState(runtime, id)).latest,
     events: async (options) => [...fromLog(await runtime.store.events(id, options))],
     // Only `step` writes to a conversation's stream.
     subscribe: (options) => follow(runtime, id, options) as AsyncIterableIterator<ConversationEvent>,
@@ -164,7 +174,7 @@ export function heddleOf(runtime: Runtime): Heddle {
       return conversationOf(runtime, id);
     },
     async resume(id) {
-      const { pending } = await storedState(runtime, id);
+      const { pending } = await currentState(runtime, id);
       const due = pending !== undefined || (await store.queued(id)).length > 0;
       if (due && !driver.isBusy(id)) await driver.wake(id);
       return conversationOf(runtime, id);

@@ -29,6 +29,8 @@ type Queued = {
 /** Takes customers' messages in, and brings their replies back. */
 export interface Intake {
   send(conversation: string, text: string, id?: string): Promise<Reply>;
+  /** Settles when the messages that this process has been given for a conversation are in its queue. */
+  arrivals(conversation: string): Promise<unknown> | undefined;
   /** What the customer typed in a message that was hidden out of caution, if this process still has it. */
   original(conversation: string, key: string): string | undefined;
 }
@@ -180,5 +182,9 @@ export function createIntake(runtime: () => Runtime): Intake {
     }
   }
 
-  return { send, original: (conversation, key) => originals.get(`${conversation} ${key}`) };
+  return {
+    send,
+    arrivals: (conversation) => arriving.get(conversation),
+    original: (conversation, key) => originals.get(`${conversation} ${key}`),
+  };
 }

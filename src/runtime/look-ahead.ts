@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import { personalizeProse, proseLookups } from '../agents/prose-personalizer.ts';
 import type { Call, EarlyFact } from '../conversation/calls.ts';
 import { workflowOf } from '../conversation/draft.ts';
@@ -63,6 +64,9 @@ function lookingUp(workflow: Workflow, tools: readonly string[]): Workflow {
 /** The look-ahead of one process. */
 export function createLookAhead(runtime: () => Runtime): LookAhead {
   const works = new Expiring<Work>(HELD.ms, HELD.conversations);
+  const closed = new AbortController();
+  // Every look-up under way listens for it.
+  setMaxListeners(0, closed.signal);
 
   async function shorten(workflow: Workflow, { facts = [] }: Known, work: Work): Promise<View | undefined> {
     const { context, project, closing } = runtime();
@@ -106,7 +110,8 @@ export function createLookAhead(runtime: () => Runtime): LookAhead {
     const workflow = workflowOf(context, task);
     const reading = workflow.prose ? lookingUp(workflow, proseLookups(bodyOf(workflow), context.tools)) : workflow;
     const fetching = fetchFacts(reading, known, {
-      call: (tool, args) => makeCall(runtime(), state, { tool, args, key: `${state.id}:${randomUUID()}` }),
+      call: (tool, args) =>
+        makeCall(runtime(), state, { tool, args, key: `${state.id}:${randomUUID()}` }, closed.signal),
       now,
       wanted: () => !dropped(),
     });
@@ -170,6 +175,9 @@ export function createLookAhead(runtime: () => Runtime): LookAhead {
         : undefined;
     },
     forget,
-    close: () => works.close(),
+    close() {
+      works.close();
+      closed.abort();
+    },
   };
 }

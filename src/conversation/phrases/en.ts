@@ -29,6 +29,8 @@ export const en = {
   secretLost: "For your security I don't keep that, so I need it once more.",
   plainYesOrNo: 'I need a clear yes or no before I go ahead.',
   readFirst: 'Please read my last question first, then answer yes or no.',
+  crossed: 'Our messages crossed. Please see my last question.',
+  readingOn: 'One moment. Let me read your next message first.',
   goAhead: "I've paused before making the change. Shall I go ahead?",
   factsChanged: 'Some of your details have changed since I looked them up, so let me go over that again.',
   factsOvertaken: 'Some of your details have changed since I looked them up, so a colleague needs to check this.',

@@ -31,6 +31,8 @@ export const es: typeof en = {
   secretLost: 'Por su seguridad no guardo ese dato, así que lo necesito otra vez.',
   plainYesOrNo: 'Necesito un sí o un no claro antes de continuar.',
   readFirst: 'Lea primero mi última pregunta y responda sí o no, por favor.',
+  crossed: 'Nuestros mensajes se han cruzado. Por favor, lea mi última pregunta.',
+  readingOn: 'Un momento. Primero voy a leer su siguiente mensaje.',
   goAhead: 'Me he detenido antes de hacer el cambio. ¿Continúo?',
   factsChanged: 'Algunos de sus datos han cambiado desde que los consulté, así que vamos a repasarlo.',
   factsOvertaken: 'Algunos de sus datos han cambiado desde que los consulté, así que una persona debe revisarlo.',
