@@ -76,6 +76,7 @@ it("gives the model check's errors until none is left", async () => {
 it.each([
   ['is unsure', () => ({ steps: [ask], sure: false }), /unsure/],
   ['keeps making mistakes', (_, index) => sure(call(`missing_${index}`)), /kept a mistake/],
+  ['reads a value before it asks for it', () => sure(call('order_id'), ask), /read before it has a value/],
   ['replies with nonsense', () => 'Certainly!', /no usable reply/],
   [
     'cuts off what follows',

@@ -3,11 +3,12 @@ import { HeddleError } from '../../errors.ts';
 import type { Progress } from '../../files/progress.ts';
 import { type ChatModel, ModelError, type ModelRequest } from '../../models/model.ts';
 import { checkWorkflows } from '../../workflow/check.ts';
+import { variablesOf } from '../../workflow/expression.ts';
 import { readWorkflow } from '../../workflow/parse.ts';
 import { printWorkflow } from '../../workflow/print.ts';
 import type { Signatures } from '../../workflow/signature.ts';
 import type { Section, Step, Steps, Workflow } from '../../workflow/tree.ts';
-import { bindingsOf, stepsOf } from '../../workflow/walk.ts';
+import { bindingsOf, expressionsOf, stepsOf } from '../../workflow/walk.ts';
 import { type Passage, passagesOf } from './passages.ts';
 import { type Assignment, translate } from './translate.ts';
 
@@ -95,6 +96,18 @@ function omissionsIn(steps: Steps, named: readonly string[], isLast: boolean): s
   ];
 }
 
+/** `check` accepts a variable that any step sets, but a model may read one before that step, where it is null. */
+function prematureIn(steps: Steps, variables: readonly string[]): string[] {
+  const bound = new Set(variables);
+  return stepsOf(steps).flatMap((step) => {
+    const early = expressionsOf(step)
+      .flatMap(variablesOf)
+      .filter((name) => !bound.has(name));
+    for (const name of bindingsOf(step)) bound.add(name);
+    return early.map((name) => `\`${name}\` is read before it has a value. Ask for it first, or put a text in quotes.`);
+  });
+}
+
 async function makeExact(
   model: ChatModel,
   assignment: Omit<Assignment, 'corrections'>,
@@ -153,6 +166,7 @@ export async function importProse(procedure: string, options: ProseOptions): Pro
     const assignment = { instruction: prose.text, tools, types, variables: [...new Set(['customer_id', ...bound])] };
     const faultsOf = (steps: Steps) => [
       ...errorsIn(appended(sections, passage, steps), options),
+      ...prematureIn(steps, assignment.variables),
       ...omissionsIn(steps, prose.names, index === passages.length - 1),
     ];
     const exact = model ? await makeExact(model, assignment, faultsOf, options.onUsage) : 'No model is set.';
