@@ -85,6 +85,8 @@ function whileIdle(draft: Draft, commands: readonly Command[], has: Has): void {
 function whileBusy(draft: Draft, task: Task, commands: readonly Command[], has: Has): void {
   const question = openQuestion(task);
   const leaves = commands.some((command) => command.type === 'small-talk' && command.kind === 'goodbye');
+  // With no question open, "wait" is about what was agreed to, and an expert's answer must not set that off.
+  if (has('wait') && !question) task.consents = task.consents.map((consent) => ({ ...consent, lapsed: true }));
   if (has('wait')) tell(draft, 'holding');
   else if (leaves && question) tell(draft, 'leftOpen');
   else if (has('repeat')) repeat(draft, question);

@@ -123,6 +123,29 @@ it('shows a deadline that has passed in the latest reply at once', async () => {
   expect(said(await chat.latest())).toBe('Nobody could approve it in time.');
 });
 
+it('lists the hand-off that a time-out leads to at once', async () => {
+  const clock = manualClock();
+  const main = `1. Ask \`leads\` "May I?" as \`ok\` (yes/no).
+   - If nobody answers in 1 hour:
+     - Hand off to \`leads\` "Too late."`;
+  const { heddle } = await project({ workflows: { main }, now: clock.now });
+  await heddle.start({ workflow: 'main' });
+  clock.advance(61);
+  expect((await heddle.inbox.list()).map(({ question }) => question)).toEqual(['Too late.']);
+});
+
+it('asks for consent again when the customer says "wait" before the approval comes', async () => {
+  const { heddle, chat, argsOf } = await paying({
+    main: '1. Confirm "Pay?"\n2. Ask `leads` "May I?" as `ok` (yes/no).\n3. Call `pay()`.',
+  });
+  await say(chat, 'yes', 'wait');
+  await heddle.inbox.answer((await heddle.inbox.list())[0].id, true, { by: 'sam' });
+  expect(said(await chat.latest())).toBe('Pay?');
+  expect(argsOf('pay')).toEqual([]);
+  await chat.send('yes');
+  expect(argsOf('pay')).toEqual([{}]);
+});
+
 it('gives up an early look-up when it closes', async () => {
   const called = gate();
   const execute = (_, { signal }) => new Promise(() => called.open(signal));

@@ -111,8 +111,8 @@ async function storedState({ store }: Runtime, id: string): Promise<State> {
 async function currentState(runtime: Runtime, id: string): Promise<State> {
   const { driver, context, project } = runtime;
   const state = await storedState(runtime, id);
-  if ((wakeAt(state, context) ?? Infinity) > project.settings.now()) return state;
-  if (!state.pending) await driver.wake(id);
+  if ((wakeAt(state, context) ?? Infinity) > project.settings.now() || driver.isBusy(id)) return state;
+  await driver.wake(id);
   return storedState(runtime, id);
 }
 

@@ -77,6 +77,17 @@ export function createInbox(runtime: Runtime): Inbox {
     return item.status === 'open' && isOverdue(item) ? { ...item, status: 'expired' } : item;
   }
 
+  async function matching(filter: RequestFilter): Promise<InboxItem[]> {
+    const items: InboxItem[] = [];
+    let cursor: string | undefined;
+    do {
+      const page = await store.requests.list({ ...filter, cursor });
+      items.push(...page.items);
+      cursor = page.next;
+    } while (cursor !== undefined);
+    return items;
+  }
+
   function refusal(item: InboxItem): HeddleError {
     const why = {
       open: `is claimed by ${item.claimedBy ?? 'nobody'}`,
@@ -125,14 +136,11 @@ export function createInbox(runtime: Runtime): Inbox {
         stream: conversationId,
         limit: 1000,
       };
-      const items: InboxItem[] = [];
-      let cursor: string | undefined;
-      do {
-        const page = await store.requests.list({ ...filter, cursor });
-        items.push(...page.items.filter((item) => !isOverdue(item)));
-        cursor = page.next;
-      } while (cursor !== undefined);
-      return items;
+      const items = await matching(filter);
+      const due = items.filter((item) => isOverdue(item) && !driver.isBusy(item.conversationId));
+      // A time-out may lead to another request, which belongs in this list.
+      await Promise.all(due.map((item) => work(driver.wake(item.conversationId), item.conversationId)));
+      return (due.length > 0 ? await matching(filter) : items).filter((item) => !isOverdue(item));
     },
     async answer(id, given, options) {
       const by = nameOf(options);
