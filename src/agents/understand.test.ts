@@ -199,3 +199,11 @@ describe('with a model', () => {
     expect(JSON.stringify(model.requests)).not.toMatch(/123456|4111|Dana|Quayside/);
   });
 });
+
+describe('asked what it can do', () => {
+  it.each(['What can you do?', 'hi, what can you help me with'])('offers its workflows for "%s"', async (text) => {
+    const { chat } = await at('idle');
+    expect(said(await chat.send(text))).toMatch(/^Which of these would you like to do\?\n1\..*\n2\..*\n3\./);
+    expect(said(await chat.send('Send money to someone'))).toContain('Who should get the money?');
+  });
+});

@@ -7,6 +7,7 @@ import type { ModelUsage } from '../conversation/usage.ts';
 import { type ChatModel, ModelError } from '../models/model.ts';
 import type { Field } from '../values/field.ts';
 import { everyIndex, MAX_READ_LENGTH, says, scanOf } from '../values/scan.ts';
+import { fold } from '../values/tokens.ts';
 import { bearsOut, looksLikeValue, quotedValues, steering } from './evidence.ts';
 import { isGrounded } from './grounding.ts';
 import { type Enquiry, type Intent, type Interpretation, interpret } from './interpreter.ts';
@@ -25,6 +26,12 @@ const NEAREST = 3;
 
 /** Words that make the rest of a message a term of its yes or its value. */
 const ORDERING = /\b(?:first|before|after|once|only|primero|antes|solo)\b/;
+
+/** How many workflows are offered to a customer who asks what is on offer. */
+const MENU_LENGTH = 9;
+
+const ASKS_FOR_MENU =
+  /^\W*(?:\w+[,.!]+ *)?(?:what (?:else )?(?:can|do) you (?:do|help(?: me)? with)(?: for me)?|how can you help(?: me)?|what can i (?:do|ask)(?: you| here)?|(?:que (?:mas )?puedes? hacer|en que (?:me )?puedes? ayudar(?:me)?))\W*$/;
 
 /** What is read once the requests and questions are set aside: the yes of "yes, and I also need a new card". */
 function readBeside({ text, local, situation }: Puzzle, { starts, questions, left }: Survey): readonly Command[] {
@@ -48,6 +55,8 @@ function withoutModel(puzzle: Puzzle, found: Survey): readonly Command[] {
   const commands = [...beside, ...questions, ...starts];
   const settled = starts.length > 0 || found.questions.some((passages) => passages.length > 0);
   const { ranking, verdict } = found.routing;
+  if (!settled && current === undefined && !handedOff && ASKS_FOR_MENU.test(fold(puzzle.text)))
+    return [{ type: 'choose', workflows: [...workflows.keys()].slice(0, MENU_LENGTH), text: '' }];
   const parting =
     settled || verdict !== 'none' ? undefined : readParting(scanOf(puzzle.text, puzzle.situation.setting));
   if (parting && beside.length === 0) return [parting];

@@ -2,6 +2,7 @@ import { isObject, type Json, type JsonObject } from '../json.ts';
 import { showValue } from '../values/show.ts';
 import { type Draft, inWords, log, tell, utter } from './draft.ts';
 import { endRequest, openRequest } from './experts.ts';
+import { shownAnswer } from './fields.ts';
 import type { HandOff, Task } from './state.ts';
 import { unwind } from './tasks.ts';
 
@@ -9,13 +10,13 @@ import { unwind } from './tasks.ts';
 export function briefing(draft: Draft, focus?: Task): Pick<HandOff, 'summary' | 'context'> {
   const { state } = draft;
   const task = focus?.role === 'request' ? focus : state.tasks.findLast((each) => each.role === 'request');
-  const answers = (task?.answers ?? []).map(({ field, value }) => [field.name, value] as const);
+  const answered = task?.answers ?? [];
   const deeds = (task ?? state.finished)?.deeds ?? [];
   const identity =
     state.claim === null
       ? 'The customer is not identified, and not verified.'
       : `Customer ${state.claim} is ${state.verified ? 'verified' : 'claimed, but not verified'}.`;
-  const given = answers.map(([name, value]) => `${inWords(name)}: ${showValue(value, draft.setting)}`);
+  const given = answered.map(({ field, value }) => `${inWords(field.name)}: ${shownAnswer(draft, field, value)}`);
   const last = state.history.findLast((message) => message.from === 'customer')?.text;
   const lines = [
     identity,
@@ -28,7 +29,7 @@ export function briefing(draft: Draft, focus?: Task): Pick<HandOff, 'summary' | 
     customerId: state.claim,
     verified: state.verified,
     workflow: task?.workflow ?? null,
-    answers: Object.fromEntries(answers),
+    answers: Object.fromEntries(answered.map(({ field, value }) => [field.name, value])),
     writes: deeds.map((deed) => deed.tool),
     messages: state.history,
   };

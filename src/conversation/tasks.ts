@@ -93,7 +93,8 @@ export function finishTask(draft: Draft, task: Task, outcome: Outcome, frame?: F
   log(draft, 'task.ended', { task: task.id, workflow: task.workflow, outcome, ...(line && { line }) });
   if (outcome === 'failed' && frame && !frame.handled) {
     const unproved = task.role === 'verify' && !state.verified;
-    tell(draft, unproved ? 'notVerified' : 'failed');
+    const apology = frame.failure?.code === 'none-chosen' ? 'noneChosen' : 'failed';
+    tell(draft, unproved ? 'notVerified' : apology);
     const place = line ? `${task.workflow}, line ${line}` : task.workflow;
     handOff(draft, {
       reason: `A step failed (${place}): ${frame.failure?.message ?? 'no cause is known'}`,

@@ -97,12 +97,16 @@ role: verify
 3. Say "To be sure it's you, I've asked for a code to be sent to the email address on the account."
 4. Repeat up to 3 times:
    - Ask "What is the code?" as \`code\` (code).
-   - Call \`check_code(customer_id, code)\` as \`correct\`.
-   - If \`correct\`:
-     - Mark as verified.
-     - Stop.
-   - Say "That code doesn't match."
-5. Hand off to \`support\` "Three wrong codes in a row."
+     - If it fails:
+       - Call \`send_code(customer_id)\`.
+       - Say "I've asked for it to be sent again. It may be in your spam folder."
+   - If \`code != null\`:
+     - Call \`check_code(customer_id, code)\` as \`correct\`.
+     - If \`correct\`:
+       - Mark as verified.
+       - Stop.
+     - Say "That code doesn't match."
+5. Hand off to \`support\` "No correct code in three tries."
 `;
 
 const TRACK = `---

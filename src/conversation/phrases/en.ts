@@ -55,6 +55,7 @@ export const en = {
   nobodyAvailable: "I'm sorry, none of my colleagues can take this at the moment.",
   closedByPerson: 'This conversation is now closed. Thank you for getting in touch.',
   failed: "I'm sorry, something went wrong and I couldn't finish that.",
+  noneChosen: "I'm sorry, those are the only ones that I can offer here.",
   notVerified: "I'm sorry, I couldn't confirm your identity.",
   unknownOutcome:
     "I'm sorry, I can't tell whether that went through. Please don't try it again until it has been checked.",

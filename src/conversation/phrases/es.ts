@@ -57,6 +57,7 @@ export const es: typeof en = {
   nobodyAvailable: 'Lo siento, ahora mismo nadie del equipo puede atenderle.',
   closedByPerson: 'Esta conversación queda cerrada. Gracias por escribirnos.',
   failed: 'Lo siento, algo ha fallado y no he podido terminar.',
+  noneChosen: 'Lo siento, esas son las únicas opciones que puedo ofrecer aquí.',
   notVerified: 'Lo siento, no he podido confirmar su identidad.',
   unknownOutcome: 'Lo siento, no sé si la operación se ha completado. No la repita hasta que la revisemos, por favor.',
   modelDown: 'Tengo dificultades en este momento. Vuelva a enviar su mensaje en un rato, por favor.',

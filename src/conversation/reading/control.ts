@@ -15,6 +15,8 @@ const person = patternOf((patterns) => `(?:^|\\b)(?:${patterns.reach}|^(?:please
 const pause = patternOf((patterns) => `^\\W*(?:\\w+\\W+)?${patterns.pause}(?:\\W+\\w+){0,2}\\W*$`);
 const puzzled = patternOf((patterns) => `^¿?${patterns.puzzled}\\?+$`);
 const lacking = patternOf((patterns) => `\\b${patterns.lacking}\\b`);
+const undelivered = patternOf((patterns) => `\\b(?:${patterns.undelivered})\\b`);
+const progress = patternOf((patterns) => `^\\W*(?:\\w+[,?!.]+ *)?(?:${patterns.progress})(?: yet| please)?\\W*$`);
 
 /** Whether the customer asks for a person, as opposed to telling of one or turning one down. */
 export function asksForPerson(scan: Scan, clauses: readonly Clause[]): boolean {
@@ -102,12 +104,14 @@ export function readSteering(analysis: Analysis): Command | undefined {
     : undefined;
 }
 
-/** A message that is only a greeting, thanks or a goodbye. With nothing asked, so is a yes or a no. */
+/** A message that is only a greeting, thanks or a goodbye. With nothing asked, so is a yes, a no or "any news?". */
 export function readSmallTalk(analysis: Analysis): Command | undefined {
   const { scan, situation, placed } = analysis;
   const words = wordsAround(analysis);
   const only = onlyOf(scan, words);
   const open = situation.confirming || situation.asking.length > 0;
+  const waiting = !open && situation.task !== undefined;
+  if (waiting && progress(scan.words).test(scan.folded)) return { type: 'small-talk', kind: 'acknowledgement' };
   const leaves = says(scan, 'goodbye') && only('goodbye', 'no', 'all', 'everyday');
   if (placed.length > 0 || !(open ? only('goodbye') : leaves || only('goodbye', 'yes', 'praise', 'no', 'all', 'none')))
     return undefined;
@@ -131,6 +135,9 @@ export function readSmallTalk(analysis: Analysis): Command | undefined {
 /** That the customer cannot give what is asked for. A message that holds a value or a question is more than that. */
 export function readLack({ scan, situation, placed, clauses }: Analysis): Command | undefined {
   const [field] = situation.asking;
+  // A code that never came is lacking too, also in the form of a question: "can you resend it?".
+  if (field?.type === 'code' && placed.length === 0 && undelivered(scan.words).test(scan.folded))
+    return says(scan, 'wait') ? undefined : { type: 'lacks', name: field.name };
   if (!field || field.type === 'yes/no' || !lacking(scan.words).test(scan.folded)) return undefined;
   const more =
     placed.some((value) => isTaken(value) && value.candidate.field.name === field.name) ||

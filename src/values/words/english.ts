@@ -173,6 +173,10 @@ export const english: Language = {
     puzzled: 'what|sorry|eh',
     lacking:
       "forgot(?:ten)?|i forget|no (?:idea|clue)|(?:can'?t|cannot|can not|don'?t|do not)(?: \\w+){0,3}? (?:remember|recall|know|find it|think of|have(?= (?:it|one|that|my|the)\\b))",
+    undelivered:
+      "(?:(?:did|have|has)(?:n'?t| not)|never|not)(?: yet)? (?:get|got|gotten|receive|received|see|seen)(?: (?:it|one|anything|(?:an? |the |any |my |your )?(?:code|text|e-?mail|sms|message))|(?= yet|\\W*$))|(?:it|code|text|e-?mail|sms|message) (?:still )?(?:(?:did|has)(?:n'?t| not)|never) (?:come|came|arrived?)|nothing (?:has )?(?:came|come|arrived)|no code|re-?send(?: (?:it|(?:the |my )?code)|(?= please|\\W*$))|send (?:me )?(?:it|the code) again|(?:new|another) code",
+    progress:
+      "(?:is there )?any (?:news|updates?|word|luck|progress)|how much longer|(?:are you|is any(?:one|body)) (?:still )?there|still there|(?:i'?m |i am )?still waiting|have you heard(?: back| anything)?|what'?s (?:happening|taking so long)",
     card: 'card(?: number| no\\.?)?',
     is: `is|was|it'?s|that'?s`,
     refersBack: `it'?s|it is|it was|here it is|here`,

@@ -152,6 +152,8 @@ export const PATTERNS = [
   'pause',
   'puzzled',
   'lacking',
+  'undelivered',
+  'progress',
   'card',
   'is',
   'refersBack',

@@ -128,6 +128,9 @@ export const spanish: Language = {
     pause: '(?:dame|deme|espera|espere) (?:un par de|\\w+) (?:segundo|minuto)s?',
     puzzled: 'que|como|perdon',
     lacking: 'olvide|olvidado|ni idea|no (?:l[oa] |me )?(?:se(?! \\w)|recuerdo|acuerdo|tengo)',
+    undelivered:
+      'no (?:me |lo )?(?:he recibido|recibi|ha llegado|llego|llega)(?: (?:nada|(?:el |ningun )?(?:codigo|mensaje|correo|sms))|(?=\\W*$))|reenvi(?:ar|a|e)(?:me)?(?:lo| el codigo)|(?:otro|nuevo) codigo',
+    progress: '(?:hay )?(?:alguna novedad|novedades|noticias)|cuanto falta|sigues? ahi|sigo esperando',
     card: 'tarjeta',
     is: 'es|era',
     refersBack: 'es|aqui esta',
