@@ -165,6 +165,15 @@ describe('browsers', () => {
   });
 });
 
+it('warns once of each site that it refuses, and of no more than ten', async () => {
+  const { call, logged } = await served(shop);
+  for (const site of [0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10])
+    await call('OPTIONS', '/v1/conversations', { key: null, headers: { origin: `https://shop${site}.example` } });
+  const warnings = logged.filter(({ level }) => level === 'warn').map(({ message }) => message);
+  expect(warnings).toHaveLength(10);
+  expect(warnings[1]).toMatch(/shop1\.example may not call this server.*`server\.origins`/);
+});
+
 describe('limits', () => {
   it('refuse a body that is too large, declared or not, and one nested too deeply', async () => {
     const { call, url, key } = await served(shop);

@@ -11,6 +11,9 @@ import { consoleFile } from './package-files.ts';
 import { problemResponse, Refusal, refusalOf } from './problems.ts';
 import type { Route, Site } from './route.ts';
 
+/** Anybody can name a site, so only the first few that are refused are warned of. */
+const MAX_SITE_WARNINGS = 10;
+
 /** What every response has, unless it sets its own. */
 const HEADERS = Object.entries({
   'cache-control': 'no-store',
@@ -86,6 +89,15 @@ export function createApp(site: Site, routes: readonly Route[]): Hono {
     };
   }
 
+  const siteWarnings = new Set<string>();
+
+  /** A browser hides a refusal from a page on another site, so whoever is adding the widget learns of it here. */
+  function warnOfSite(message: string): void {
+    if (siteWarnings.size >= MAX_SITE_WARNINGS || siteWarnings.has(message)) return;
+    siteWarnings.add(message);
+    log({ level: 'warn', message });
+  }
+
   /** `route` is the path as declared, since a real one may name a customer. */
   function guarded(route: string, answer: Answer, quiet = false) {
     return async (context: Context): Promise<Response> => {
@@ -107,6 +119,8 @@ export function createApp(site: Site, routes: readonly Route[]): Hono {
         const refusal = refusalOf(thrown);
         if (refusal.code === 'internal') error = thrown instanceof Error ? thrown.stack : String(thrown);
         else if (refusal.code === 'unavailable') error = messageOf(thrown);
+        else if (refusal.code === 'forbidden' && exchange.site === undefined && req.header('origin') !== undefined)
+          warnOfSite(refusal.message);
         response = problemResponse(refusal, route);
       }
 
