@@ -170,6 +170,11 @@ describe('generating scenarios', { timeout: 60_000 }, () => {
     expect(found).toHaveLength(2);
   });
 
+  it.each(['code', 'date', 'email'])('reaches the handler of a question for a %s', async (type) => {
+    const text = `1. Ask "What is it?" as \`given\` (${type}).\n   - If it fails:\n     - Say "Never mind."`;
+    expect((await searchPaths(await open({ 'workflows/w.md': text }, {}))).unreached).toEqual([]);
+  });
+
   it('follows values through choices and other workflows, and gives the same paths for a seed', async () => {
     const files = {
       'workflows/w.md': `1. Call \`read()\` as \`cards\`.

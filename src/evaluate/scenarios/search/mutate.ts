@@ -119,8 +119,10 @@ export function editsAt(world: World, walk: Walk, visit: Visit): Edit[][] {
         return [control('failure', step.tool, ['', ...errorCodes(world, workflow)])];
       case 'confirm':
         return [control('consent', `${workflow} ${step.at.line}`, [false])];
-      case 'ask':
-        return [...picks, ...through(step.until)];
+      case 'ask': {
+        const lacks = askedOf(step).map(({ name }) => control('pick', answerName(workflow, name), ['lacks']));
+        return [...picks, ...through(step.until), ...(step.onFailure ? lacks : [])];
+      }
       case 'ask-team':
         return [control('expert', answerName(workflow, step.field.name), ['silent', 'declines']), ...picks];
       default:

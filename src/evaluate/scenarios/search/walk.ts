@@ -158,8 +158,9 @@ async function answer(world: World, plan: Plan, from: Position, task: Task, fiel
   const name = answerName(workflow, field.name);
   const time = timesIn(from.given, name);
   const noting = (value: Json): Position => ({ ...from, given: [...from.given, [name, value]] });
-  if (field.choices && editsFor(plan, 'pick', name, time).at(-1)?.value === 'none')
-    return say(world, plan, noting(null), 'None of these');
+  const instead = editsFor(plan, 'pick', name, time).at(-1)?.value;
+  if (field.choices && instead === 'none') return say(world, plan, noting(null), 'None of these');
+  if (instead === 'lacks') return say(world, plan, noting(null), "I don't have it");
   for (const value of valuesFor(world, plan, field, name, time, operands).slice(0, MAX_ATTEMPTS)) {
     for (const words of wordings(world, field, value)) {
       const next = await say(world, plan, noting(value), words);
