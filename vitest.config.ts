@@ -15,6 +15,6 @@ export default defineConfig({
     // Time-outs only catch hangs. Speed is measured by the benchmarks.
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    env: { HEDDLE_EMBEDDINGS: 'off' },
+    env: { HEDDLE_EMBEDDINGS: 'off', HEDDLE_STORE: '' },
   },
 });

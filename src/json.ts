@@ -39,3 +39,9 @@ export function mapStrings(value: Json, change: (text: string) => string): Json 
   if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]));
 }
+
+/** Whether a value has lists or objects nested more than this many levels deep. */
+export function isTooDeep(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => isTooDeep(item, levels - 1));
+}

@@ -58,7 +58,7 @@ examples:
 5. Say "Saved."
 `;
 
-export const cancelCard = `---
+const cancelCard = `---
 description: Cancel a card
 examples:
   - cancel my card

@@ -19,7 +19,7 @@ export function describeIf(present, reason, title, suite) {
 }
 
 /** The folder of public data sets, which is not part of the project. */
-export const dataFolder = process.env.HEDDLE_DATA ?? fileURLToPath(new URL('../../shared/data', import.meta.url));
+const dataFolder = process.env.HEDDLE_DATA ?? fileURLToPath(new URL('../../shared/data', import.meta.url));
 
 /** A suite that reads a public data set, skipped where that is absent. */
 export function describeWithData(set, title, suite) {

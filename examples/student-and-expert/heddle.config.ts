@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { defineConfig } from 'heddle';
-import { askExpert, assistant, configListFromJson, person, team } from 'heddle/team';
+import { configListFromJson, defineConfig } from 'heddle';
+import { askExpert, assistant, person, team } from 'heddle/team';
 
 const here = fileURLToPath(new URL('.', import.meta.url));
 const hasList = Boolean(process.env.OAI_CONFIG_LIST) || existsSync(`${here}OAI_CONFIG_LIST`);

@@ -19,3 +19,8 @@ export function wholeNumber(least = 1, most = Number.MAX_SAFE_INTEGER): (text: s
     throw new InvalidArgumentError(`Give a whole number ${range}.`);
   };
 }
+
+/** A parser for an option that can be repeated, or given a list with commas. */
+export function names(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...text.split(',').flatMap((name) => name.trim() || [])];
+}

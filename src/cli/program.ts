@@ -3,7 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { isHeddleError } from '../errors.ts';
 
 /** Each command is `commands/<name>.ts`, which exports `define(command)`. Only the one that was called is loaded. */
-export const COMMANDS = {
+const COMMANDS = {
   'Write:': {
     init: 'Create a small working project',
     check: 'Find mistakes in the workflows and the config',

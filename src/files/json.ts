@@ -3,7 +3,7 @@ import { HeddleError, messageOf } from '../errors.ts';
 import { decode, encodingOf, fileError, readText, shownPath } from './text.ts';
 
 /** The longest line of a JSON Lines file. */
-export const MAX_LINE_BYTES = 32 * 1024 * 1024;
+const MAX_LINE_BYTES = 32 * 1024 * 1024;
 
 /** Parses JSON text, naming the line and column of a fault. */
 export function parseJson(text: string, place: string): unknown {

@@ -64,7 +64,7 @@ export interface Learned {
 }
 
 /** The most runs of one task that are learned from, and the most that are replayed. */
-export const MAX_TASK_RUNS = 1000;
+const MAX_TASK_RUNS = 1000;
 const LEAST_CUSTOMERS_TO_HOLD_OUT = 10;
 const ROUTING = /^(?:(?:classify|detect|identify|set) intent|intent \w+|route request)$/;
 

@@ -3,7 +3,8 @@ import { generateText, stepCountIs, streamText, tool, wrapLanguageModel } from '
 import { expect, it, onTestFinished } from 'vitest';
 import { z } from 'zod';
 import { modelServer, toolCalls } from '../../test/models.ts';
-import { createMonitor, guard } from './index.ts';
+import { guard } from '../agents/guards.ts';
+import { createMonitor } from './index.ts';
 
 async function start(replies, options) {
   const server = await modelServer(replies);

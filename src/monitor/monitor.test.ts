@@ -5,9 +5,10 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { folderWith } from '../../test/folders.ts';
 import { scriptedModel } from '../../test/models.ts';
 import { describeEachSharedStore } from '../../test/stores.ts';
+import { guard } from '../agents/guards.ts';
 import { openStore } from '../store/open.ts';
 import { agentGraphOf } from './graph.ts';
-import { createMonitor, GuardError, guard, guardedReplies } from './index.ts';
+import { createMonitor, GuardError, guardedReplies } from './index.ts';
 import { detailsOf } from './recording.ts';
 
 const CARD = '4111 1111 1111 1111';

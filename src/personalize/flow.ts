@@ -55,7 +55,7 @@ export interface Flow {
 }
 
 /** Variables that the engine binds, and that are therefore never known. */
-export const ENGINE_BOUND: ReadonlySet<string> = new Set(['error', 'outcome']);
+const ENGINE_BOUND: ReadonlySet<string> = new Set(['error', 'outcome']);
 
 function given({ customerId, inputs }: Known, name: string): Json | undefined {
   return name === 'customer_id' ? customerId : inputs && own(inputs, name);

@@ -48,7 +48,17 @@ function loadFailure(file: string, error: unknown): HeddleError {
   );
 }
 
-/** The config of the project in a folder, checked, after its `.env` has been read. A project may have only `workflows/`. */
+/** The config of a folder that has no config file: its `.env` is read, and `HEDDLE_STORE` may name the store. */
+export function bareConfig(folder: string): Config {
+  loadEnv(folder);
+  const store = process.env.HEDDLE_STORE;
+  return store ? { folder, store } : { folder };
+}
+
+/**
+ * The config of the project in a folder, checked, after its `.env` has been read. `HEDDLE_STORE` wins over its `store`.
+ * A project may have only `workflows/`.
+ */
 export async function loadConfig(project: string): Promise<Config> {
   const folder = resolve(project);
   const file = NAMES.map((name) => join(folder, name)).find((path) => existsSync(path));
@@ -59,8 +69,8 @@ export async function loadConfig(project: string): Promise<Config> {
       'not-found',
     );
   }
-  loadEnv(folder);
-  if (file === undefined) return { folder };
+  const bare = bareConfig(folder);
+  if (file === undefined) return bare;
   const loaded = await importConfig(file).catch((error) => {
     throw isHeddleError(error) ? error : loadFailure(file, error);
   });
@@ -75,5 +85,5 @@ export async function loadConfig(project: string): Promise<Config> {
   // The check that follows makes it one.
   const config = loaded as Config;
   settingsOf(config, shownPath(file));
-  return { ...config, folder: resolve(folder, config.folder ?? '.') };
+  return { ...config, ...bare, folder: resolve(folder, config.folder ?? '.') };
 }

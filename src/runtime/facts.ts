@@ -5,7 +5,7 @@ import type { Known } from '../personalize/personalize.ts';
 import type { Workflow } from '../workflow/tree.ts';
 
 /** The most look-ups that are made ahead for one task. The rest are made at their steps. */
-export const MAX_EARLY_LOOKUPS = 64;
+const MAX_EARLY_LOOKUPS = 64;
 
 /** Early look-ups under way. */
 export interface Fetching {

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { HeddleError } from '../errors.ts';
-import { fileError, readText, shownPath } from '../files/text.ts';
+import { readText, shownPath } from '../files/text.ts';
+import { filesUnder } from '../files/tree.ts';
 import type { KnowledgeDocument } from '../library/knowledge.ts';
 import type { Models } from '../models/model.ts';
 import { createModels } from '../models/models.ts';
@@ -50,17 +51,6 @@ export interface Project extends Contents {
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
-function markdownIn(path: string, depth = 0): string[] {
-  try {
-    if (!statSync(path).isDirectory()) return depth === 0 || /\.(md|markdown)$/i.test(path) ? [path] : [];
-    // Editors leave hidden and lock files, and a README describes its folder.
-    const names = readdirSync(path).filter((name) => !/^([.~#]|node_modules$|readme\.)/i.test(name));
-    return depth > 16 ? [] : names.sort().flatMap((name) => markdownIn(join(path, name), depth + 1));
-  } catch (error) {
-    throw fileError(path, error);
-  }
-}
-
 /** The folders and files that hold a project's workflows, or its knowledge. A default folder may be absent. */
 export function pathsOf(
   { config, settings }: Pick<Project, 'config' | 'settings'>,
@@ -74,7 +64,7 @@ export function pathsOf(
 export function readContents(project: Omit<Project, keyof Contents | 'close'>): Contents {
   const { settings, signatures, models } = project;
   const files = (key: 'workflows' | 'knowledge') => [
-    ...new Set(pathsOf(project, key).flatMap((path) => markdownIn(path))),
+    ...new Set(pathsOf(project, key).flatMap((path) => filesUnder(path, /\.(md|markdown)$/i))),
   ];
   const read = files('workflows').map((path) => {
     const text = readText(path, MAX_FILE_BYTES);

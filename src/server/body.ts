@@ -1,4 +1,5 @@
 import type { HonoRequest } from 'hono';
+import { isTooDeep } from '../json.ts';
 import { Refusal } from './problems.ts';
 
 /** How deeply the lists and objects of a body may nest. */
@@ -21,11 +22,6 @@ async function readText(request: HonoRequest, maxBytes: number): Promise<string>
     chunks.push(chunk);
   }
   return Buffer.concat(chunks).toString();
-}
-
-function isTooDeep(value: unknown, room: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return room === 0 || Object.values(value).some((item) => isTooDeep(item, room - 1));
 }
 
 function parse(text: string): unknown {

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { guard, ToolFailure } from 'heddle';
-import { assistant, configListFromJson, person, resumeChat, runTeam, startChat, team } from 'heddle/team';
+import { configListFromJson, guard, ToolFailure } from 'heddle';
+import { assistant, person, resumeChat, runTeam, startChat, team } from 'heddle/team';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { folderWith } from '../../test/folders.ts';
 import { httpReply, modelServer, scriptedModel, toolCalls } from '../../test/models.ts';

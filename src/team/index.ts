@@ -1,4 +1,3 @@
-export { configListFromJson } from '../models/config-list.ts';
 export { askExpert } from './ask-expert.ts';
 export { type ChatResult, resumeChat, startChat, type TeamChat } from './chat.ts';
 export type { CodeOptions } from './code/options.ts';

@@ -4,7 +4,7 @@ import type { Json } from '../json.ts';
 export const MAX_RESULT_BYTES = 4 * 1024 * 1024;
 
 /** The deepest nesting of a result. */
-export const MAX_RESULT_DEPTH = 100;
+const MAX_RESULT_DEPTH = 100;
 
 /** A copy of a tool's result as JSON. Throws, with the cause and the remedy, when there can be none. */
 export function resultAsJson(result: unknown): Json {

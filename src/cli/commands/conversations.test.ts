@@ -47,6 +47,16 @@ it('lists and filters, though a workflow is broken', async () => {
   expect(await ids('--limit', '1')).toHaveLength(1);
 });
 
+it("erases in the store that the project's .env names, as the server does", async () => {
+  const folder = folderWith({ 'workflows/hello.md': '1. Say "Hello."', '.env': 'HEDDLE_STORE=live.db' });
+  const heddle = await createHeddle({ folder, store: 'live.db' });
+  const { id } = await heddle.start({ customerId: 'ann', workflow: 'hello' });
+  await heddle.close();
+  vi.stubEnv('HEDDLE_STORE', undefined);
+  const erased = await conversations(folder, 'erase', '--customer', 'ann', '--yes', '--json').finally(vi.unstubAllEnvs);
+  expect(JSON.parse(erased)).toEqual({ erased: [id] });
+});
+
 it('shows the steps as they were written when they ran', async () => {
   const { run, ann } = await stored();
   expect(await run('show', ann)).toContain('Heddle  How much?\nYou     5\nHeddle  Tipped 5.\n');

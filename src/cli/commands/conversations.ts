@@ -1,40 +1,25 @@
-import { existsSync } from 'node:fs';
 import { createInterface } from 'node:readline/promises';
 import { type Command, Option } from 'commander';
 import { HeddleError } from '../../errors.ts';
 import { showProgress } from '../../files/progress.ts';
-import { storeOf } from '../../runtime/config.ts';
 import { loadConfig } from '../../runtime/config-file.ts';
 import { copyStore } from '../../store/copy.ts';
-import { MEMORY, readLocation } from '../../store/location.ts';
-import { openStore } from '../../store/open.ts';
+import { readLocation } from '../../store/location.ts';
 import type { Store, StreamFilter } from '../../store/store.ts';
 import { printConversation, printExport, printList } from '../conversations/reading.ts';
 import { conversationIn } from '../conversations/stored.ts';
 import { projectFolder, wholeNumber, withExamples } from '../options.ts';
 import { printJson } from '../output.ts';
+import { locationOf, storeOption, withStore } from '../store.ts';
 
 const STATUSES = ['waiting', 'waiting-for-expert', 'handed-off', 'done', 'closed'];
 
 type Printing = { readonly json?: boolean };
 
-async function locationFor(command: Command): Promise<string> {
-  const { store } = command.optsWithGlobals<{ store?: string }>();
-  if (store === undefined) return storeOf(await loadConfig(projectFolder(command)));
-  if (!isMissing(store)) return store;
-  throw new HeddleError(`${store} does not exist. Give --store a SQLite file or a postgres:// URL.`, 'not-found');
-}
+const configOf = (command: Command) => () => loadConfig(projectFolder(command));
 
-function isMissing(location: string): boolean {
-  const { dialect, place } = readLocation(location);
-  return dialect === 'sqlite' && !existsSync(place);
-}
-
-/** Opens the store alone, so that broken workflows do not matter. One that does not exist yet is empty, and stays unmade. */
-async function withStore(command: Command, work: (store: Store) => Promise<void>): Promise<void> {
-  const location = await locationFor(command);
-  const store = await openStore(isMissing(location) ? MEMORY : location);
-  await work(store).finally(() => store.close());
+function withConversations(command: Command, work: (store: Store) => Promise<void>): Promise<void> {
+  return withStore(command, configOf(command), work);
 }
 
 function withFilters(command: Command): Command {
@@ -61,7 +46,7 @@ async function erase(
   const { customer, yes, json } = options;
   const target = customer === undefined ? id !== undefined && { stream: id } : id === undefined && { customer };
   if (!target) throw new HeddleError("Say what to erase: either a conversation's id, or --customer ID.", 'usage');
-  await withStore(command, async (store) => {
+  await withConversations(command, async (store) => {
     if (id !== undefined) await conversationIn(store, id);
     const what = id === undefined ? `everything stored about customer ${customer}` : `conversation ${id}`;
     if (process.stdin.isTTY && !yes && !(await agrees(`Erase ${what}, for good?`))) {
@@ -74,7 +59,9 @@ async function erase(
 }
 
 async function copy({ to, json }: Printing & { to: string }, command: Command): Promise<void> {
-  const { streams, rows } = await copyStore(await locationFor(command), to, showProgress('Copying'));
+  // Copying says by itself that a file is missing.
+  const from = await locationOf(command, configOf(command), true);
+  const { streams, rows } = await copyStore(from, to, showProgress('Copying'));
   const { place } = readLocation(to);
   if (json) return printJson({ to: place, streams, rows });
   console.log(`Copied the store to ${place} (conversations and runs: ${streams}, rows: ${rows}).`);
@@ -84,9 +71,7 @@ async function copy({ to, json }: Printing & { to: string }, command: Command): 
 /** `heddle conversations`. */
 export function define(command: Command): void {
   const list = 'heddle conversations list --status handed-off';
-  withExamples(command, list, 'heddle conversations erase --customer 42')
-    .option('--store <location>', "a SQLite file or a postgres:// URL, in place of the config's")
-    .helpCommand(false);
+  withExamples(command, list, 'heddle conversations erase --customer 42').addOption(storeOption()).helpCommand(false);
   const add = (name: string, summary: string, example: string) =>
     withExamples(command.command(name, { isDefault: name === 'list' }).description(summary), example);
 
@@ -94,7 +79,7 @@ export function define(command: Command): void {
     .option('--limit <n>', 'the most to list', wholeNumber(), 50)
     .option('--json', 'print them as JSON')
     .action(({ limit, json, ...filter }: Printing & StreamFilter & { limit: number }, called: Command) =>
-      withStore(called, (store) => printList(store, filter, limit, json)),
+      withConversations(called, (store) => printList(store, filter, limit, json)),
     );
 
   add('show', 'Print one conversation', 'heddle conversations show c4f1e07a2b93d5c68e0a1 --explain')
@@ -102,7 +87,7 @@ export function define(command: Command): void {
     .option('--explain', 'show each step, call, look-up and decision')
     .option('--json', 'print its whole log as JSON')
     .action((id: string, options: Printing & { explain?: boolean }, called: Command) =>
-      withStore(called, (store) => printConversation(store, id, options)),
+      withConversations(called, (store) => printConversation(store, id, options)),
     );
 
   const exportExample = 'heddle conversations export --customer 42 > customer-42.jsonl';
@@ -110,7 +95,7 @@ export function define(command: Command): void {
     .argument('[ids...]', 'the conversations (default: all that pass the filters)')
     .option('--json', 'has no effect: the output is always JSON Lines')
     .action((ids: string[], filter: StreamFilter, called: Command) =>
-      withStore(called, (store) => printExport(store, ids, filter)),
+      withConversations(called, (store) => printExport(store, ids, filter)),
     );
 
   add('erase', 'Delete one conversation, or all about a customer', 'heddle conversations erase --customer 42')

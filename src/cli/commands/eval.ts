@@ -2,9 +2,9 @@ import { type Command, Option } from 'commander';
 import { readLines, resultsOf } from '../../evaluate/experiments/results.ts';
 import { type CustomerOptions, type ExperimentOptions, evaluate, printProfiles, resultsIn } from '../eval/project.ts';
 import { checkTargets, present, type ReportOptions, withReportOptions } from '../eval/reporting.ts';
-import { names, withRunOptions } from '../eval/running.ts';
+import { withRunOptions } from '../eval/running.ts';
 import { defineScore } from '../eval/score.ts';
-import { projectFolder, wholeNumber, withExamples } from '../options.ts';
+import { names, projectFolder, wholeNumber, withExamples } from '../options.ts';
 
 function withCustomerOptions(command: Command): Command {
   return command

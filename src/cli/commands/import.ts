@@ -107,7 +107,7 @@ export function define(command: Command): void {
     .argument('<file>', 'a procedure as text or Markdown, or a Dify app')
     .option('--name <name>', "the workflow's name (default: the file's)", workflowName)
     .option('--out <file>', 'where to write it (default: workflows/NAME.md)')
-    .option('--model <model>', "the model that makes prose exact (default: the project's)")
+    .option('--model <spec>', "the model that makes prose exact (default: the project's)")
     .option('--force', 'replace the file if it exists')
     .option('--json', 'print the report as JSON')
     .action(async (file: string, options: Options) => {

@@ -1,25 +1,22 @@
-import { existsSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { type Command, Option } from 'commander';
 import type { InboxItem } from '../../conversation/request.ts';
 import { HeddleError } from '../../errors.ts';
 import { conform } from '../../files/shape.ts';
-import { type Config, settingsOf, storeOf } from '../../runtime/config.ts';
+import { settingsOf } from '../../runtime/config.ts';
 import { loadConfig } from '../../runtime/config-file.ts';
 import { createHeddle } from '../../runtime/heddle.ts';
 import type { Inbox } from '../../runtime/inbox.ts';
 import { createKey, listKeys, revokeKey } from '../../server/credentials.ts';
 import { KeyRequest } from '../../server/schemas.ts';
 import { endHandOff } from '../../server/takeover.ts';
-import { MEMORY, readLocation } from '../../store/location.ts';
-import { openStore } from '../../store/open.ts';
 import type { Page, Store } from '../../store/store.ts';
 import { itemTable, itemText, keyTable } from '../inbox/views.ts';
 import { projectFolder, withExamples } from '../options.ts';
 import { inert, printJson } from '../output.ts';
+import { locationOf, storeOption, withStore } from '../store.ts';
 
 interface Options {
-  readonly store?: string;
   readonly json?: boolean;
   readonly by?: string;
   readonly team?: readonly string[];
@@ -29,23 +26,9 @@ const ID = 'c4f1e07a2b93d5c68e0a1-7';
 
 const optionsOf = (command: Command) => command.optsWithGlobals<Options>();
 
-async function configFor(command: Command, create = false): Promise<Config> {
+async function withInbox<T>(command: Command, work: (store: Store, now: number) => Promise<T>, creates = false) {
   const config = await loadConfig(projectFolder(command));
-  const { store } = optionsOf(command);
-  const location = storeOf(store === undefined ? config : { store });
-  const { dialect, place } = readLocation(location);
-  const isMissing = dialect === 'sqlite' && !existsSync(place) && !create;
-  if (isMissing && store !== undefined)
-    throw new HeddleError(`${store} does not exist. Give --store a SQLite file or a postgres:// URL.`, 'not-found');
-  // A store that does not exist yet is empty, and stays unmade.
-  return { ...config, store: isMissing ? MEMORY : location };
-}
-
-/** Opens the store alone, so that looking takes on no conversation's work and needs no sound workflows. */
-async function withStore<T>(config: Config, work: (store: Store, now: number) => Promise<T>): Promise<T> {
-  const { store: location, now } = settingsOf(config);
-  const store = await openStore(location);
-  return work(store, now()).finally(() => store.close());
+  return withStore(command, config, (store) => work(store, settingsOf(config).now()), creates);
 }
 
 async function allOf<T>(pageAt: (cursor?: string) => Promise<Page<T>>): Promise<T[]> {
@@ -64,7 +47,7 @@ function asOf(now: number, item: InboxItem): InboxItem {
 
 async function list(_: unknown, command: Command): Promise<void> {
   const { team: teams, json } = optionsOf(command);
-  const items = await withStore(await configFor(command), async (store, now) => {
+  const items = await withInbox(command, async (store, now) => {
     const stored = await allOf((cursor) => store.requests.list({ status: 'open', teams, cursor, limit: 1000 }));
     return stored.filter((item) => asOf(now, item).status === 'open');
   });
@@ -74,7 +57,7 @@ async function list(_: unknown, command: Command): Promise<void> {
 }
 
 async function show(id: string, { json }: Options, command: Command): Promise<void> {
-  await withStore(await configFor(command), async (store, now) => {
+  await withInbox(command, async (store, now) => {
     const item = await store.requests.get(id);
     if (!item) throw new HeddleError(`There is no request ${id}. \`heddle inbox\` lists the open ones.`, 'not-found');
     if (json) printJson(asOf(now, item));
@@ -149,7 +132,8 @@ const ACTIONS: readonly (readonly [string, string, string, string, Act])[] = [
 async function perform(command: Command, act: Act, done: string): Promise<void> {
   const [id = '', ...words] = command.args;
   const { by = loginName(), json } = optionsOf(command);
-  const heddle = await createHeddle(await configFor(command));
+  const config = await loadConfig(projectFolder(command));
+  const heddle = await createHeddle({ ...config, store: await locationOf(command, config) });
   try {
     await act(heddle.inbox, id, words.join(' '), by);
     if (json) printJson(await heddle.inbox.get(id));
@@ -163,16 +147,16 @@ function defineKeys(keys: Command): void {
   const example = 'keys create sam --team supervisors';
   withExamples(keys, `heddle inbox ${example}`).helpCommand(false);
   add(keys, 'list', 'List the keys', 'keys list').action(async ({ json }: Options, command: Command) => {
-    const found = await withStore(await configFor(command), (store) => allOf((cursor) => listKeys(store, { cursor })));
+    const found = await withInbox(command, (store) => allOf((cursor) => listKeys(store, { cursor })));
     if (json) printJson(found);
     else if (found.length > 0) console.log(keyTable(found));
     else console.error(`There are no keys. Make one with \`heddle inbox ${example}\`.`);
   });
-  const create = add(keys, 'create <name>', 'Make a key for one person', example);
+  const create = add(keys, 'create <name>', 'Make a key for one expert', example);
   withTeams(create, 'a team whose requests they may see; repeat it for more', true).action(
     async (name: string, { team: teams, json }: Options, command: Command) => {
       const request = conform(KeyRequest, { name, teams }, 'The key');
-      const made = await withStore(await configFor(command, true), (store, now) => createKey(store, request, now));
+      const made = await withInbox(command, (store, now) => createKey(store, request, now), true);
       if (json) return printJson(made);
       console.log(made.key);
       console.error(inert(`This is key ${made.id}, for ${made.name} to sign in with. It is not shown again.`));
@@ -180,7 +164,7 @@ function defineKeys(keys: Command): void {
   );
   add(keys, 'revoke <id>', 'End a key at once', 'keys revoke k3fa81c90de').action(
     async (id: string, { json }: Options, command: Command) => {
-      await withStore(await configFor(command), (store) => revokeKey(store, id));
+      await withInbox(command, (store) => revokeKey(store, id));
       if (json) printJson({ revoked: id });
       else console.log(`Revoked ${id}.`);
     },
@@ -189,9 +173,8 @@ function defineKeys(keys: Command): void {
 
 /** `heddle inbox`. */
 export function define(command: Command): void {
-  const store = new Option('--store <location>', "a SQLite file or a postgres:// URL, in place of the config's");
   withExamples(command, 'heddle inbox --team supervisors', `heddle inbox answer ${ID} yes --by sam`)
-    .addOption(store.env('HEDDLE_STORE'))
+    .addOption(storeOption())
     .helpCommand(false);
   const listing = add(command, 'list', 'List the open requests, oldest first', 'list --team supervisors');
   withTeams(listing, "only this team's; repeat it for more").action(list);
@@ -201,5 +184,5 @@ export function define(command: Command): void {
     action.option('--by <name>', 'who acts, for the log (default: your login name)');
     action.action(() => perform(action, act, done));
   }
-  defineKeys(command.command('keys').description("Make, list and revoke people's keys"));
+  defineKeys(command.command('keys').description("Make, list and revoke experts' keys"));
 }

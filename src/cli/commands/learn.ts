@@ -2,11 +2,11 @@ import type { Command } from 'commander';
 import { acceptProposal, getProposal, listProposals, type Proposal, rejectProposal } from '../../learn/proposals.ts';
 import { loadConfig } from '../../runtime/config-file.ts';
 import type { Store } from '../../store/store.ts';
-import { withStore } from '../learn/inputs.ts';
 import { learn } from '../learn/learning.ts';
 import { printProposal, refine } from '../learn/refining.ts';
-import { projectFolder, wholeNumber, withExamples } from '../options.ts';
+import { names, projectFolder, wholeNumber, withExamples } from '../options.ts';
 import { inert, printJson, table } from '../output.ts';
+import { withStore } from '../store.ts';
 
 /** Does some work on the project's proposals, and prints its result. */
 async function onProposals<T>(
@@ -16,7 +16,7 @@ async function onProposals<T>(
 ): Promise<void> {
   const config = await loadConfig(projectFolder(command));
   const { folder = '.' } = config;
-  const result = await withStore(config, (store) => work(store, folder));
+  const result = await withStore(command, config, (store) => work(store, folder));
   if (command.optsWithGlobals<{ json?: boolean }>().json) printJson(result);
   else print(result, folder);
 }
@@ -40,10 +40,6 @@ function printList(proposals: readonly Proposal[]): void {
 /** `heddle learn`: learns workflows from transcripts, proposes changes to them, and lets a person decide. */
 export function define(command: Command): void {
   const repeatable = (value: string, before: readonly string[] = []) => [...before, value];
-  const names = (value: string, before: readonly string[] = []) => [
-    ...before,
-    ...value.split(',').map((name) => name.trim()),
-  ];
   withExamples(command, 'heddle learn transcripts.jsonl --out workflows', 'heddle learn refine refund_order')
     .argument(
       '[files...]',

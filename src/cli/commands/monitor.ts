@@ -3,6 +3,7 @@ import { definePrediction } from '../monitor/prediction.ts';
 import { defineRuns } from '../monitor/runs.ts';
 import { defineScores } from '../monitor/scores.ts';
 import { withExamples } from '../options.ts';
+import { storeOption } from '../store.ts';
 
 /** `heddle monitor`. */
 export function define(command: Command): void {
@@ -12,7 +13,7 @@ export function define(command: Command): void {
     'heddle monitor score --csv > runs.csv',
     'heddle monitor train runs.csv --target target_score --out model.json',
     'heddle monitor predict model.json teams.yaml',
-  ).option('--store <location>', "a store's path or postgres:// URL (default: the project's)");
+  ).addOption(storeOption());
   defineRuns(command);
   defineScores(command);
   definePrediction(command);

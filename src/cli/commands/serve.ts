@@ -11,6 +11,7 @@ import { readLocation } from '../../store/location.ts';
 import { formatDiagnostic } from '../../workflow/diagnostic.ts';
 import { projectFolder, wholeNumber, withExamples } from '../options.ts';
 import { paint } from '../output.ts';
+import { storeOption } from '../store.ts';
 
 interface Options {
   readonly host?: string;
@@ -107,12 +108,8 @@ export function define(command: Command): void {
   )
     .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
     .option('--port <n>', 'the port; 0 picks a free one (default: 4100)', wholeNumber(0, 65_535))
-    .addOption(
-      new Option('--store <location>', "a SQLite file, :memory: or a postgres:// URL, in place of the config's").env(
-        'HEDDLE_STORE',
-      ),
-    )
-    .option('--model <name>', "a model such as openai/gpt-4o-mini, in place of the config's")
+    .addOption(storeOption())
+    .option('--model <spec>', "a model such as openai/gpt-4o-mini, in place of the config's")
     .option('--anonymous', 'let anyone start an unverified conversation')
     .option('--watch', 'reload edited workflows and knowledge; a broken edit leaves the last good ones running')
     .option('--open', 'open the console in a browser')

@@ -11,10 +11,10 @@ import { runScenarios, type ScenarioResult } from '../../evaluate/scenarios/suit
 import { showProgress } from '../../files/progress.ts';
 import { writeText } from '../../files/write.ts';
 import { loadConfig, loadProject, type Project } from '../../runtime/project.ts';
-import { openStore } from '../../store/open.ts';
 import { conversationIn } from '../conversations/stored.ts';
 import { projectFolder, wholeNumber, withExamples } from '../options.ts';
 import { inert, paint, printJson, table } from '../output.ts';
+import { withStore } from '../store.ts';
 
 const MAX_TRANSCRIPT_LINES = 12;
 const MAX_BRANCHES_SHOWN = 30;
@@ -113,11 +113,10 @@ async function generate(project: Project, names: readonly string[], { seed, forc
   for (const branch of unreached) console.log(`${branchLine(branch)}\n    ${branch.reason}`);
 }
 
-async function save(project: Project, id: string, { name, force, json }: Options): Promise<void> {
-  const store = await openStore(project.settings.store);
-  const events = await conversationIn(store, id)
-    .then(() => store.events(id))
-    .finally(() => store.close());
+async function save(command: Command, project: Project, id: string, { name, force, json }: Options): Promise<void> {
+  const events = await withStore(command, project.config, (store) =>
+    conversationIn(store, id).then(() => store.events(id)),
+  );
   const { text: _text, ...saved } = await saveConversation(project, fromLog(events), { name, force });
   if (saved.differences.length > 0) process.exitCode = 1;
   if (json) return printJson(saved);
@@ -156,7 +155,7 @@ export function define(command: Command): void {
       const project = await loadProject(await loadConfig(projectFolder(command)));
       try {
         if (options.generate) await generate(project, paths, options);
-        else if (options.from !== undefined) await save(project, options.from, options);
+        else if (options.from !== undefined) await save(command, project, options.from, options);
         else await run(project, paths, options);
       } finally {
         await project.close();

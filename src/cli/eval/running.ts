@@ -6,7 +6,7 @@ import { showProgress } from '../../files/progress.ts';
 import type { Project } from '../../runtime/project.ts';
 import { suggest } from '../../suggest.ts';
 import { readDuration } from '../../values/duration.ts';
-import { wholeNumber } from '../options.ts';
+import { names, wholeNumber } from '../options.ts';
 
 /** The options that say how an experiment runs, as commander gives them. */
 export type RunOptions = Pick<
@@ -15,15 +15,10 @@ export type RunOptions = Pick<
 > & {
   readonly model?: readonly string[];
   readonly method?: readonly Method[];
-  readonly customer?: string | true;
+  readonly customerModel?: string | true;
   readonly judge?: string | true;
   readonly price?: Prices;
 };
-
-/** A parser for an option that can be repeated, or given a list with commas. */
-export function names(text: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, ...text.split(',').flatMap((name) => name.trim() || [])];
-}
 
 function methods(text: string, earlier: readonly Method[] = []): Method[] {
   return names(text.toLowerCase() || ',', earlier).map((name) => {
@@ -61,7 +56,7 @@ export function withRunOptions(command: Command): Command {
     )
     .option('--method <names>', `some of ${METHODS.join(', ')} (default: all, or exact with no model)`, methods)
     .option('--trials <k>', 'how often to play each customer, for pass^k', wholeNumber(1, 100), DEFAULTS.trials)
-    .option('--customer [spec]', 'have a model play the customer, in place of the script')
+    .option('--customer-model [spec]', 'have a model play the customer, in place of the script')
     .option('--judge [spec]', 'have a model mark each personalized workflow from 1 to 5')
     .option('--concurrency <n>', 'conversations at once', wholeNumber(1, 256), DEFAULTS.concurrency)
     .option('--price <[model=]in,out>', 'dollars for a million input and output tokens; repeat it for more', price)
@@ -81,7 +76,7 @@ export function withRunOptions(command: Command): Command {
 /** Runs an experiment with a progress bar. Ctrl-C ends it in good order, and a second one at once. */
 export async function runInterruptibly(
   project: Project,
-  { model, method, price: prices, ...options }: RunOptions,
+  { model, method, customerModel: customer, price: prices, ...options }: RunOptions,
   rest: Pick<Experiment, 'profiles' | 'file' | 'real'>,
 ): ReturnType<typeof runExperiment> {
   const interrupt = new AbortController();
@@ -89,7 +84,15 @@ export async function runInterruptibly(
   process.once('SIGINT', stop).once('SIGTERM', stop);
   try {
     const watching = { signal: interrupt.signal, progress: showProgress('Running') };
-    return await runExperiment(project, { ...options, models: model, methods: method, prices, ...rest, ...watching });
+    return await runExperiment(project, {
+      ...options,
+      models: model,
+      methods: method,
+      customer,
+      prices,
+      ...rest,
+      ...watching,
+    });
   } finally {
     process.off('SIGINT', stop).off('SIGTERM', stop);
   }

@@ -1,12 +1,9 @@
-import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { HeddleError, isHeddleError } from '../../errors.ts';
 import { loadEnv } from '../../files/env.ts';
 import { readTranscripts, type Transcripts } from '../../learn/transcripts/read.ts';
-import { type Config, storeOf } from '../../runtime/config.ts';
+import type { Config } from '../../runtime/config.ts';
 import { loadConfig } from '../../runtime/config-file.ts';
-import { MEMORY, readLocation } from '../../store/location.ts';
-import { openStore } from '../../store/open.ts';
 import type { Store } from '../../store/store.ts';
 import { projectFolder } from '../options.ts';
 import { inert } from '../output.ts';
@@ -28,13 +25,6 @@ export async function optionalConfig(command: Command): Promise<Config | undefin
     loadEnv(folder);
     return undefined;
   }
-}
-
-/** Works on a project's store. Unless `creates` is set, one that does not exist is empty and stays unmade. */
-export async function withStore<T>(config: Config, work: (store: Store) => Promise<T>, creates = false): Promise<T> {
-  const { dialect, place } = readLocation(storeOf(config));
-  const store = await openStore(dialect === 'sqlite' && !creates && !existsSync(place) ? MEMORY : storeOf(config));
-  return work(store).finally(() => store.close());
 }
 
 /** Reads transcripts, telling of bad records as they come. It is an error if there is no run at all. */

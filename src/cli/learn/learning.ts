@@ -14,7 +14,8 @@ import { createModels } from '../../models/models.ts';
 import { inspectProject, type Project, pathsOf } from '../../runtime/project.ts';
 import { commandLine } from '../next-command.ts';
 import { inert, printJson, table } from '../output.ts';
-import { optionalConfig, readRuns, warn, withStore } from './inputs.ts';
+import { withStore } from '../store.ts';
+import { optionalConfig, readRuns, warn } from './inputs.ts';
 
 /** The options of `heddle learn`. */
 export interface Options {
@@ -109,7 +110,7 @@ function judged(
 }
 
 /** Keeps the workflows as drafts in the project's store, and gives their ids. */
-function keepDrafts(project: Project, workflows: readonly LearnedWorkflow[]): Promise<string[]> {
+function keepDrafts(command: Command, project: Project, workflows: readonly LearnedWorkflow[]): Promise<string[]> {
   const { folder } = project.settings;
   const home =
     pathsOf(project, 'workflows').find((path) => !/\.(?:md|markdown)$/i.test(path)) ?? resolve(folder, 'workflows');
@@ -125,6 +126,7 @@ function keepDrafts(project: Project, workflows: readonly LearnedWorkflow[]): Pr
     reproduced: { before: 0, after: reproduced, of: runs.heldOut.length },
   }));
   return withStore(
+    command,
     project.config,
     (store) => Promise.all(offers.map(async (offer) => (await propose(store, offer)).id)),
     true,
@@ -182,7 +184,7 @@ export async function learn(files: readonly string[], options: Options, command:
     out !== undefined
       ? writeWorkflows(workflows, out, { force }).map(shownPath)
       : project
-        ? await keepDrafts(project, workflows)
+        ? await keepDrafts(command, project, workflows)
         : [];
   const rows: Row[] = [];
   for (const [at, workflow] of workflows.entries())

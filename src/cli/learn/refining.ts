@@ -6,7 +6,8 @@ import { loadConfig, loadProject, sourceNamed } from '../../runtime/project.ts';
 import { commandLine } from '../next-command.ts';
 import { projectFolder } from '../options.ts';
 import { inert, paint, printJson } from '../output.ts';
-import { readRuns, withStore } from './inputs.ts';
+import { withStore } from '../store.ts';
+import { readRuns } from './inputs.ts';
 
 const SHOWN_EVIDENCE = 10;
 
@@ -33,9 +34,9 @@ export async function refine(name: string, files: readonly string[], _: unknown,
     sourceNamed(project, name);
     const { runs } = await (files.length > 0
       ? readRuns(files, allow)
-      : withStore(project.config, (store) => readRuns([store], allow)));
+      : withStore(command, project.config, (store) => readRuns([store], allow)));
     const { change, ...found } = await refineWorkflow(project, name, runs, { progress: showProgress('Refining') });
-    const proposal = change && (await withStore(project.config, (store) => propose(store, change), true));
+    const proposal = change && (await withStore(command, project.config, (store) => propose(store, change), true));
     if (json) return printJson({ workflow: name, ...found, proposal: proposal ?? null });
     if (proposal) printProposal(proposal, project.settings.folder);
     else console.log(`${name} reproduces ${found.reproduced} of its ${found.runs} runs. There is no change to offer.`);

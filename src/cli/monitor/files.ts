@@ -1,6 +1,5 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { fileError, readText, shownPath } from '../../files/text.ts';
+import { readText, shownPath } from '../../files/text.ts';
+import { writeText } from '../../files/write.ts';
 import { type Predictor, parsePredictor } from '../../monitor/prediction/xgboost.ts';
 
 /** Writes a result to a file, or without one to standard output. */
@@ -9,12 +8,7 @@ export function deliver(text: string, path: string | undefined): void {
     process.stdout.write(text);
     return;
   }
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text);
-  } catch (error) {
-    throw fileError(path, error);
-  }
+  writeText(path, text, true);
   console.error(`Wrote ${shownPath(path)}`);
 }
 

@@ -22,7 +22,7 @@ import { wholeNumber, withExamples } from '../options.ts';
 import { inert, printJson, table } from '../output.ts';
 import { deliver, readPredictor } from './files.ts';
 import { anyNumber, capabilityOption } from './options.ts';
-import { withStore } from './project.ts';
+import { withRuns } from './project.ts';
 
 interface WatchOptions {
   readonly threshold: number;
@@ -119,7 +119,7 @@ function predict(model: string, file: string, options: { capability?: Capabiliti
 
 async function watch(model: string, options: WatchOptions, command: Command): Promise<void> {
   const predictor = readPredictor(model);
-  await withStore(command, async (store) => {
+  await withRuns(command, async (store) => {
     const watcher = watchRisk(store, { ...options, predictor, capabilities: options.capability });
     try {
       await watcher.check();
@@ -168,8 +168,8 @@ export function definePrediction(monitor: Command): void {
     .requiredOption('--target <column>', 'the column to predict')
     .option('--group <column>', 'never train and test on rows with the same value of this column')
     .option('--ignore <columns...>', 'columns that must not be features')
-    .option('--folds <count>', 'how many parts to hold out in turn', wholeNumber(2, MAX_FOLDS), 5)
-    .option('--seed <number>', 'decides which rows share a fold', wholeNumber(0), 42)
+    .option('--folds <n>', 'how many parts to hold out in turn', wholeNumber(2, MAX_FOLDS), 5)
+    .option('--seed <n>', 'decides which rows share a fold', wholeNumber(0), 42)
     .option('--out <file>', "where to save the model, in XGBoost's JSON format")
     .option('--json', 'print the report as JSON')
     .action(train);
@@ -187,7 +187,7 @@ export function definePrediction(monitor: Command): void {
     .argument('<model>', 'a model trained on `score --steps`')
     .requiredOption('--threshold <score>', 'a run predicted below this is at risk', anyNumber)
     .option('--team <name>', 'whose inbox', 'monitor')
-    .option('--min-steps <count>', 'leave a run alone until it has taken this many steps', wholeNumber(), 3)
+    .option('--min-steps <n>', 'leave a run alone until it has taken this many steps', wholeNumber(), 3)
     .addOption(capabilityOption())
     .option('--once', 'look once, and stop')
     .option('--json', 'print the last scores as JSON')

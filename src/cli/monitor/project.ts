@@ -1,37 +1,26 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { HeddleError, isHeddleError } from '../../errors.ts';
-import { loadEnv } from '../../files/env.ts';
 import type { ChatModel } from '../../models/model.ts';
 import { createModels } from '../../models/models.ts';
 import type { Config } from '../../runtime/config.ts';
-import { MEMORY, readLocation } from '../../store/location.ts';
-import { openStore } from '../../store/open.ts';
 import type { Store } from '../../store/store.ts';
 import { projectFolder } from '../options.ts';
+import { withStore } from '../store.ts';
 
 /** Any program's folder will do: a monitor records there without a Heddle project. */
 async function configOf(command: Command): Promise<Config> {
   const folder = projectFolder(command);
-  const { loadConfig } = await import('../../runtime/config-file.ts');
+  const { bareConfig, loadConfig } = await import('../../runtime/config-file.ts');
   return loadConfig(folder).catch((error) => {
     if (!isHeddleError(error) || error.code !== 'not-found' || !existsSync(folder)) throw error;
-    loadEnv(folder);
-    return { folder };
+    return bareConfig(folder);
   });
 }
 
-/** Works with the store of `--store`, or else the project's. One that does not exist is empty, and made only to `create`. */
-export async function withStore<T>(command: Command, work: (store: Store) => Promise<T>, create = false): Promise<T> {
-  const { store: given } = command.optsWithGlobals<{ store?: string }>();
-  const location = given ?? (await import('../../runtime/config.ts')).storeOf(await configOf(command));
-  const { dialect, place } = readLocation(location);
-  const absent = !create && dialect === 'sqlite' && !existsSync(place);
-  if (absent && given !== undefined) {
-    throw new HeddleError(`There is no store at ${given}. Check the path after --store.`, 'not-found');
-  }
-  const store = await openStore(absent ? MEMORY : location);
-  return work(store).finally(() => store.close());
+/** Works with the store of `--store`, or else that of the project or the plain folder. */
+export function withRuns<T>(command: Command, work: (store: Store) => Promise<T>, creates = false): Promise<T> {
+  return withStore(command, () => configOf(command), work, creates);
 }
 
 /** The model that `--judge` names, or else the project's judge. */

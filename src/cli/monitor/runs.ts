@@ -14,11 +14,11 @@ import { wholeNumber, withExamples } from '../options.ts';
 import { printJson, table } from '../output.ts';
 import { deliver } from './files.ts';
 import { anyNumber } from './options.ts';
-import { withStore } from './project.ts';
+import { withRuns } from './project.ts';
 import { SOURCES, visitRuns } from './sources.ts';
 
 async function list(options: { kind?: string; limit: number; json?: boolean }, command: Command): Promise<void> {
-  const runs = await withStore(command, async (store) => {
+  const runs = await withRuns(command, async (store) => {
     const found = [];
     for await (const { id, kind, status, workflow, title, updatedAt } of eachRun(store, { kind: options.kind })) {
       const updated = new Date(updatedAt).toISOString();
@@ -43,7 +43,7 @@ async function importRuns(files: string[], options: { json?: boolean }, command:
   const recordings = (await Promise.all(files.map(readRecordings))).flat();
   const [imported, skipped]: [string[], string[]] = [[], []];
   const progress = showProgress('Importing');
-  await withStore(
+  await withRuns(
     command,
     async (store) => {
       for (const [at, { id, entries }] of recordings.entries()) {
@@ -87,7 +87,7 @@ export function defineRuns(monitor: Command): void {
   withExamples(monitor.command('list'), 'heddle monitor list --kind recording')
     .description('List conversations, team chats and recorded runs, newest first')
     .option('--kind <kind>', 'only this kind: conversation, team or recording')
-    .option('--limit <count>', 'the most to list', wholeNumber(), 50)
+    .option('--limit <n>', 'the most to list', wholeNumber(), 50)
     .option('--json', 'print them as JSON')
     .action(list);
 
@@ -119,7 +119,7 @@ export function defineRuns(monitor: Command): void {
     .argument('<run>', "the run's id")
     .argument('<score>', '1 for success and 0 for failure, or any other measure', anyNumber)
     .action(async (id: string, outcome: number, _, command: Command) => {
-      await withStore(command, (store) => describeRun(store, id, { outcome }));
+      await withRuns(command, (store) => describeRun(store, id, { outcome }));
       console.log(`The outcome is now ${outcome}.`);
     });
 }

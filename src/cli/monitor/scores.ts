@@ -24,7 +24,7 @@ interface ScoreOptions {
   readonly json?: boolean;
 }
 
-const JUDGE = ['--judge [model]', "ask a model, such as openai/gpt-4o (default: the project's judge)"] as const;
+const JUDGE = ['--judge [spec]', "ask a model, such as openai/gpt-4o (default: the project's judge)"] as const;
 
 function printIndicators(indicators: Indicators): void {
   const { runs, configuration, outcome, attributes, heterogeneity, activity } = indicators;

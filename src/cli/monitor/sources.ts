@@ -5,7 +5,7 @@ import { readRecordings } from '../../monitor/formats/read.ts';
 import type { Recording } from '../../monitor/recording.ts';
 import { eachRun, loadRecording } from '../../monitor/runs.ts';
 import type { Store } from '../../store/store.ts';
-import { withStore } from './project.ts';
+import { withRuns } from './project.ts';
 
 /** How the commands that read runs describe their arguments. */
 export const SOURCES = 'ids of stored runs, or log files (default: every stored run)';
@@ -38,5 +38,5 @@ export async function visitRuns(
       else if (store) await visit(await loadRecording(store, run), progress, store);
     }
   };
-  await (sources.length > 0 && sources.every(isFile) ? read() : withStore(command, read));
+  await (sources.length > 0 && sources.every(isFile) ? read() : withRuns(command, read));
 }

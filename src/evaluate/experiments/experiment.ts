@@ -20,7 +20,7 @@ import { rehearse } from './truth.ts';
 export const DEFAULTS = { trials: 1, concurrency: 4, maxTurns: 25, maxCalls: 80 };
 
 /** The most conversations in one experiment. */
-export const MAX_CONVERSATIONS = 100_000;
+const MAX_CONVERSATIONS = 100_000;
 
 /** An experiment stops when so many conversations in a row could not reach a model. */
 const MAX_OUTAGES = 3;

@@ -5,7 +5,7 @@ import { STYLE } from './style.ts';
 import { type Cell, METRIC_NAMES, METRICS, type Metric, type Report } from './summary.ts';
 
 /** The most failures that a page shows. The JSON report has all of them. */
-export const MAX_FAILURES = 500;
+const MAX_FAILURES = 500;
 
 const CHARTED: readonly Metric[] = [
   'exact_match',

@@ -1,18 +1,18 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
 import { HeddleError } from '../../errors.ts';
-import { fileError, readText, shownPath } from '../../files/text.ts';
+import { readText, shownPath } from '../../files/text.ts';
+import { filesUnder } from '../../files/tree.ts';
 import { parseYaml } from '../../files/yaml.ts';
 import { isObject } from '../../json.ts';
 import type { Project } from '../../runtime/project.ts';
 import { Scenario, ScenarioFile } from './scenario.ts';
 
 /** The largest file of scenarios. */
-export const MAX_SCENARIO_BYTES = 8 * 1024 * 1024;
+const MAX_SCENARIO_BYTES = 8 * 1024 * 1024;
 
-const MAX_DEPTH = 16;
 const WORD_KEYS = new Set<unknown>([
   'name',
   'customer',
@@ -106,19 +106,9 @@ export function parseScenarios(text: string, file: string): Placed[] {
   );
 }
 
-function filesIn(path: string, depth = 0): string[] {
-  try {
-    if (!statSync(path).isDirectory()) return depth === 0 || /\.ya?ml$/i.test(path) ? [path] : [];
-    const names = readdirSync(path).filter((name) => !/^([.~#]|node_modules$)/.test(name));
-    return depth > MAX_DEPTH ? [] : names.sort().flatMap((name) => filesIn(join(path, name), depth + 1));
-  } catch (error) {
-    throw fileError(path, error);
-  }
-}
-
 /** The scenarios in these files and folders, or else in the project's `tests` folder, which may be absent. */
 export function readScenarios(project: Pick<Project, 'settings'>, paths: readonly string[] = []): Placed[] {
   const roots = paths.length > 0 ? paths : [testsFolder(project)].filter((folder) => existsSync(folder));
-  const files = new Set(roots.flatMap((root) => filesIn(root)));
+  const files = new Set(roots.flatMap((root) => filesUnder(root, /\.ya?ml$/i)));
   return [...files].flatMap((path) => parseScenarios(readText(path, MAX_SCENARIO_BYTES), shownPath(path)));
 }

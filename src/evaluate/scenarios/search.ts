@@ -17,7 +17,7 @@ import { type Walk, walk } from './search/walk.ts';
 import { withStage } from './stage.ts';
 
 /** The search of a workflow ends after this many tries in a row that took no new branch. */
-export const MAX_FRUITLESS_TRIES = 1500;
+const MAX_FRUITLESS_TRIES = 1500;
 
 /** A way through a workflow, which the real engine has confirmed. */
 export interface FoundPath {

@@ -4,7 +4,7 @@ import { conform } from '../../files/shape.ts';
 import { isList, isObject, type Json, type JsonObject } from '../../json.ts';
 
 /** The most nodes in an app that is imported. */
-export const MAX_NODES = 1000;
+const MAX_NODES = 1000;
 
 const id = z.union([z.string(), z.number()]).transform(String);
 const object = z.custom<JsonObject>(isObject, 'expected keys and values');

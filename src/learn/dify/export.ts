@@ -11,7 +11,7 @@ import { fieldOf } from './form.ts';
 import { type Loss, MARKS } from './mark.ts';
 
 /** The most steps in a workflow that is exported. */
-export const MAX_EXPORTED_STEPS = 400;
+const MAX_EXPORTED_STEPS = 400;
 
 const DSL_VERSION = '0.6.0';
 const APOLOGY = "I'm sorry, something went wrong, and I couldn't finish this.";

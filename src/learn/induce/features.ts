@@ -97,7 +97,7 @@ export function derivedFrom(fields: readonly Feature[], traces: readonly Trace[]
 }
 
 /** The numeric features that vary, and are few enough to try in pairs. */
-export function pairable(features: readonly Feature[]): Feature[] {
+function pairable(features: readonly Feature[]): Feature[] {
   const varied = features.filter((feature) => isNumeric(feature) && new Set(shown(feature)).size > 1);
   return varied.toSorted((a, b) => a.bits - b.bits).slice(0, MAX_PAIRED);
 }

@@ -22,7 +22,7 @@ export interface Offer {
 const MAX_ELEMENTS = 200;
 
 /** A list's elements in one trace. */
-export function elementsOf({ list }: KeyedList, at: number): readonly Json[] {
+function elementsOf({ list }: KeyedList, at: number): readonly Json[] {
   const value = list.values[at];
   return isList(value) ? value.slice(0, MAX_ELEMENTS) : [];
 }
@@ -53,7 +53,7 @@ export function keyedListsOf(traces: readonly Trace[]): KeyedList[] {
 }
 
 /** A name for one element of a list that no variable has. */
-export function elementName({ list }: KeyedList, traces: readonly Trace[], argument = ''): string {
+function elementName({ list }: KeyedList, traces: readonly Trace[], argument = ''): string {
   const plural = /\w+(?=\W*$)/.exec(list.source)?.[0] ?? '';
   const names = [
     argument.replace(/_?(?:id|number|code|ref)$/i, ''),

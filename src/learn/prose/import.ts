@@ -16,7 +16,7 @@ import { type Assignment, translate } from './translate.ts';
 export const MAX_ATTEMPTS = 3;
 
 /** The most instructions in one procedure. */
-export const MAX_PASSAGES = 300;
+const MAX_PASSAGES = 300;
 
 const AT = { line: 1, column: 1 };
 

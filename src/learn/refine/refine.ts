@@ -41,7 +41,7 @@ interface Trial {
 }
 
 /** The most runs of the workflow that are replayed. */
-export const MAX_REPLAYS = 400;
+const MAX_REPLAYS = 400;
 const MAX_CHANGES = 4;
 const SCREENING_RUNS = 30;
 

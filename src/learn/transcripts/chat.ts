@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { HeddleError } from '../../errors.ts';
 import { conform } from '../../files/shape.ts';
-import { isList, isObject, type Json, type JsonObject, own } from '../../json.ts';
+import { isList, isObject, isTooDeep, type Json, type JsonObject, own } from '../../json.ts';
 import type { RecordedCall, RecordedMessage, Run } from '../run.ts';
 
 /** The most calls that one run may hold. */
-export const MAX_CALLS = 500;
+const MAX_CALLS = 500;
 /** The deepest that arguments and results may nest. */
 export const MAX_DEPTH = 100;
 
@@ -49,11 +49,6 @@ export function parsed(value: Json | undefined): Json {
   }
 }
 
-function isTooDeep(value: Json, depth = 0): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return depth >= MAX_DEPTH || Object.values(value).some((item) => isTooDeep(item, depth + 1));
-}
-
 function customerIn(holder: Json | undefined): string | number | undefined {
   if (!isObject(holder)) return undefined;
   const keys = Object.keys(holder).filter((key) => CUSTOMER_KEY.test(key));
@@ -76,7 +71,8 @@ function timeIn(record: JsonObject): number | undefined {
 
 /** The run in a record of `{messages}` in OpenAI's chat format, with `tool_calls` or the older `function_call`. */
 export function readChat(record: JsonObject, place: string): Run {
-  if (isTooDeep(record)) throw new HeddleError(`${place} nests deeper than ${MAX_DEPTH} levels. Flatten it.`);
+  if (isTooDeep(record, MAX_DEPTH))
+    throw new HeddleError(`${place} nests deeper than ${MAX_DEPTH} levels. Flatten it.`);
   const messages: RecordedMessage[] = [];
   const calls: { -readonly [Key in keyof RecordedCall]: RecordedCall[Key] }[] = [];
   const waiting: { id: unknown; call: (typeof calls)[number] }[] = [];
@@ -105,7 +101,7 @@ export function readChat(record: JsonObject, place: string): Run {
       }
     }
   }
-  if (calls.some(({ args, result }) => isTooDeep([args, result])))
+  if (calls.some(({ args, result }) => isTooDeep([args, result], MAX_DEPTH)))
     throw new HeddleError(`${place} has a call that nests deeper than ${MAX_DEPTH} levels. Flatten it.`);
   const customerId = customerIn(record) ?? customerIn(record.metadata) ?? customerOfCalls(calls);
   return { place, customerId, time: timeIn(record), messages, calls };

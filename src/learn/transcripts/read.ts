@@ -38,7 +38,7 @@ export interface ReadOptions {
 }
 
 /** The most runs that are held in memory. */
-export const MAX_RUNS = 20_000;
+const MAX_RUNS = 20_000;
 
 const Log = z.object({
   events: z.array(

@@ -8,7 +8,7 @@ import { isList, isObject, type Json, type JsonObject, own } from '../../json.ts
 import { addressOf, bytesOf, causeOf, fetchWithinOrigin } from '../http.ts';
 
 /** The largest OpenAPI document. */
-export const MAX_DOCUMENT_BYTES = 64 * 1024 * 1024;
+const MAX_DOCUMENT_BYTES = 64 * 1024 * 1024;
 const FETCH_TIMEOUT_MS = 30_000;
 const MAX_REFERENCE_CHAIN = 50;
 
