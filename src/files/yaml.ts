@@ -5,10 +5,19 @@ import { readText, shownPath } from './text.ts';
 
 const require = createRequire(import.meta.url);
 
+const MAX_LOOKED_AT = 200;
+
 const REMEDIES: Partial<Record<Yaml.ErrorCode, string>> = {
   TAB_AS_INDENT: 'Indent with spaces.',
   MULTIPLE_DOCS: 'Put each document in a file of its own.',
 };
+
+/** What pasting leaves behind. The parser blames something else for these, and most cannot be seen. */
+const PASTED: readonly (readonly [pattern: RegExp, cause: string, remedy: string])[] = [
+  [/^```/m, 'it has a Markdown fence', 'Remove the lines that start with ```.'],
+  [/(?<=^ *)\t(?=[ \t]*\S)/m, 'a tab indents this line', 'Indent with spaces.'],
+  [/(?<=^[ -]*(?:[\w-]+:)?)\u00A0/m, 'this is a no-break space', 'Replace each with a plain space.'],
+];
 
 /** Parses one YAML document, naming the line and column of a fault. An empty one is null. */
 export function parseYaml(text: string, place: string): unknown {
@@ -22,6 +31,13 @@ export function parseYaml(text: string, place: string): unknown {
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, uniqueKeys: false });
   const [error] = document.errors;
   if (error) {
+    const { line } = lineCounter.linePos(error.pos[0]);
+    const start = lineCounter.lineStarts[line - 1] ?? 0;
+    const source = text.slice(start, Math.min(lineCounter.lineStarts[line] ?? Infinity, start + MAX_LOOKED_AT));
+    for (const [pattern, cause, remedy] of PASTED) {
+      const at = source.search(pattern);
+      if (at >= 0) throw fault(start + at, cause, remedy);
+    }
     const remedy =
       REMEDIES[error.code] ?? 'Check the indentation, and quote text that holds `: ` or starts with a symbol.';
     throw fault(error.pos[0], error.message.replace(/; please use .*/, ''), remedy);
