@@ -42,6 +42,11 @@ function questionOffers(traces: readonly Trace[], evidence: Evidence): Offer[] {
       answers.get(trace.run)?.findLast(({ exchange }) => exchange.at < horizonOf(trace));
     const values = traces.map((trace) => answerIn(trace)?.value);
     if (customersIn(traces, (_, at) => values[at] !== undefined) < 4) return [];
+    const asked = values.map((value) => value !== undefined);
+    // A run that drops a call seems to put the next question early. Only a condition makes that more than a slip.
+    const later = rateOf(traces, ({ run }, at) => !asked[at] && answers.has(run));
+    const isEarly = rateOf(traces, (_, at) => asked[at]) < (1 - NEARLY_ALL) * later;
+    if (isEarly && !searchCondition(featuresOf(traces), traces, asked)) return [];
     const steps = (): Draft[] => {
       const usual = usualWording(traces, (trace) => answerIn(trace)?.exchange.question, evidence);
       return [{ kind: 'ask', name, type: printType(type), text: questionFor(name, type, usual) }];

@@ -12,7 +12,7 @@ import {
   verdictOn,
 } from './alignment.ts';
 import { argumentsFor } from './arguments.ts';
-import { type Condition, truthIn } from './condition.ts';
+import { type Condition, testsOf, truthIn } from './condition.ts';
 import type { Draft } from './draft.ts';
 import { type Evidence, explain, featuresOf } from './explain.ts';
 import { findLoop } from './lists.ts';
@@ -103,6 +103,15 @@ function stopped({ steps, traces }: Block, builder: Builder): Block {
   return { steps: [...steps, ...builder.closing(traces), { kind: 'stop' }], traces: [] };
 }
 
+/** Whether a condition needs a question that the traces which wait are put too, so that it belongs after they have joined. */
+function isAskedBeyond(condition: Condition, { waiting }: Beyond, { questions }: Builder): boolean {
+  const names = new Set(testsOf(condition).flatMap(({ feature }) => feature.variables));
+  return questions.some(
+    ({ name, answers }) =>
+      names.has(name) && rateOf(waiting, ({ run, variables }) => answers.has(run) && !variables.has(name)) > 0.5,
+  );
+}
+
 /** An early way out: one test under which the runs end, at once or after the same few calls. */
 function findExit(traces: readonly Trace[], beyond: Beyond, builder: Builder): Block | undefined {
   const endingOf = (trace: Trace) => aheadOf(trace).map(({ tool }) => tool);
@@ -118,6 +127,7 @@ function findExit(traces: readonly Trace[], beyond: Beyond, builder: Builder): B
     const labels = traces.map((trace) => endingOf(trace).join(' ') === key);
     const found = explain(traces, labels, builder);
     if (!found || ('join' in found.condition && (found.condition.join === '&&' || ending.length > 0))) continue;
+    if (isAskedBeyond(found.condition, beyond, builder)) continue;
     const [leaving, staying] = sidesOf(traces, found.condition, labels);
     const past = leaving.map((trace) => ({
       ...trace,

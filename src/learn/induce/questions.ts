@@ -42,6 +42,13 @@ function gistOf(reply: string): string {
   return words.length > 3 ? reply : words.map(({ text }) => text).join(' ');
 }
 
+/** Tells whether this question is being put. One made of small words alone, such as "How many?", must have the same words. */
+function samenessTo(question: string): (asking: Asking) => boolean {
+  const [usual, words] = [stemsOf(question), spaced(question)];
+  return ({ stems, exchange }) =>
+    usual.size > 0 ? likeness(usual, stems) > 0.7 : stems.size === 0 && spaced(exchange.question) === words;
+}
+
 /** A question for each argument that customers give. Its answer is also read in the runs that never pass it to a tool. */
 function fromArguments(runs: readonly Run[], askings: readonly Asking[], sources: Sources): Question[] {
   const uses = runs.flatMap((run) =>
@@ -53,12 +60,9 @@ function fromArguments(runs: readonly Run[], askings: readonly Asking[], sources
     if (given.length < 0.6 * samples.length || name === 'customer_id') return [];
     const found = typeOf(name, given, schemaOf(sources, all[0]?.call.tool ?? '', name), sources.reader);
     if (found.name === 'code') return [];
-    const wordings = [...new Set(given.map(({ exchange }) => exchange.question))].slice(0, 20).map(stemsOf);
+    const wordings = [...new Set(given.map(({ exchange }) => exchange.question))].slice(0, 20).map(samenessTo);
     const answered = byRun(given);
-    const alike = askings.filter(
-      ({ run, stems }) =>
-        !answered.has(run) && wordings.some((usual) => likeness(usual, stems) > 0.7 || usual.size + stems.size === 0),
-    );
+    const alike = askings.filter((asking) => !answered.has(asking.run) && wordings.some((isSame) => isSame(asking)));
     const replies = alike.flatMap((asking) => {
       const { run, exchange } = asking;
       const isShort = exchange.question !== '' && exchange.reply.split(' ').length <= 3;

@@ -109,10 +109,14 @@ function extensions(
     const isUnbound = traces.some(({ variables }) => feature.bits === 0 && !variables.has(feature.variables[0] ?? ''));
     const unbound = isUnbound ? (feature.source === feature.variables[0] ? 2.5 : 3) : 0;
     const choice = Math.log2(Math.max(2, groups.length));
+    const showsOnlyThat = groups.length === 2 && groups.some(({ value }) => value === null);
     for (const { value, sums } of categories) {
       if (value === null) offer(sums, 1 + unbound, () => ({ operator: '==', value }));
       else if (typeof value !== 'number' || groups.length <= MAX_CATEGORIES)
-        offer(sums, choice + (typeof value === 'number' ? 1 : 0), () => ({ operator: '==', value }));
+        offer(sums, choice + (typeof value === 'number' ? 1 : 0) + (showsOnlyThat ? unbound : 0), () => ({
+          operator: '==',
+          value,
+        }));
     }
     let above = total(numbers);
     for (const [at, { value, sums }] of numbers.slice(0, -1).entries()) {
