@@ -24,7 +24,8 @@ export interface RecordedMessage {
 export interface Trouble {
   readonly kind: 'failure' | 'hand-off' | 'misrouted' | 'expert';
   readonly line?: number;
-  /** For an expert's answer, the answer. */
+  /** What an expert was asked, and the answer: `null` if they declined. */
+  readonly question?: string;
   readonly answer?: Json;
 }
 

@@ -16,7 +16,8 @@ export function printProposal({ id, status, summary, diff, evidence, reproduced 
   console.log(`${paint('bold', inert(summary))}\n`);
   for (const line of inert(diff).trimEnd().split('\n'))
     console.log(/^[+-]/.test(line) ? paint(line.startsWith('+') ? 'green' : 'red', line) : line);
-  console.log(`\nIt reproduces ${reproduced.after} of ${reproduced.of} runs, up from ${reproduced.before}.`);
+  const { before, after, of } = reproduced;
+  console.log(`\nIt reproduces ${after} of ${of} runs, ${after > before ? `up from ${before}` : 'as before'}.`);
   for (const { place, note } of evidence.slice(0, SHOWN_EVIDENCE)) console.log(inert(`  ${place}: ${note}`));
   const [accept, reject] = ['accept', 'reject'].map((verb) => commandLine(`learn ${verb} ${id}`, folder));
   console.log(

@@ -46,16 +46,30 @@ export interface Position {
   readonly line: number;
   readonly after: boolean;
   readonly wraps?: number;
+  /** The item on the line is taken out. */
+  readonly replaces?: boolean;
+}
+
+const bulletOf = (text: string) => /^[ \t]+([-*+])[ \t]/m.exec(text.replace(/^---\n.*?\n---/s, ''))?.[1] ?? '-';
+
+/** A workflow's text with steps put under the item on a line, after any that it has. */
+export function withChildren(text: string, line: number, steps: readonly string[]): string {
+  const lines = text.split('\n');
+  const indent = ' '.repeat(widthOf(ITEM.exec(lines[line - 1] ?? '')?.[0] ?? ''));
+  const added = steps.map((each) => indent + each.replace('-', bulletOf(text)));
+  return lines.toSpliced(endOf(lines, line - 1), 0, ...added).join('\n');
 }
 
 /** A workflow's text with steps put in, in the file's own markers. `steps` is a Markdown list marked with `-`. */
-export function withSteps(text: string, { line, after, wraps = 0 }: Position, steps: readonly string[]): string {
+export function withSteps(text: string, position: Position, steps: readonly string[]): string {
+  const { line, after, wraps = 0, replaces = false } = position;
   const lines = text.split('\n');
   const [, indent = '', marker = '-', gap = ' '] = ITEM.exec(lines[line - 1] ?? '') ?? [];
-  const bullet = /^[ \t]+([-*+])[ \t]/m.exec(text.replace(/^---\n.*?\n---/s, ''))?.[1] ?? '-';
+  const bullet = bulletOf(text);
   const added = steps.map((each) => each.replace(/^( +)-/, `$1${bullet}`));
   let start = line - 1;
   if (after) start = endOf(lines, start);
+  if (replaces) lines.splice(start, endOf(lines, start) - start);
   for (let count = 0; count < wraps; count++) {
     while (lines[start]?.trim() === '') lines.splice(start, 1);
     added.push(...remarked(lines.splice(start, endOf(lines, start) - start), `  ${bullet} `));
@@ -68,7 +82,7 @@ export function withSteps(text: string, { line, after, wraps = 0 }: Position, st
   });
   lines.splice(start, 0, ...items);
   if (!Number.isNaN(first))
-    renumber(lines, start + items.length, widthOf(indent), [first + wraps, first + starts.length]);
+    renumber(lines, start + items.length, widthOf(indent), [first + wraps + Number(replaces), first + starts.length]);
   return lines.join('\n');
 }
 

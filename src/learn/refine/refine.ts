@@ -13,10 +13,12 @@ import { sourcesFor, withoutRouting } from '../learn.ts';
 import { examplesFrom } from '../privacy.ts';
 import type { Offered } from '../proposals.ts';
 import { openStage, type Replayed } from '../replay/replay.ts';
-import type { Run } from '../run.ts';
+import type { RecordedCall, Run } from '../run.ts';
 import { changesFor } from './changes.ts';
 import { withExamples } from './edit.ts';
 import { type Candidate, candidatesIn, type Finding, findingsIn } from './findings.ts';
+import { type Gap, gapsOf, type Subject } from './gaps.ts';
+import { type Remedy, remediesFor } from './remedies.ts';
 import { ownerOf, routesOf } from './routing.ts';
 
 /** What some runs show of one workflow. */
@@ -24,9 +26,9 @@ export interface Refinement {
   /** How many runs of the workflow were replayed, and how many of them it reproduces now. */
   readonly runs: number;
   readonly reproduced: number;
-  /** A change that passes `check` and the scenario tests, and reproduces more of the runs. */
+  /** A change that passes `check` and the scenario tests, and reproduces more of the runs, or as many with less trouble. */
   readonly change?: Offered;
-  /** Changes that reproduce more runs and were not offered, each with why. */
+  /** Changes that do better on the runs and were not offered, each with why. */
   readonly withheld: readonly string[];
   readonly findings: readonly Finding[];
   readonly candidates: readonly Candidate[];
@@ -38,6 +40,8 @@ interface Trial {
   readonly replays: readonly Replayed[];
   /** The runs whose request does not lead to the workflow. */
   readonly misrouted: ReadonlySet<Run>;
+  /** Recorded calls that failed, and that this version is not expected to make. */
+  readonly spared: ReadonlySet<RecordedCall>;
 }
 
 /** The most runs of the workflow that are replayed. */
@@ -51,6 +55,41 @@ const isReproduced =
     !difference && !misrouted.has(run);
 const scoreOf = (trial: Trial) => trial.replays.filter(isReproduced(trial)).length;
 const agreeing = (replays: readonly Replayed[]) => replays.filter(({ difference }) => !difference).length;
+
+/** The troubles that a change can remove, and how to count each in a replay. */
+const TROUBLES = [
+  {
+    name: 'failed calls',
+    note: 'a call that failed is no longer made',
+    countIn: ({ events }: Replayed) =>
+      events.filter(({ type, data }) => type === 'tool.called' && data.status !== 'ok').length,
+  },
+  {
+    name: 'waits for an expert',
+    note: 'it no longer waits for an expert',
+    countIn: ({ events }: Replayed) =>
+      events.filter(({ type, data }) => type === 'request.opened' && data.kind !== 'hand-off').length,
+  },
+];
+
+/** Each run's replay in one trial beside that in a later one, which may have set some runs aside. */
+function pairsOf(before: Trial, after: Trial): { was: Replayed; is: Replayed }[] {
+  const earlier = new Map(before.replays.map((replayed) => [replayed.run, replayed]));
+  return after.replays.flatMap((is) => [earlier.get(is.run) ?? []].flat().map((was) => ({ was, is })));
+}
+
+/** The trouble that a run is rid of, if it is reproduced both times. */
+function reliefIn({ was, is }: { was: Replayed; is: Replayed }) {
+  return was.difference || is.difference ? undefined : TROUBLES.find(({ countIn }) => countIn(is) < countIn(was));
+}
+
+/** How many more runs a trial reproduces, or else how many it rids of a trouble while it loses none. */
+function gainOf(before: Trial, after: Trial): number {
+  const pairs = pairsOf(before, after);
+  const more = agreeing(after.replays) - agreeing(pairs.map(({ was }) => was));
+  const losesSome = pairs.some(({ was, is }) => is.difference && !was.difference);
+  return losesSome ? more : more + pairs.filter(reliefIn).length;
+}
 
 /** The project with another text for one workflow, if that passes `check`. */
 function withText(project: Project, name: string, text: string): Project | undefined {
@@ -68,7 +107,7 @@ function withText(project: Project, name: string, text: string): Project | undef
 }
 
 async function replayAll(
-  project: Project,
+  { project, spared }: Pick<Trial, 'project' | 'spared'>,
   name: string,
   runs: readonly Run[],
   { reader }: Sources,
@@ -77,7 +116,10 @@ async function replayAll(
   const stage = await openStage(texts, { tools: project.signatures, reader, types: project.config.types });
   try {
     const replays: Replayed[] = [];
-    for (const run of runs) replays.push(await stage.replay(run, name));
+    for (const run of runs) {
+      const calls = run.calls.filter((call) => !spared.has(call));
+      replays.push({ ...(await stage.replay({ ...run, calls }, name)), run });
+    }
     return replays;
   } finally {
     await stage.close();
@@ -85,18 +127,19 @@ async function replayAll(
 }
 
 /** The changes of steps that do better on a sample of the runs, best first and among equals the smallest. */
-async function screened({ project, replays }: Trial, name: string, sources: Sources) {
-  const { text, workflow } = sourceNamed(project, name);
+async function screened({ project, replays, spared }: Trial, gaps: readonly Gap[], subject: Subject) {
+  const { text, workflow, sources } = subject;
+  const { name } = workflow;
   const sample = [false, true].flatMap((agrees) =>
     replays.filter(({ difference }) => !difference === agrees).slice(0, SCREENING_RUNS),
   );
   const tried = [];
-  for (const change of changesFor(text, workflow, replays, sources)) {
+  for (const change of changesFor(gaps, subject)) {
     const changed = withText(project, name, change.text);
     const gain = changed
       ? agreeing(
           await replayAll(
-            changed,
+            { project: changed, spared },
             name,
             sample.map(({ run }) => run),
             sources,
@@ -110,6 +153,53 @@ async function screened({ project, replays }: Trial, name: string, sources: Sour
   return tried.sort((a, b) => b.gain - a.gain || size(a.text) - size(b.text)).slice(0, 3);
 }
 
+/** How the runs go with a change, if it passes `check`. */
+async function trialOf(before: Trial, remedy: Remedy, { workflow, sources }: Subject): Promise<Trial | undefined> {
+  const project = withText(before.project, workflow.name, remedy.text);
+  if (!project) return undefined;
+  const spared = new Set([...before.spared, ...(remedy.spared ?? [])]);
+  const runs = before.replays.map(({ run }) => run).filter((run) => !remedy.setAside?.includes(run));
+  return { ...before, project, spared, replays: await replayAll({ project, spared }, workflow.name, runs, sources) };
+}
+
+/** The changes that do better on all the runs: first the remedies, the best for each step first, then other steps. */
+async function* improvementsOn(best: Trial, subject: Subject): AsyncGenerator<{ trial: Trial; summary: string }> {
+  const ranked = async (remedies: readonly Remedy[]) => {
+    const tried = [];
+    for (const remedy of remedies) {
+      const trial = await trialOf(best, remedy, subject);
+      if (trial) tried.push({ trial, summary: remedy.summary, gain: gainOf(best, trial) });
+    }
+    // One run is not enough to go by: it may be a slip.
+    return tried.filter(({ gain }) => gain > 1).sort((a, b) => b.gain - a.gain);
+  };
+  const gaps = gapsOf(subject, best.replays);
+  for (const remedies of remediesFor(gaps, subject)) yield* await ranked(remedies);
+  for (const change of await screened(best, gaps, subject)) yield* await ranked([change]);
+}
+
+/** What speaks for the last trial against the first: the runs that it mends or relieves, and that in words. */
+function groundsFor(first: Trial, last: Trial) {
+  const pairs = pairsOf(first, last);
+  const evidence = pairs.flatMap((pair) => {
+    const isMended = !isReproduced(first)(pair.was) && isReproduced(last)(pair.is);
+    const note = isMended ? (pair.was.difference ?? 'its request did not lead to this workflow') : reliefIn(pair)?.note;
+    return note ? [{ place: pair.was.run.place, note }] : [];
+  });
+  const before = pairs.filter(({ was }) => isReproduced(first)(was)).length;
+  const relieved = TROUBLES.flatMap((trouble) => {
+    const { length } = pairs.filter((pair) => reliefIn(pair) === trouble);
+    return length > 0 ? [`fewer ${trouble.name} in ${length} runs`] : [];
+  });
+  const setAside = first.replays.length - pairs.length;
+  const share = scoreOf(last) > before ? 'more' : 'as many';
+  const remarks = [
+    ...(relieved.length > 0 ? [`It reproduces ${share} runs, with ${relieved.join(' and ')}`] : []),
+    ...(setAside > 0 ? [`Runs that ended at the hand-off cannot test it, and are not counted (${setAside})`] : []),
+  ];
+  return { evidence, remarks, reproduced: { before, after: scoreOf(last), of: pairs.length } };
+}
+
 function withoutVerifying(runs: readonly Run[], { workflows }: Project): Run[] {
   const toolsOf = (verifies: boolean) =>
     workflows
@@ -120,7 +210,7 @@ function withoutVerifying(runs: readonly Run[], { workflows }: Project): Run[] {
   return runs.map((run) => withoutVerification(run, { tools }));
 }
 
-/** Replays recorded runs through one of a project's workflows, and looks for a change that reproduces more of them. */
+/** Replays recorded runs through one of a project's workflows, and looks for a change that does better on them. */
 export async function refineWorkflow(
   project: Project,
   name: string,
@@ -138,7 +228,8 @@ export async function refineWorkflow(
   const runs = all.filter((run) => owners.get(run) === name).slice(0, MAX_REPLAYS);
   const strays = (found: typeof routes) =>
     new Set(runs.filter((run) => !source.workflow.internal && found.has(run) && found.get(run) !== name));
-  const first: Trial = { project, replays: await replayAll(project, name, runs, sources), misrouted: strays(routes) };
+  const present = { project, spared: new Set<RecordedCall>(), misrouted: strays(routes) };
+  const first: Trial = { ...present, replays: await replayAll(present, name, runs, sources) };
 
   const withheld = new Set<string>();
   const summaries: string[] = [];
@@ -156,12 +247,8 @@ export async function refineWorkflow(
   for (let round = 0, improved = true; improved && round < MAX_CHANGES; round++) {
     progress?.(round, MAX_CHANGES + 1);
     improved = false;
-    for (const { project: changed, summary } of await screened(best, name, sources)) {
-      const replays = await replayAll(changed, name, runs, sources);
-      // One run is not enough to go by: it may be a slip.
-      improved =
-        agreeing(replays) > agreeing(best.replays) + 1 &&
-        (await adopt({ ...best, project: changed, replays }, summary));
+    for await (const { trial, summary } of improvementsOn(best, { ...sourceNamed(best.project, name), sources })) {
+      improved = await adopt(trial, summary);
       if (improved) break;
     }
   }
@@ -183,25 +270,19 @@ export async function refineWorkflow(
   }
   progress?.(1, 1);
 
-  const evidence = first.replays.flatMap((was, at) => {
-    const isMended = !isReproduced(first)(was) && best.replays.slice(at, at + 1).every(isReproduced(best));
-    return isMended
-      ? [{ place: was.run.place, note: was.difference ?? 'its request did not lead to this workflow' }]
-      : [];
-  });
+  const { remarks, ...grounds } = groundsFor(first, best);
   const change = {
     workflow: name,
     file: relative(project.settings.folder, source.path).replaceAll(sep, '/'),
-    summary: summaries.join('. '),
+    summary: [...summaries, ...remarks].join('. '),
     original: source.text,
     text: sourceNamed(best.project, name).text,
-    evidence,
-    reproduced: { before: scoreOf(first), after: scoreOf(best), of: runs.length },
+    ...grounds,
   };
   return {
     runs: runs.length,
     reproduced: scoreOf(first),
-    change: scoreOf(best) > scoreOf(first) ? change : undefined,
+    change: grounds.evidence.length > 0 && grounds.reproduced.after >= grounds.reproduced.before ? change : undefined,
     withheld: [...withheld],
     findings: findingsIn(first.replays, source.workflow, sources),
     candidates: candidatesIn(

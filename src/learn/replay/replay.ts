@@ -126,7 +126,10 @@ export async function openStage(
         else unanswered = `the run has no answer for ${field.name}`;
       } else {
         const [item] = await heddle.inbox.list({ conversationId: chat.id });
-        const given = experts.shift()?.answer ?? (item?.kind === 'approval' ? unmade.length > 0 : undefined);
+        // The workflow may no longer put every question that the run did.
+        const asked = experts.findIndex(({ question }) => question === item?.question);
+        const [expert] = experts.splice(Math.max(0, asked), 1);
+        const given = expert?.answer ?? (item?.kind === 'approval' ? unmade.length > 0 : undefined);
         const answering =
           item && given !== undefined ? heddle.inbox.answer(item.id, given, { by: 'replay' }) : Promise.reject();
         unanswered = await answering.then(

@@ -26,6 +26,8 @@ const Message = z.object({
 });
 const Chat = z.object({ messages: z.array(Message) });
 
+/** The format has no mark for a failed call, and this is how agent frameworks word one. */
+const FAILURE = /^error(?::| executing| invoking)/i;
 const CUSTOMER_KEY = /^(?:customer|user|client|member|patient|passenger|guest|subscriber)[_-]?id$/i;
 
 /** Other frameworks allow names such as `shop.get-order`, which a workflow cannot call. */
@@ -86,6 +88,7 @@ export function readChat(record: JsonObject, place: string): Run {
       const [answered] = byId < 0 && byName < 0 ? [] : waiting.splice(byId < 0 ? byName : byId, 1);
       const inParts = isList(message.content) && message.content.some((part) => isObject(part) && part.type === 'text');
       if (answered) answered.call.result = parsed(inParts ? text : message.content);
+      if (answered && FAILURE.test(text)) answered.call.failed = true;
     } else if (role === 'user' || role === 'assistant') {
       if (text !== '') messages.push({ at: at++, from: role === 'user' ? 'customer' : 'agent', text });
       const made = message.tool_calls ?? (message.function_call ? [{ id: null, function: message.function_call }] : []);

@@ -32,6 +32,7 @@ export function readLog(log: readonly ConversationEvent[], place: string): Run[]
   );
   const runs: Growing[] = [];
   const tasks = new Map<string, Growing>();
+  const questions = new Map<string, string>();
   let current: Growing | undefined;
   let heard: RecordedMessage | undefined;
   let unrouted: Growing | undefined;
@@ -65,11 +66,11 @@ export function readLog(log: readonly ConversationEvent[], place: string): Run[]
       unrouted = undefined;
     } else if (event.type === 'request.opened' && event.data.kind === 'hand-off') {
       (current ?? runs.at(-1))?.logged.troubles.push({ kind: 'hand-off' });
-    } else if (event.type === 'request.ended' && event.data.status === 'answered') {
-      const isQuestion = events.some(
-        ({ type, data }) => type === 'request.opened' && data.id === event.data.id && data.kind !== 'hand-off',
-      );
-      if (isQuestion) current?.logged.troubles.push({ kind: 'expert', answer: event.data.answer });
+    } else if (event.type === 'request.opened') questions.set(event.data.id, event.data.question);
+    else if (event.type === 'request.ended') {
+      const { id, status, answer = null } = event.data;
+      if (questions.has(id) && (status === 'answered' || status === 'declined'))
+        current?.logged.troubles.push({ kind: 'expert', question: questions.get(id), answer });
     } else if ('task' in event.data) {
       current = tasks.get(event.data.task);
       if (current) note(current, event, at);
