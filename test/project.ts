@@ -52,7 +52,14 @@ export async function project({ workflows = {}, knowledge = {}, tools = {}, ...s
     return [name, { ...tool, execute }];
   });
   const warn = (message) => warnings.push(message);
-  const config = { folder, store: ':memory:', embeddings: false, tools: Object.fromEntries(recorded), warn, ...settings };
+  const config = {
+    folder,
+    store: ':memory:',
+    embeddings: false,
+    tools: Object.fromEntries(recorded),
+    warn,
+    ...settings,
+  };
   const open = async (changes = {}) => {
     const heddle = await createHeddle({ ...config, ...changes });
     onTestFinished(() => heddle.close());

@@ -15,7 +15,7 @@ tools:
 scenarios:
   - name: exchange_order, when exchange fails
     tools:
-      get_sizes: { returns: [ sample get sizes ] }
+      get_sizes: { returns: [sample get sizes] }
       exchange: { fails: The service is unavailable. }
     conversation:
       - heddle: |-

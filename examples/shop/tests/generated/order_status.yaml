@@ -24,7 +24,7 @@ scenarios:
   - name: order_status, when `order.status == "on its way"` is false
     tools:
       get_orders:
-        returns: [ { id: I-130, item: sample item, total: 200, status: refunded, date: 2027-03-08 } ]
+        returns: [{ id: I-130, item: sample item, total: 200, status: refunded, date: 2027-03-08 }]
     conversation:
       - heddle: "sample item (I-130): refunded."
     expect:

@@ -313,7 +313,7 @@ scenarios:
     tools:
       get_hospital_bed_availability_api: { returns: { available: 0 } }
       suggest_nearest_hospital:
-        returns: { suggestedHospitals: [ sample suggested hospitals ] }
+        returns: { suggestedHospitals: [sample suggested hospitals] }
     conversation:
       - heddle: Shall I arrange an interpreter for your visits, free of charge?
       - customer: yes

@@ -7,14 +7,14 @@ tools:
   get_customer_frequent_flyer_status_extra:
     returns: { frequent_flyer_status: sample frequent flyer status }
   search_regular_flights:
-    returns: { flights: [ { flight_number: F-30, departure_time: 09:30, fare: 95 } ] }
+    returns: { flights: [{ flight_number: F-30, departure_time: 09:30, fare: 95 }] }
   get_passport_info_extra: { returns: { passport_number: P-35 } }
   get_customer_payment_method_extra:
     returns: { payment_method: sample payment method }
   create_booking: { returns: { booking_id: B-200, status: sample status } }
   complete_case: { returns: { success: true, reference: R-160 } }
   search_priority_flights:
-    returns: { flights: [ { flight_number: F-30, departure_time: 09:30, fare: 95 } ] }
+    returns: { flights: [{ flight_number: F-30, departure_time: 09:30, fare: 95 }] }
 
 scenarios:
   - name: book_flight, when `visa.visa_required`
