@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
@@ -12,6 +13,8 @@ export default defineConfig({
   },
   test: {
     include: ['{src,test,bench,examples,console}/**/*.test.ts'],
+    // The default leaves a core unused, which on two cores is half of them.
+    maxWorkers: availableParallelism(),
     // Time-outs only catch hangs. Speed is measured by the benchmarks.
     testTimeout: 60_000,
     hookTimeout: 60_000,
