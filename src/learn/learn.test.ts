@@ -23,16 +23,20 @@ async function learned({ play, customer }, { count = 80, noise = 0.1, ...options
 }
 
 /** Learns a procedure, expects its calls for new customers, and gives the workflow's text. */
-async function relearned(known, options) {
+async function relearned(known, { fresh = 12, ...options } = {}) {
   const { folder, name, text, workflows } = await learned(known, options);
   expect(workflows).toHaveLength(1);
-  expect(await misfits(folder, known, customersOf(known.customer, 12, 9000), name), text).toEqual([]);
+  expect(await misfits(folder, known, customersOf(known.customer, fresh, 9000), name), text).toEqual([]);
   return text;
 }
 
+/** `HEDDLE_TEST_SEEDS=101-130` tries other procedures. */
+const [from, to = from] = process.env.HEDDLE_TEST_SEEDS?.split('-').map(Number) ?? [];
+const SEEDS = from ? Array.from({ length: to - from + 1 }, (_, at) => from + at) : [3, 4, 22, 24];
+
 describe('a generated procedure, with a slip in a tenth of its runs', () => {
-  it.each([3, 4, 22, 24])('is learned well enough to make the same calls for new customers (seed %i)', async (seed) => {
-    await relearned(procedure(seed), { count: 200 });
+  it.each(SEEDS)('is learned well enough to make the same calls for new customers (seed %i)', async (seed) => {
+    await relearned(procedure(seed), { count: 200, fresh: 30 });
   });
 
   it('is told from other tasks, and reached by routing', async () => {
