@@ -32,7 +32,7 @@ async function relearned(known, { fresh = 12, ...options } = {}) {
 
 /** `HEDDLE_TEST_SEEDS=101-130` tries other procedures. */
 const [from, to = from] = process.env.HEDDLE_TEST_SEEDS?.split('-').map(Number) ?? [];
-const SEEDS = from ? Array.from({ length: to - from + 1 }, (_, at) => from + at) : [3, 4, 22, 24];
+const SEEDS = from ? Array.from({ length: to - from + 1 }, (_, at) => from + at) : [3, 22, 24, 152];
 
 describe('a generated procedure, with a slip in a tenth of its runs', () => {
   it.each(SEEDS)('is learned well enough to make the same calls for new customers (seed %i)', async (seed) => {

@@ -26,7 +26,10 @@ function lastToolOf(runs: readonly Run[]): string | undefined {
   const tool = ending[0]?.calls.at(-1)?.tool;
   const isBare = ({ calls, customerId }: Run) =>
     Object.values(calls.at(-1)?.args ?? {}).every((value) => String(value) === String(customerId));
-  const closes = wrapsUp(tool ?? '') || (ending.length >= 0.8 * runs.length && shareOf(ending, isBare) > 0.8);
+  // A call that more than slips go on from is an ordinary step, however many runs end there.
+  const goesOn = ({ calls }: Run) => calls.at(-1)?.tool !== tool && calls.some((call) => call.tool === tool);
+  const isLast = ending.length >= 0.8 * runs.length && shareOf(runs, goesOn) < 0.05;
+  const closes = wrapsUp(tool ?? '') || (isLast && shareOf(ending, isBare) > 0.8);
   return isShared && closes && runs.length > 2 ? tool : undefined;
 }
 
