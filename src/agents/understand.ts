@@ -71,14 +71,18 @@ function fieldsInRequest(text: string, names: readonly string[], { workflows, si
   // An answer under the name of a field of the open task would go to that task.
   const taken = new Set([...situation.asking, ...situation.later].map(({ name }) => name));
   const fields = all.filter(({ name }) => taken.size < taken.add(name).size);
+  const hasValue = (words: string) => {
+    const scan = scanOf(words, situation.setting);
+    return everyIndex(scan).some((at) => looksLikeValue(scan, at));
+  };
+  if (!hasValue(text)) return [];
   let rest = text;
   const open = fields.filter((field) => {
     const early = readEarly(rest, field, fields, situation.setting, situation.types);
     rest = early?.rest ?? rest;
     return !early;
   });
-  const scan = scanOf(rest, situation.setting);
-  return everyIndex(scan).some((at) => looksLikeValue(scan, at)) ? open : [];
+  return hasValue(rest) ? open : [];
 }
 
 function intentsIn({ asking, confirming }: Situation): Intent[] {

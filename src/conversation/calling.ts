@@ -138,14 +138,24 @@ export function logCall(
   ms: number,
 ): void {
   const shown = task.role === 'request' || isTrusted(draft.state, draft.context);
-  const detail = outcome.status === 'ok' ? shown && { result: outcome.result } : { error: outcome.message };
+  const { task: id, workflow, line } = placeOf(draft, task);
+  const { tool, args, effect, key } = call;
+  const { status } = outcome;
+  const result = status === 'ok' && shown ? outcome.result : undefined;
+  const error = status === 'ok' ? undefined : outcome.message;
   const data = {
-    ...placeOf(draft, task),
+    task: id,
+    workflow,
+    line,
     role: task.role,
-    ...call,
-    status: outcome.status,
-    ...detail,
-    ...(recheck && { recheck }),
+    tool,
+    args,
+    effect,
+    key,
+    status,
+    result,
+    error,
+    recheck,
     ms,
   };
   log(draft, 'tool.called', data, `tool:${call.tool}`, 'heddle');

@@ -96,6 +96,14 @@ function copyState(state: State): Whole<State> {
   };
 }
 
+let formatted = { now: 0, time: new Date(0).toISOString() };
+
+/** The steps of one turn mostly fall in the same millisecond. */
+function timeOf(now: number): string {
+  if (formatted.now !== now) formatted = { now, time: new Date(now).toISOString() };
+  return formatted.time;
+}
+
 /** The setting that a conversation's values are read and shown by. */
 export function settingOf({ locale, timeZone, currency }: State, now: number): Setting {
   return { locale, timeZone, currency, now };
@@ -108,7 +116,7 @@ export function draftOf(state: State, context: Context, now: number): Draft {
     context,
     setting: settingOf(state, now),
     now,
-    time: new Date(now).toISOString(),
+    time: timeOf(now),
     events: [],
     replies: [],
     opened: [],

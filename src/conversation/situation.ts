@@ -57,29 +57,30 @@ export function fieldsAhead(context: Context, task: Task): Field[] {
   return ahead.flatMap(({ field }) => (seen.size < seen.add(field.name).size ? [field] : []));
 }
 
+/** The words of the question that a task is waiting on, or of the consent behind the write that is next. */
+function questionOf({ fixing, wait, consents }: Task): string | undefined {
+  if (fixing) return fixing.field.question;
+  if (wait?.kind === 'question' || wait?.kind === 'confirm') return wait.text;
+  return wait?.kind === 'write' ? consents.at(-1)?.text : undefined;
+}
+
 /** What a message that arrives now can be about. It holds nothing that the customer has not said or been shown. */
 export function situationOf(state: State, context: Context, now: number): Situation {
   const request = state.tasks.findLast((each) => each.role === 'request');
   const workflow = request && workflowOf(context, request);
-  const base = {
-    asking: [],
-    confirming: false,
-    given: [],
-    later: [],
+  const task = listeningTask(state, context);
+  const { wait, fixing } = task ?? {};
+  const answers = task?.answers ?? (state.tasks.length === 0 ? state.finished?.answers : undefined) ?? [];
+  return {
+    question: task && questionOf(task),
+    asking: fixing ? [fixing.field] : wait?.kind === 'question' ? wait.fields : [],
+    confirming: !fixing && (wait?.kind === 'confirm' || wait?.kind === 'write'),
+    given: givenIn(answers.filter((answer) => answer.field.name !== fixing?.field.name)),
+    later: task ? fieldsAhead(context, task).filter(canComeEarly) : [],
     task: workflow && `${inWords(workflow.name)}. ${workflow.description ?? ''}`.trim(),
     setting: settingOf(state, now),
     types: context.types,
   };
-  const task = listeningTask(state, context);
-  if (!task)
-    return state.tasks.length === 0 && state.finished ? { ...base, given: givenIn(state.finished.answers) } : base;
-  const { wait, fixing } = task;
-  const given = givenIn(task.answers.filter((answer) => answer.field.name !== fixing?.field.name));
-  const open = { ...base, given, later: fieldsAhead(context, task).filter(canComeEarly) };
-  if (fixing) return { ...open, question: fixing.field.question, asking: [fixing.field] };
-  if (wait?.kind === 'question') return { ...open, question: wait.text, asking: wait.fields };
-  if (wait?.kind === 'confirm') return { ...open, question: wait.text, confirming: true };
-  return wait?.kind === 'write' ? { ...open, question: task.consents.at(-1)?.text, confirming: true } : open;
 }
 
 /** Whether digits in the next message are likely to be a secret: the open question wants a code. */

@@ -66,10 +66,23 @@ export function startingNames(workflow: Workflow, known: Known): Set<string> {
   return new Set(['customer_id', ...workflow.inputs, ...Object.keys(known.inputs ?? {})]);
 }
 
+const indexed = new WeakMap<Workflow, Map<string, number>>();
+
+/** The slot of each variable that a workflow binds. It is analysed once for each wave of look-ups, so this is kept. */
+function indexesIn(workflow: Workflow): Map<string, number> {
+  let indexes = indexed.get(workflow);
+  if (!indexes) {
+    const names = [...new Set(stepsOf(workflow).flatMap(bindingsOf))].filter((name) => !ENGINE_BOUND.has(name));
+    indexes = new Map(names.map((name, index) => [name, index]));
+    indexed.set(workflow, indexes);
+  }
+  return indexes;
+}
+
 /** The memory for analysing a workflow, and the state before its first step. */
 export function startFlow(workflow: Workflow, known: Known): { flow: Flow; start: State } {
-  const names = [...new Set(stepsOf(workflow).flatMap(bindingsOf))].filter((name) => !ENGINE_BOUND.has(name));
-  const indexes = new Map(names.map((name, index) => [name, index]));
+  const indexes = indexesIn(workflow);
+  const names = [...indexes.keys()];
   const starting = startingNames(workflow, known);
   const flow: Flow = {
     known,

@@ -73,11 +73,25 @@ export function wordsOf(text: string): string[] {
 
 const ENDING = /(?:ations?|acion|ments?|ings?|ied|ies|ed|ers?|als?|ly|[aei]r(?:l[oae])?|[ae]l[oa]|[aeo]s|[aeos])$/;
 
-/** What the forms of one word have in common: "cancel" for "cancelling" and "cancellation". */
-export function stem(word: string): string {
+function cutEnding(word: string): string {
   if (/\d/.test(word)) return word;
   const cut = word.replace(ENDING, '');
   return (cut.length < 3 ? word.replace(/(?<=...)s$/, '') : cut)
     .replace(/(?<=..)(.)\1$/, '$1')
     .replace(/(?<=....)y$/, '');
+}
+
+const MAX_KEPT_STEMS = 10_000;
+const stems = new Map<string, string>();
+
+/** What the forms of one word have in common: "cancel" for "cancelling" and "cancellation". */
+export function stem(word: string): string {
+  let root = stems.get(word);
+  if (root === undefined) {
+    root = cutEnding(word);
+    // Only short words of letters are kept, so nothing that a customer types as a secret lingers here.
+    if (stems.size >= MAX_KEPT_STEMS) stems.clear();
+    if (/^[a-z]{1,24}$/.test(word)) stems.set(word, root);
+  }
+  return root;
 }

@@ -1,14 +1,13 @@
+import type { LogEvent } from '../../conversation/log.ts';
 import type { InboxItem } from '../../conversation/request.ts';
 import { jsonOf } from '../columns.ts';
 import type { NewInput, Snapshot } from '../store.ts';
 
-/** A stream. All but its state is kept as JSON text, so that no caller shares an object with the store. */
+/** A stream. Its state and events are kept as they were committed, since a machine never changes those; readers get copies. */
 export interface Stream {
   readonly position: number;
-  /** Its state is kept as it was given: a machine never changes a state that it has returned. */
   snapshot: Snapshot;
-  /** The events of each commit, with the sequence number of the last. */
-  readonly events: (readonly [last: number, text: string])[];
+  readonly events: LogEvent[];
   inputs: { readonly id: number; readonly seen: number; readonly body: string }[];
   lastInput: number;
   /** Every key that was seen, with its reply once there is one. */

@@ -13,13 +13,9 @@ import { erase, prune } from './removal.ts';
 import { commit, due, hold, queued, renew } from './work.ts';
 
 function eventsOf(stream: Stream | undefined, after = 0, limit = Infinity): LogEvent[] {
-  const commits = stream?.events ?? [];
-  const found: LogEvent[] = [];
-  for (const [, text] of commits.slice(commits.findLastIndex(([last]) => last <= after) + 1)) {
-    if (found.length >= limit) break;
-    for (const event of JSON.parse(text)) if (event.sequence > after) found.push(event);
-  }
-  return found.slice(0, Math.max(0, limit));
+  const events = stream?.events ?? [];
+  const from = events.findLastIndex(({ sequence }) => sequence <= after) + 1;
+  return copyOf(events.slice(from, from + Math.max(0, limit)));
 }
 
 function list({ streams }: Data, filter: StreamFilter): Page<StreamInfo> {

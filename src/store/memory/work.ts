@@ -41,7 +41,6 @@ export function commit(data: Data, change: Commit): CommitResult {
   if (before && lease && !isFree(before, lease.owner)) return { status: 'stale' };
   const inputs = before?.inputs.filter(({ id }) => !consumed.includes(id)) ?? [];
   if (change.unlessUnread && inputs.length > 0) return { status: 'unread' };
-  const text = jsonOf(events);
   const replies = change.replies?.map(({ key, reply }) => [key, jsonOf(reply)] as const) ?? [];
   const opened = change.opened?.map(copyOf) ?? [];
   const sends = change.sends?.map(copyOf) ?? [];
@@ -61,8 +60,7 @@ export function commit(data: Data, change: Commit): CommitResult {
   stream.wakeAt = change.wakeAt;
   stream.lease = lease && leased(lease);
   if (snapshot.customer !== undefined) stream.customers.add(snapshot.customer);
-  const last = events.at(-1);
-  if (last) stream.events.push([last.sequence, text]);
+  for (const event of events) stream.events.push(event);
   for (const [key, reply] of replies) stream.replies.set(key, reply);
   for (const request of opened) {
     const item = {
