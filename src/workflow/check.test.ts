@@ -46,6 +46,7 @@ const ORDERS = '- Call `get_orders()` as `orders`.\n';
 const CODE = '- Ask "Code?" as `pin` (code).\n';
 const REFUND = '- Call `refund(amount: 1)`.';
 const INTERNAL = '---\ninternal: true\n---\n';
+const TAKES_X = '---\ninternal: true\ninputs: [x]\n---\n';
 
 describe('check', () => {
   it.each([
@@ -87,6 +88,21 @@ describe('check', () => {
     ['- Call `merged()` as `m`\n- Say "{m.a}{m.b}{m.other}"', 'unknown-field a:2:21'],
     ['- Call `loose()` as `l`\n- Say "{l.totl}"', 'unknown-field a:2:11 `l.totl`'],
     ['- Call `loose()` as `l`\n- Say "{l.status}"', 'unknown-field a:2:11 warning:'],
+    [
+      { a: `${ORDER}- Run \`b(x: order)\``, b: `${TAKES_X}- Say "{x.totl}"` },
+      'unknown-field b:5:11 `x.totl` is not returned by get_order. Did you mean `x.total`?',
+    ],
+    [{ a: '- Run `b()` as `r`\n- Say "{r.totl}"', b: `${ORDER}- Stop with \`order\`` }, 'unknown-field a:2:11'],
+    [
+      { a: '- Run `b()` as `r`\n- Say "{r.fea}"', b: '- Stop with `{"fee": 2}`' },
+      'unknown-field a:2:11 `r.fea` is not returned by b. Did you mean `r.fee`?',
+    ],
+    [
+      { a: `${ORDER}- Run \`b(x: order)\` as \`r\`\n- Say "{r.totl}"`, b: `${TAKES_X}- Stop with \`x\`` },
+      'unknown-field a:3:11',
+    ],
+    [{ a: '- Run `b()`', b: TAKES_X }, 'missing-input a:1:8 warning: b takes `x`, which will be null.'],
+    [{ a: `${CODE}- Run \`b(x: pin)\``, b: `${TAKES_X}- Say "{x}"` }, 'secret-use b:5:9'],
     [`${CODE}- Say "{pin}"`, 'secret-use a:2:9'],
     [`${CODE}- If \`pin == "1234"\`:\n  - Stop.`, 'secret-use a:2:7'],
     [`${CODE}- Call \`anything(a: pin + "1")\``, 'secret-use a:2:21'],
@@ -136,6 +152,12 @@ describe('check', () => {
     `- Confirm "?"\n  - If declined:\n    - Stop.\n${REFUND}`,
     { a: '- Confirm "?"\n- Run `b()`', b: INTERNAL + REFUND },
     { a: `- Run \`b()\`\n${REFUND}`, b: '- Confirm "?"' },
+    { a: '- Run `b(x: null)` as `r`\n- Say "{r.any}"', b: `${TAKES_X}- Say "{x.any}"` },
+    { a: `${ORDER}- Run \`b(x: order)\``, b: '---\ninputs: [x]\n---\n- Say "{x.given_by_start}"' },
+    {
+      a: `${ORDER}- Call \`merged()\` as \`m\`\n- Run \`b(x: order)\`\n- Run \`b(x: m)\``,
+      b: `${TAKES_X}- Say "{x.total}{x.a}"`,
+    },
     '- Find out why with `get_order`, as `why` (text).\n- Explain `why`.\n- Say "{why}"',
   ])('finds nothing in %j', (files) => {
     expect(check(files)).toEqual([]);
@@ -149,7 +171,10 @@ describe('check', () => {
   });
 
   it('follows a chain of 10,000 workflows', () => {
-    const chain = Array.from({ length: 10_000 }, (_, n) => [`w${n}`, `- Run \`w${(n + 1) % 10_000}()\``]);
+    const chain = Array.from({ length: 10_000 }, (_, n) => [
+      `w${n}`,
+      `- Run \`w${(n + 1) % 10_000}()\` as \`r\`\n- Stop with \`r\``,
+    ]);
     expect(check(Object.fromEntries(chain))).toEqual([expect.stringMatching(/^recursion w9999:1:8/)]);
   }, 60_000);
 });

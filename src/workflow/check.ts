@@ -1,5 +1,6 @@
 import { suggest } from '../suggest.ts';
 import type { CheckOptions, Context, Subject } from './checks/context.ts';
+import { inferVariables } from './checks/inference.ts';
 import { checkReferences } from './checks/references.ts';
 import { checkRuns } from './checks/runs.ts';
 import { checkVariables } from './checks/variables.ts';
@@ -61,7 +62,10 @@ export function checkWorkflows(workflows: readonly Workflow[], options: CheckOpt
   };
   const context = { ...options, subjects, remedy };
   checkVerification(all);
-  for (const subject of all) checkReferences(subject, checkVariables(subject, context), context);
+  for (const [subject, inference] of inferVariables(all, context)) {
+    checkVariables(subject, inference, context);
+    checkReferences(subject, inference.known, context);
+  }
   checkRuns(all, context);
   return found.sort(byPlace);
 }

@@ -70,6 +70,12 @@ function checkRun(step: StepOf<'run'>, subject: Subject, context: Context): void
         `${child.name} takes no \`${arg.name}\`. List it under \`inputs\` there.`,
       );
   }
+  const missing = child.inputs.filter((name) => !step.args.some((arg) => arg.name === name));
+  // A misspelt argument is one mistake, not two.
+  if (missing.length === 0 || child.inputs.length <= step.args.length) return;
+  const list = missing.map((name) => `\`${name}\``).join(', ');
+  const message = `${child.name} takes ${list}, which will be null. Pass a value, or write \`${missing[0]}: null\`.`;
+  report.warning(targetOf(step), 'missing-input', message);
 }
 
 /** Checks the tools, workflows, arguments and types that steps name, and the names in prose. */

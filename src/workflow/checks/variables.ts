@@ -3,111 +3,11 @@ import { closest } from '../../suggest.ts';
 import { placeIn } from '../diagnostic.ts';
 import { type Node, type NodeOf, partsOf, pathOf } from '../expression/node.ts';
 import type { Expression } from '../expression.ts';
-import type { Asked, Step } from '../tree.ts';
+import type { Step } from '../tree.ts';
 import { askedOf, expressionsOf, stepsOf } from '../walk.ts';
 import type { Context, Subject } from './context.ts';
-import { ANY, fieldOf, itemsOf, listOf, objectOf, plain, type Shapes, shapesOf, union } from './shapes.ts';
-
-type Locals = ReadonlyMap<string, Shapes>;
-type Visit = (node: Node, of: Shapes) => void;
-
-const TEXT = plain('text');
-const CODE = plain('a code');
-const NO_LOCALS: Locals = new Map();
-const MAX_CHAIN = 16;
-const ADDRESS = objectOf(
-  ['street', 'city', 'state', 'zip_code', 'country'].map((name) => [name, TEXT]),
-  'part of an address',
-);
-const ERROR = objectOf(
-  ['message', 'code'].map((name) => [name, TEXT]),
-  'part of an error',
-);
-const NAMED: Readonly<Record<string, Shapes>> = {
-  address: ADDRESS,
-  code: CODE,
-  'yes/no': plain('true or false'),
-  ...Object.fromEntries(['number', 'integer', 'money'].map((name) => [name, plain('a number')])),
-  ...Object.fromEntries(['text', 'currency', 'date', 'time', 'phone', 'email'].map((name) => [name, TEXT])),
-};
-
-/** What a workflow's variables may hold: for each, whatever any step binds to it. */
-function inferVariables({ workflow, steps }: Subject, { tools, types }: Context) {
-  const bindings = new Map<string, (() => Shapes)[]>();
-  const known = new Map<string, Shapes>();
-  let chain = 0;
-
-  function variable(name: string): Shapes {
-    const cached = known.get(name);
-    if (cached) return cached;
-    if (chain >= MAX_CHAIN) return ANY;
-    known.set(name, ANY);
-    chain++;
-    const shapes = union((bindings.get(name) ?? [() => ANY]).map((binding) => binding()));
-    chain--;
-    known.set(name, shapes);
-    return shapes;
-  }
-
-  /** A node's shapes. `visit` sees each read of a variable, and each read of a field with the shapes of its owner. */
-  function infer(node: Node, locals: Locals, visit?: Visit): Shapes {
-    const part = (inner: Node) => infer(inner, locals, visit);
-    switch (node.kind) {
-      case 'value':
-        return node.value === null ? [] : ANY;
-      case 'local':
-        return locals.get(node.name) ?? ANY;
-      case 'variable':
-        if (!locals.has(node.name)) visit?.(node, ANY);
-        return locals.get(node.name) ?? variable(node.name);
-      case 'field': {
-        const of = part(node.of);
-        visit?.(node, of);
-        return fieldOf(of, node.name) ?? ANY;
-      }
-      case 'index':
-        part(node.index);
-        return itemsOf(part(node.of));
-      case 'list':
-        return listOf(union(node.items.map(part)));
-      case 'choice':
-        part(node.condition);
-        return union([part(node.yes), part(node.no)]);
-      case 'each': {
-        const item = itemsOf(part(node.of));
-        const body = infer(node.body, new Map(locals).set(node.local, item), visit);
-        return node.name === 'filter' ? listOf(item) : node.name === 'map' ? listOf(body) : ANY;
-      }
-      default:
-        partsOf(node).forEach(part);
-        return ANY;
-    }
-  }
-
-  function answer({ type }: Asked): Shapes {
-    if (type.kind === 'named') return (!types.includes(type.name) && own(NAMED, type.name)) || ANY;
-    const item = type.kind === 'list' ? itemsOf(infer(type.list.node, NO_LOCALS)) : TEXT;
-    return type.many ? listOf(item) : item;
-  }
-
-  function bind(name: string | undefined, shapes: () => Shapes): void {
-    if (name !== undefined) bindings.get(name)?.push(shapes) ?? bindings.set(name, [shapes]);
-  }
-
-  for (const name of [...workflow.inputs, 'customer_id']) bind(name, () => ANY);
-  if (workflow.sections.some(({ role }) => role !== 'main') || steps.some((step) => 'onFailure' in step))
-    bind('error', () => ERROR);
-  for (const step of steps) {
-    if (step.kind === 'set') bind(step.name, () => infer(step.value.node, NO_LOCALS));
-    else if (step.kind === 'for-each') bind(step.name, () => itemsOf(infer(step.list.node, NO_LOCALS)));
-    else if (step.kind === 'run') bind(step.as, () => ANY);
-    else if (step.kind === 'call')
-      bind(step.as, () => shapesOf(own(tools, step.tool)?.output, `returned by ${step.tool}`));
-    for (const asked of askedOf(step)) bind(asked.name, () => answer(asked));
-  }
-  for (const name of bindings.keys()) variable(name);
-  return { known, infer };
-}
+import { CODE, type Inference, type Locals, NO_LOCALS, TEXT } from './inference.ts';
+import { fieldOf, itemsOf, type Shapes } from './shapes.ts';
 
 const isNull = (node: Node) => node.kind === 'value' && node.value === null;
 
@@ -164,9 +64,8 @@ const BOUND_ONLY: Readonly<Record<string, string>> = {
   outcome: 'It exists only in `Finally`.',
 };
 
-/** Checks every variable and field that a workflow reads, and returns the names of its variables. */
-export function checkVariables(subject: Subject, context: Context): ReadonlyMap<string, unknown> {
-  const { known, infer } = inferVariables(subject, context);
+/** Checks every variable and field that a workflow reads. */
+export function checkVariables(subject: Subject, { known, infer }: Inference, context: Context): void {
   const { workflow, report } = subject;
   const isCode = (name: string) => known.get(name)?.length === 1 && known.get(name)?.[0] === CODE[0];
   const hasCodes = [...known.keys()].some(isCode);
@@ -202,5 +101,4 @@ export function checkVariables(subject: Subject, context: Context): ReadonlyMap<
       for (const expression of expressionsOf(step)) check(expression, step, labels.get(expression) ?? locals);
     }
   }
-  return known;
 }

@@ -1,0 +1,175 @@
+import { isObject, own } from '../../json.ts';
+import { type Node, partsOf } from '../expression/node.ts';
+import type { Asked, StepOf } from '../tree.ts';
+import { askedOf } from '../walk.ts';
+import type { Context, Subject } from './context.ts';
+import { ANY, fieldOf, itemsOf, listOf, objectOf, plain, type Shapes, shapesOf, union } from './shapes.ts';
+
+/** The names that are bound inside an expression. */
+export type Locals = ReadonlyMap<string, Shapes>;
+type Visit = (node: Node, of: Shapes) => void;
+
+/** What is known of one workflow's values. */
+export interface Inference {
+  /** For each variable, whatever any step binds to it. */
+  readonly known: ReadonlyMap<string, Shapes>;
+  /** A node's shapes. `visit` sees each read of a variable, and each read of a field with the shapes of its owner. */
+  infer(node: Node, locals: Locals, visit?: Visit): Shapes;
+}
+
+/** What a workflow gets from others. `depth` counts the variables that are being worked out, in all of them. */
+interface Links {
+  depth: number;
+  input(subject: Subject, name: string): Shapes;
+  result(workflow: string): Shapes;
+}
+
+/** A text. */
+export const TEXT = plain('text');
+/** A secret that the customer typed. */
+export const CODE = plain('a code');
+/** The locals of an expression that stands by itself. */
+export const NO_LOCALS: Locals = new Map();
+
+const MAX_CHAIN = 16;
+const ADDRESS = objectOf(
+  ['street', 'city', 'state', 'zip_code', 'country'].map((name) => [name, TEXT]),
+  'part of an address',
+);
+const ERROR = objectOf(
+  ['message', 'code'].map((name) => [name, TEXT]),
+  'part of an error',
+);
+const NAMED: Readonly<Record<string, Shapes>> = {
+  address: ADDRESS,
+  code: CODE,
+  'yes/no': plain('true or false'),
+  ...Object.fromEntries(['number', 'integer', 'money'].map((name) => [name, plain('a number')])),
+  ...Object.fromEntries(['text', 'currency', 'date', 'time', 'phone', 'email'].map((name) => [name, TEXT])),
+};
+
+function inferWithin(subject: Subject, { tools, types }: Context, links: Links) {
+  const { workflow, steps } = subject;
+  const bindings = new Map<string, (() => Shapes)[]>();
+  const known = new Map<string, Shapes>();
+
+  function variable(name: string): Shapes {
+    const cached = known.get(name);
+    if (cached) return cached;
+    if (links.depth >= MAX_CHAIN) return ANY;
+    known.set(name, ANY);
+    links.depth++;
+    const shapes = union((bindings.get(name) ?? [() => ANY]).map((binding) => binding()));
+    links.depth--;
+    known.set(name, shapes);
+    return shapes;
+  }
+
+  function infer(node: Node, locals: Locals, visit?: Visit): Shapes {
+    const part = (inner: Node) => infer(inner, locals, visit);
+    switch (node.kind) {
+      case 'value':
+        return node.value === null ? [] : ANY;
+      case 'local':
+        return locals.get(node.name) ?? ANY;
+      case 'variable':
+        if (!locals.has(node.name)) visit?.(node, ANY);
+        return locals.get(node.name) ?? variable(node.name);
+      case 'field': {
+        const of = part(node.of);
+        visit?.(node, of);
+        return fieldOf(of, node.name) ?? ANY;
+      }
+      case 'index':
+        part(node.index);
+        return itemsOf(part(node.of));
+      case 'list':
+        return listOf(union(node.items.map(part)));
+      case 'choice':
+        part(node.condition);
+        return union([part(node.yes), part(node.no)]);
+      case 'each': {
+        const item = itemsOf(part(node.of));
+        const body = infer(node.body, new Map(locals).set(node.local, item), visit);
+        return node.name === 'filter' ? listOf(item) : node.name === 'map' ? listOf(body) : ANY;
+      }
+      default:
+        partsOf(node).forEach(part);
+        return ANY;
+    }
+  }
+
+  function answer({ type }: Asked): Shapes {
+    if (type.kind === 'named') return (!types.includes(type.name) && own(NAMED, type.name)) || ANY;
+    const item = type.kind === 'list' ? itemsOf(infer(type.list.node, NO_LOCALS)) : TEXT;
+    return type.many ? listOf(item) : item;
+  }
+
+  function bind(name: string | undefined, shapes: () => Shapes): void {
+    if (name !== undefined) bindings.get(name)?.push(shapes) ?? bindings.set(name, [shapes]);
+  }
+
+  bind('customer_id', () => ANY);
+  for (const name of workflow.inputs) bind(name, () => links.input(subject, name));
+  if (workflow.sections.some(({ role }) => role !== 'main') || steps.some((step) => 'onFailure' in step))
+    bind('error', () => ERROR);
+  for (const step of steps) {
+    if (step.kind === 'set') bind(step.name, () => infer(step.value.node, NO_LOCALS));
+    else if (step.kind === 'for-each') bind(step.name, () => itemsOf(infer(step.list.node, NO_LOCALS)));
+    else if (step.kind === 'run') bind(step.as, () => links.result(step.workflow));
+    else if (step.kind === 'call')
+      bind(step.as, () => shapesOf(own(tools, step.tool)?.output, `returned by ${step.tool}`));
+    for (const asked of askedOf(step)) bind(asked.name, () => answer(asked));
+  }
+  return { bindings, known, variable, infer };
+}
+
+/** Works out what the variables of a project's workflows may hold, following `Run` in both directions. */
+export function inferVariables(all: readonly Subject[], context: Context): ReadonlyMap<Subject, Inference> {
+  const callers = new Map<string, (readonly [Subject, StepOf<'run'>])[]>();
+  for (const subject of all) {
+    for (const step of subject.steps)
+      if (step.kind === 'run')
+        callers.get(step.workflow)?.push([subject, step]) ?? callers.set(step.workflow, [[subject, step]]);
+  }
+  const inferIn = (subject: Subject, node: Node): Shapes => each.get(subject)?.infer(node, NO_LOCALS) ?? ANY;
+
+  function returned(subject: Subject, node: Node): Shapes {
+    const origin = `returned by ${subject.workflow.name}`;
+    if (node.kind === 'value' && isObject(node.value))
+      return objectOf(
+        Object.keys(node.value).map((name) => [name, ANY]),
+        origin,
+      );
+    if (node.kind !== 'object') return inferIn(subject, node);
+    const fields = node.entries.flatMap(([key, value]) =>
+      key.kind === 'value' ? [[String(key.value), inferIn(subject, value)] as const] : [],
+    );
+    return fields.length < node.entries.length ? ANY : objectOf(fields, origin);
+  }
+
+  const results = new Map<string, Shapes>();
+  const links: Links = {
+    depth: 0,
+    input({ workflow }, name) {
+      // A workflow that a customer can reach may also be given its inputs by `start`.
+      const runs = workflow.internal ? callers.get(workflow.name) : undefined;
+      const passed = runs?.flatMap(([caller, { args }]) =>
+        args.filter((arg) => arg.name === name).map(({ value }) => inferIn(caller, value.node)),
+      );
+      return passed ? union(passed) : ANY;
+    },
+    result(name) {
+      const child = context.subjects.get(name);
+      if (!child) return ANY;
+      const shapes =
+        results.get(name) ??
+        union(child.steps.map((step) => (step.kind === 'stop' && step.value ? returned(child, step.value.node) : [])));
+      results.set(name, shapes);
+      return shapes;
+    },
+  };
+  const each = new Map(all.map((subject) => [subject, inferWithin(subject, context, links)]));
+  for (const { bindings, variable } of each.values()) for (const name of bindings.keys()) variable(name);
+  return each;
+}
