@@ -132,7 +132,7 @@ function unary(node: NodeOf<'unary'>, estimation: Estimation): Estimate {
 }
 
 function inputsOf(node: Node, estimation: Estimation): Value[] {
-  if (node.kind === 'call' && (node.name === 'today' || node.name === 'money')) return [unknown()];
+  if (node.kind === 'call' && ['today', 'money', 'date'].includes(node.name)) return [unknown()];
   const read: Node = node.kind === 'has' ? { ...node, kind: 'field' } : node;
   if (pathOf(read)) return [visit(read, estimation).value];
   return partsOf(node).flatMap((part) => inputsOf(part, estimation));

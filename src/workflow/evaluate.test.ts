@@ -52,6 +52,7 @@ describe('evaluating', () => {
     ['order.delivered < today && today == today()', true],
     ['days_between(order.delivered, today)', 30],
     ['days_between("2024-03-01", "2024-02-28T23:59:00")', -2],
+    ['[date("2027-03-05"), date("2027-03-05T23:30")]', ['Friday, March 5, 2027', 'Friday, March 5, 2027']],
     ['[money(1234.5), money(5, "EUR")]', ['$1,234.50', '€5.00']],
     ['[missing, order.x, order.note.x, orders[9].total, missing[0]]', [null, null, null, null, null]],
     ['missing == null && order.note != 0', true],

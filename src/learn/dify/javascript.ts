@@ -29,6 +29,7 @@ function libraryFor({ locale, timeZone, currency }: Omit<Setting, 'now'>): Reado
     $join: "(list, between = ', ') => list.map($show).join(between)",
     $values: '(of) => Object.values(of)',
     $money: `(amount, currency = ${money}) => $some(amount).toLocaleString(${where}, { style: 'currency', currency })`,
+    $date: `(day) => new Date(day.slice(0, 10)).toLocaleDateString(${where}, { dateStyle: 'full', timeZone: 'UTC' })`,
     $show:
       "(value) => (value === null ? '' : typeof value === 'object' ? value.message ?? Object.values(value).map($show).join(', ') : String(value))",
   };

@@ -1,7 +1,7 @@
 import { isList, isObject, type Json } from '../../json.ts';
 import { secretLength } from '../../values/handles.ts';
-import { labelOf, showMoney } from '../../values/show.ts';
-import { dateAt, dayOf } from './days.ts';
+import { labelOf, showDay, showMoney } from '../../values/show.ts';
+import { DAY_MS, dateAt, dayOf } from './days.ts';
 import { roundTo } from './decimal.ts';
 import { ExpressionError } from './error.ts';
 import { MAX_RESULT_SIZE } from './limits.ts';
@@ -33,11 +33,11 @@ function elements(list: Operand, user: string, evaluation: Evaluation, node: Nod
   return items.map((value) => ({ node, value }));
 }
 
-function day(operand: Operand, evaluation: Evaluation): number {
+function day(operand: Operand, user: string, evaluation: Evaluation): number {
   const needs = 'a date such as 2026-03-31, or an ISO timestamp';
   const { value } = operand;
   const found = typeof value === 'string' ? dayOf(value, () => evaluation.setting().timeZone) : undefined;
-  if (found === undefined) throw mismatch(operand, '`days_between`', needs);
+  if (found === undefined) throw mismatch(operand, user, needs);
   return found;
 }
 
@@ -84,9 +84,12 @@ export function apply(node: NodeOf<'call'>, args: readonly Operand[], evaluation
       return dateAt(evaluation.setting().now, evaluation.setting().timeZone);
     case 'days_between': {
       spend(evaluation, FORMATTING_WORK, node);
-      const from = day(first, evaluation);
-      return day(second, evaluation) - from;
+      const from = day(first, user, evaluation);
+      return day(second, user, evaluation) - from;
     }
+    case 'date':
+      spend(evaluation, FORMATTING_WORK, node);
+      return showDay(day(first, user, evaluation) * DAY_MS, evaluation.setting());
     case 'size':
       return size(first, evaluation);
     case 'sum':

@@ -16,7 +16,8 @@ export type FunctionName =
   | 'values'
   | 'contains'
   | 'startsWith'
-  | 'money';
+  | 'money'
+  | 'date';
 
 /** A function that evaluates an expression for each element of a list. */
 export type EachName = 'map' | 'filter' | 'exists' | 'all';

@@ -20,6 +20,7 @@ const FORMS: Readonly<Record<FunctionName | EachName | 'has', Form>> = {
   contains: [2, 2, 'note.contains("urgent")'],
   startsWith: [2, 2, 'flight.startsWith("BA")'],
   money: [1, 2, 'money(amount, "EUR")'],
+  date: [1, 1, 'date(order.delivered)'],
   map: [3, 4, 'orders.map(o, o.total)'],
   filter: [3, 3, 'orders.filter(o, o.total > 100)'],
   exists: [3, 3, 'orders.exists(o, o.total > 100)'],

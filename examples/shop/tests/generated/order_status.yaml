@@ -15,7 +15,7 @@ scenarios:
             status: on its way
             date: 2027-03-08
     conversation:
-      - heddle: "sample item (I-130): on its way, due on 2027-03-08."
+      - heddle: "sample item (I-130): on its way, due on Monday, March 8, 2027."
     expect:
       calls: []
       outcome: completed

@@ -78,7 +78,7 @@ scenarios:
           Which order is it?
           1. sample item, $200.00
       - customer: sample item, $200.00
-        heddle: I'm sorry, that came on 2027-01-29, and we take things back for 30 days.
+        heddle: I'm sorry, that came on Friday, January 29, 2027, and we take things back for 30 days.
     expect:
       calls: []
       outcome: completed

@@ -20,7 +20,7 @@ scenarios:
           - To be sure it's you, I've asked for a code to be sent to the email address on the account.
           - What is the code?
       - customer: "135790"
-        heddle: "sample item (I-130): on its way, due on 2027-03-08."
+        heddle: "sample item (I-130): on its way, due on Monday, March 8, 2027."
     expect:
       calls:
         - send_code: { customer_id: "1" }
@@ -66,7 +66,7 @@ scenarios:
           - To be sure it's you, I've asked for a code to be sent to the email address on the account.
           - What is the code?
       - customer: "135790"
-        heddle: "sample item (I-130): on its way, due on 2027-03-08."
+        heddle: "sample item (I-130): on its way, due on Monday, March 8, 2027."
     expect:
       calls:
         - find_customer: { email: sam@example.com }

@@ -55,10 +55,10 @@ scenarios:
           - I'm sorry, we have nothing free on that day.
           - What date would suit you?
       - customer: 2027-03-15
-        heddle: Shall I book your sample suggested type appointment at sample preferred hospital on 2027-03-15?
+        heddle: Shall I book your sample suggested type appointment at sample preferred hospital on Monday, March 15, 2027?
       - customer: yes
         heddle:
-          - You're booked for 2027-03-15. If anything changes, call your provider's office on +12025550123.
+          - You're booked for Monday, March 15, 2027. If anything changes, call your provider's office on +12025550123.
           - We'll send you a reminder the day before.
           - If you contact us about this again, quote case R-160.
     expect:
@@ -112,10 +112,10 @@ scenarios:
       - customer: yes
         heddle:
           - Given your medical history, I've picked our earliest opening.
-          - Shall I book your Follow-up appointment at sample preferred hospital on 2027-03-08?
+          - Shall I book your Follow-up appointment at sample preferred hospital on Monday, March 8, 2027?
       - customer: yes
         heddle:
-          - You're booked for 2027-03-08. If anything changes, call your provider's office on +12025550123.
+          - You're booked for Monday, March 8, 2027. If anything changes, call your provider's office on +12025550123.
           - If you contact us about this again, quote case R-160.
     expect:
       calls:

@@ -152,7 +152,7 @@ function demandsOf(node: Node): [Node, Use][] {
       [node.body, node.name === 'map' ? 'any' : 'boolean'],
     ];
   if (node.kind === 'call') {
-    if (node.name === 'days_between') return node.args.map((arg) => [arg, 'date']);
+    if (node.name === 'days_between' || node.name === 'date') return node.args.map((arg) => [arg, 'date']);
     const aggregates =
       ['size', 'sum', 'join'].includes(node.name) || (['min', 'max'].includes(node.name) && node.args.length === 1);
     const use = aggregates ? 'list' : ['money', 'round', 'min', 'max'].includes(node.name) ? 'number' : 'any';
