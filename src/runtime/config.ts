@@ -38,8 +38,8 @@ export interface ServerConfig {
   readonly proxies?: number;
   /** The largest request body. 256 KiB unless given. */
   readonly maxBodyBytes?: number;
-  /** Requests a minute, on each process: for the operator, each expert, each conversation, and each address with no key. */
-  readonly perMinute?: Partial<Readonly<Record<'operator' | 'expert' | 'customer' | 'anonymous', number>>>;
+  /** Requests a minute, on each process: for the operator, the proxy key, each expert, each conversation, and each address with no key. */
+  readonly perMinute?: Partial<Readonly<Record<'operator' | 'agent' | 'expert' | 'customer' | 'anonymous', number>>>;
 }
 
 /** Where the server announces new inbox items. */

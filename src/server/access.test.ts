@@ -1,6 +1,6 @@
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { serve, served } from '../../test/server.ts';
 import { begin, keyFor, shop } from '../../test/service-desk.ts';
 import { runtimeOf } from '../runtime/heddle.ts';
@@ -8,6 +8,13 @@ import { addressOf } from './origins.ts';
 import { createRateLimit } from './rate.ts';
 
 const flipped = (key) => key.slice(0, -1) + (key.endsWith('0') ? '1' : '0');
+
+const PROXY_KEY = 'the-proxy-key-of-the-tests';
+
+function withProxyKey(key) {
+  vi.stubEnv('HEDDLE_PROXY_KEY', key);
+  onTestFinished(() => vi.unstubAllEnvs());
+}
 
 async function operationsOf(call) {
   const { paths } = (await call('GET', '/openapi.json', { key: null })).body;
@@ -18,6 +25,7 @@ async function operationsOf(call) {
 
 describe('every route of the OpenAPI document', () => {
   it("refuses no key, a wrong key and another conversation's token, and changes nothing", async () => {
+    withProxyKey(PROXY_KEY);
     const { call, key, heddle } = await served(shop);
     const victim = await begin(call, 'refund', '$200');
     const other = await begin(call, 'refund');
@@ -38,7 +46,9 @@ describe('every route of the OpenAPI document', () => {
         [flipped(victim.token), 401],
         [flipped(expert.key), 401],
         [other.token.replace(other.id, victim.id), 401],
+        [flipped(PROXY_KEY), 401],
         [other.token, 403],
+        ...(/\/(completions|models)$/.test(path) ? [] : [[PROXY_KEY, 403]]),
         ...(allows('customer') ? [] : [[victim.token, 403]]),
         ...(allows('expert') ? [] : [[expert.key, 403]]),
       ];
@@ -72,6 +82,13 @@ describe('every route of the OpenAPI document', () => {
 });
 
 describe('keys and tokens', () => {
+  it("let an agent reach the models with the proxy key, which may not be the operator's", async () => {
+    withProxyKey(PROXY_KEY);
+    const { call, heddle } = await served(shop);
+    expect((await call('GET', '/v1/runs/r1/models', { key: PROXY_KEY })).status).toBe(200);
+    await expect(serve(heddle, { apiKey: PROXY_KEY })).rejects.toThrow('would reach everything');
+  });
+
   it('are refused at the proxy in words that an OpenAI client can show', async () => {
     const { call } = await served(shop);
     const { body } = await call('POST', '/v1/chat/completions', { key: 'wrong' });

@@ -11,6 +11,7 @@ const MAX_UNAUTHORIZED_PER_MINUTE = 600;
 
 const NEEDS = {
   operator: "the operator's key",
+  agent: 'the proxy key',
   expert: "an expert's key",
   customer: "the conversation's own token",
   anonymous: undefined,

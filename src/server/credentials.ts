@@ -7,6 +7,7 @@ import { KeyInfo, type KeyRequest, type NewKey } from './schemas.ts';
 /** Who a request comes from. */
 export type Caller =
   | { readonly role: 'operator' }
+  | { readonly role: 'agent' }
   | ({ readonly role: 'expert' } & Pick<KeyInfo, 'id' | 'name' | 'teams'>)
   | { readonly role: 'customer'; readonly conversation: string }
   | { readonly role: 'anonymous' };
@@ -63,11 +64,15 @@ export async function revokeKey(store: Store, id: string): Promise<void> {
 }
 
 /** Finds whose a bearer token is. It gives `undefined` for one that is nobody's. */
-export function createIdentifier(store: Store, operatorKey: string): (bearer: string) => Promise<Caller | undefined> {
-  const operatorHash = hashOf(operatorKey);
+export function createIdentifier(
+  store: Store,
+  { apiKey, proxyKey }: { readonly apiKey: string; readonly proxyKey?: string },
+): (bearer: string) => Promise<Caller | undefined> {
+  const [operatorHash, agentHash] = [hashOf(apiKey), proxyKey && hashOf(proxyKey)];
   return async (bearer) => {
     const hash = hashOf(bearer);
     if (sameHash(hash, operatorHash)) return { role: 'operator' };
+    if (agentHash && sameHash(hash, agentHash)) return { role: 'agent' };
     const [, kind, id] = ISSUED.exec(bearer) ?? [];
     if (id === undefined) return undefined;
     if (kind === 'hct') {

@@ -4,6 +4,7 @@ import { Problem } from './schemas.ts';
 
 const SCHEMES = {
   operator: 'The operator key, HEDDLE_API_KEY.',
+  agent: 'The proxy key, HEDDLE_PROXY_KEY, which reaches only the models.',
   expert: "A person's own key, limited to the inbox of their teams.",
   customer: 'The token of the conversation in the path.',
 };

@@ -97,7 +97,7 @@ export function createServer(heddle: Heddle, options: ServerOptions = {}): Heddl
     basePath,
     edits: followEdits(runtime, log, watch),
     metrics: createMetrics(runtime.driver),
-    identify: createIdentifier(store, settings.apiKey),
+    identify: createIdentifier(store, settings),
     closing: closer.signal,
     onClose: (stop) => stops.push(stop),
   };

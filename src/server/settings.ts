@@ -5,6 +5,7 @@ import { type Config, checkKeys, type WebhookConfig } from '../runtime/config.ts
 import { newOperatorKey } from './credentials.ts';
 
 const STRONG_KEY_LENGTH = 16;
+const MAKE_ONE = 'Make one with `openssl rand -hex 32`.';
 
 const count = z.number().int().min(1);
 const isWebAddress = (text: string) => /^https?:\/\//i.test(text) && URL.canParse(text);
@@ -31,6 +32,7 @@ const Server = z.object({
   perMinute: z
     .strictObject({
       operator: count.default(600_000),
+      agent: count.default(600_000),
       expert: count.default(1200),
       customer: count.default(120),
       anonymous: count.default(30),
@@ -57,22 +59,27 @@ function webhookOf(given: WebhookConfig): WebhookSettings {
   return conform(Webhook, { ...given, secret: given.secret ?? process.env.HEDDLE_WEBHOOK_SECRET }, place);
 }
 
+function keyOf(name: string, text: string | undefined): string | undefined {
+  const key = text?.trim() || undefined;
+  if (key === undefined || /^[ -~]+$/.test(key)) return key;
+  throw new HeddleError(`${name} must be plain ASCII to fit in a header. ${MAKE_ONE}`);
+}
+
 /** The server's settings, from the config and the environment. `apiKey` wins over `HEDDLE_API_KEY`. */
 export function serverSettingsOf({ server = {}, webhook }: Config, apiKey = process.env.HEDDLE_API_KEY) {
   const place = 'The config: `server`';
   checkKeys(server, Object.keys(Server.shape), place);
   const settings = conform(Server, server, place);
   const names = (process.env.HEDDLE_HOSTS ?? '').split(/[\s,]+/).filter(Boolean);
-  const given = apiKey?.trim() || undefined;
-  if (given !== undefined && !/^[ -~]+$/.test(given)) {
-    throw new HeddleError(
-      'HEDDLE_API_KEY must be plain ASCII to fit in a header. Make one with `openssl rand -hex 32`.',
-    );
-  }
+  const given = keyOf('HEDDLE_API_KEY', apiKey);
+  const proxyKey = keyOf('HEDDLE_PROXY_KEY', process.env.HEDDLE_PROXY_KEY);
+  if (proxyKey !== undefined && proxyKey === given)
+    throw new HeddleError(`HEDDLE_PROXY_KEY is the operator's key too, so it would reach everything. ${MAKE_ONE}`);
   return {
     ...settings,
     hosts: [...settings.hosts, ...conform(z.array(hostname), names, 'HEDDLE_HOSTS')],
     apiKey: given ?? newOperatorKey(),
+    proxyKey,
     keyIsGenerated: given === undefined,
     webhook: webhook && webhookOf(webhook),
   };
@@ -82,10 +89,12 @@ export function serverSettingsOf({ server = {}, webhook }: Config, apiKey = proc
 export type ServerSettings = Readonly<ReturnType<typeof serverSettingsOf>>;
 
 /** What is unwise in a set-up that nevertheless works. */
-export function warningsAbout({ apiKey, keyIsGenerated }: ServerSettings, isCluster: boolean): string[] {
+export function warningsAbout({ apiKey, proxyKey, keyIsGenerated }: ServerSettings, isCluster: boolean): string[] {
   return [
-    apiKey.length < STRONG_KEY_LENGTH &&
-      'HEDDLE_API_KEY is short enough to guess. Make one with `openssl rand -hex 32`.',
+    ...Object.entries({ HEDDLE_API_KEY: apiKey, HEDDLE_PROXY_KEY: proxyKey }).map(
+      ([name, key]) =>
+        key !== undefined && key.length < STRONG_KEY_LENGTH && `${name} is short enough to guess. ${MAKE_ONE}`,
+    ),
     isCluster &&
       keyIsGenerated &&
       'HEDDLE_API_KEY is not set, so each process has its own operator key. Give them all the same one.',

@@ -6,7 +6,7 @@ from pathlib import Path
 import yaml
 
 os.environ["OPENAI_API_BASE"] = os.environ["RUN_URL"]
-os.environ["OPENAI_API_KEY"] = os.environ["HEDDLE_API_KEY"]
+os.environ["OPENAI_API_KEY"] = os.environ["HEDDLE_PROXY_KEY"]
 
 # AgentVerse reads those variables when it is imported.
 from agentverse import Simulation

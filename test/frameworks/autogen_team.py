@@ -10,7 +10,7 @@ TASK = "Write a function that doubles a number."
 
 def model(agent):
     path = "" if sys.argv[1] == "unnamed" else f"/agents/{agent}"
-    entry = {"model": "scripted", "base_url": os.environ["RUN_URL"] + path, "api_key": os.environ["HEDDLE_API_KEY"]}
+    entry = {"model": "scripted", "base_url": os.environ["RUN_URL"] + path, "api_key": os.environ["HEDDLE_PROXY_KEY"]}
     return {"config_list": [{**entry, "price": [0, 0]}], "cache_seed": None}
 
 

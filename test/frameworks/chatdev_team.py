@@ -13,7 +13,7 @@ def node(name):
         "name": "scripted",
         "role": f"You are the {name}.",
         "base_url": f"{os.environ['RUN_URL']}/agents/{name}",
-        "api_key": "${HEDDLE_API_KEY}",
+        "api_key": "${HEDDLE_PROXY_KEY}",
     }
     return {"id": name, "type": "agent", "config": config}
 

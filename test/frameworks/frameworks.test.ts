@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { indicatorsOf } from 'heddle/monitor';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { loadRecording } from '../../src/monitor/runs.ts';
 import { runtimeOf } from '../../src/runtime/heddle.ts';
 import { folderWith } from '../folders.ts';
@@ -15,6 +15,7 @@ import { served } from '../server.ts';
 /** Python takes long to import these frameworks for the first time. */
 const timeout = 300_000;
 
+const PROXY_KEY = 'the-proxy-key-of-the-tests';
 const TASK = 'Write a function that doubles a number.';
 const REPLIES = {
   coder:
@@ -38,10 +39,17 @@ async function run(python, program, ...args) {
   const trap = `http://127.0.0.1:${elsewhere.address().port}`;
   onTestFinished(() => Promise.all([upstream.close(), elsewhere.close()]));
   const monitor = { proxy: { models: { 'gpt-4': upstream.spec } } };
-  const { url, key, heddle, call } = await served({ model: upstream.spec, monitor });
+  vi.stubEnv('HEDDLE_PROXY_KEY', PROXY_KEY);
+  const { url, heddle, call } = await served({ model: upstream.spec, monitor });
   const cwd = folderWith({});
   const fence = { http_proxy: trap, https_proxy: trap, no_proxy: '127.0.0.1' };
-  const env = { ...fence, PATH: process.env.PATH, HOME: cwd, RUN_URL: `${url}/v1/runs/r1`, HEDDLE_API_KEY: key };
+  const env = {
+    ...fence,
+    PATH: process.env.PATH,
+    HOME: cwd,
+    RUN_URL: `${url}/v1/runs/r1`,
+    HEDDLE_PROXY_KEY: PROXY_KEY,
+  };
   const file = fileURLToPath(new URL(program, import.meta.url));
   await promisify(execFile)(python, [file, ...args], { cwd, env: { ...env, OTEL_SDK_DISABLED: 'true' }, timeout });
   await call('POST', '/v1/runs/r1/end', { body: { task: TASK } });

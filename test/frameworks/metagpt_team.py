@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-llm = {"api_type": "openai", "model": "scripted", "base_url": os.environ["RUN_URL"], "api_key": os.environ["HEDDLE_API_KEY"]}
+llm = {"api_type": "openai", "model": "scripted", "base_url": os.environ["RUN_URL"], "api_key": os.environ["HEDDLE_PROXY_KEY"]}
 Path("config").mkdir()
 # Counting tokens would download a vocabulary.
 Path("config/config2.yaml").write_text(yaml.safe_dump({"llm": {**llm, "calc_usage": False}}))

@@ -45,7 +45,7 @@ function checkAnonymous({ runtime }: Site, { verified, inputs = {}, workflow }: 
 }
 
 async function mayRead({ runtime }: Site, caller: Caller | undefined, id: string): Promise<boolean> {
-  if (caller?.role !== 'expert') return caller !== undefined;
+  if (caller?.role !== 'expert') return caller?.role === 'operator' || caller?.role === 'customer';
   const { items } = await runtime.store.requests.list({ stream: id, status: 'open', teams: caller.teams });
   return items.some(({ kind, claimedBy }) => kind === 'hand-off' && claimedBy === caller.name);
 }
