@@ -10,7 +10,7 @@ export function define(command: Command): void {
   withExamples(
     command,
     'heddle monitor import runs.jsonl',
-    'heddle monitor score --csv > runs.csv',
+    'heddle monitor score --csv runs.csv',
     'heddle monitor train runs.csv --target target_score --out model.json',
     'heddle monitor predict model.json teams.yaml',
   ).addOption(storeOption());

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { heddle } from '../../../test/cli.ts';
@@ -29,7 +29,8 @@ it('goes from logs to a ranking of teams, in a folder that is no project', async
     return stdout;
   };
   expect(await monitor('import', 'runs.json')).toContain('imported: 20');
-  writeFileSync(join(cwd, 'runs.csv'), await monitor('score', '--paper'));
+  expect(await heddle(['monitor', 'score', '--csv', 'runs.json'], { cwd })).toMatchObject({ code: 2 });
+  await monitor('score', '--paper', '--csv', 'runs.csv');
   const report = await monitor(
     'train',
     'runs.csv',

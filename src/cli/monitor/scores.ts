@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { showProgress } from '../../files/progress.ts';
 import { agentTable, figure } from '../../monitor/drawing.ts';
 import { compareEdits, type GuardedReply, guardedReplies } from '../../monitor/edits.ts';
@@ -20,11 +20,17 @@ interface ScoreOptions {
   readonly steps?: number[];
   readonly capability?: Capabilities;
   readonly paper?: boolean;
-  readonly csv?: boolean;
+  readonly csv?: string;
   readonly json?: boolean;
 }
 
 const JUDGE = ['--judge [spec]', "ask a model, such as openai/gpt-4o (default: the project's judge)"] as const;
+
+/** The flag stands before a list of logs, one of which must not be taken for its file and written over. */
+function csvFile(path: string): string {
+  if (/\.csv$/i.test(path)) return path;
+  throw new InvalidArgumentError('Name a file that ends in .csv.');
+}
 
 function printIndicators(indicators: Indicators): void {
   const { runs, configuration, outcome, attributes, heterogeneity, activity } = indicators;
@@ -38,6 +44,8 @@ function printIndicators(indicators: Indicators): void {
 
 async function score(sources: string[], options: ScoreOptions, command: Command): Promise<void> {
   const { capability: capabilities, steps } = options;
+  if (options.paper && options.csv === undefined)
+    command.error('--paper chooses the columns of a table. Add --csv FILE.');
   const judge = options.judge === undefined ? undefined : await judgeOf(command, options.judge);
   const teams = new Map<string, { recordings: Recording[]; judgements: Judgement[] }>();
   const all: Indicators[] = [];
@@ -61,9 +69,9 @@ async function score(sources: string[], options: ScoreOptions, command: Command)
   for (const { recordings, judgements } of teams.values())
     all.push(indicatorsOf(recordings, { judgements, capabilities }));
   if (unreadable > 0) console.error(`Verdicts of the judge that could not be read, and are left out: ${unreadable}.`);
-  if (options.csv) deliver(indicatorsCsv(all, { paperOnly: options.paper }), undefined);
-  else if (options.json) printJson(all);
-  else all.forEach(printIndicators);
+  if (options.csv !== undefined) deliver(indicatorsCsv(all, { paperOnly: options.paper }), options.csv);
+  if (options.json) printJson(all);
+  else if (options.csv === undefined) all.forEach(printIndicators);
 }
 
 async function edits(
@@ -97,8 +105,8 @@ export function defineScores(monitor: Command): void {
   withExamples(
     monitor.command('score'),
     'heddle monitor score run-42 --judge',
-    'heddle monitor score --by-team --csv > teams.csv',
-    'heddle monitor score --steps 3,6,12 --csv > early.csv',
+    'heddle monitor score --by-team --csv teams.csv',
+    'heddle monitor score --steps 3,6,12 --csv early.csv',
   )
     .description('Compute the indicators of runs')
     .argument('[runs...]', SOURCES)
@@ -110,10 +118,8 @@ export function defineScores(monitor: Command): void {
         .conflicts('byTeam'),
     )
     .addOption(capabilityOption())
-    .addOption(new Option('--csv', 'print a table to train on').conflicts('json'))
-    .addOption(
-      new Option('--paper', 'print that table with only the columns of the AgentMonitor paper').implies({ csv: true }),
-    )
+    .option('--csv <file>', 'write a table to train on', csvFile)
+    .option('--paper', "keep only the AgentMonitor paper's columns in that table")
     .option('--json', 'print them as JSON')
     .action(score);
 
