@@ -7,6 +7,7 @@ import { narrowerQuestion, questionFor } from './fields.ts';
 import { StepFailure } from './frames.ts';
 import { accept, askAt, askTheRest } from './questions.ts';
 import { canComeEarly, fieldsAhead } from './situation.ts';
+import { canStartOver } from './start-over.ts';
 import type { Task, WaitOf } from './state.ts';
 import { cancel } from './tasks.ts';
 
@@ -25,6 +26,7 @@ function withoutValue(draft: Draft, task: Task, wait: WaitOf<'question'>, field:
     wait.text = questionFor(draft, next);
     wait.saidAt = undefined;
   } else if (onFailure) throw new StepFailure('not-given', `The customer could not give \`${field.name}\`.`);
+  else if (field.type === 'code' && canStartOver(draft, task)) draft.state.offer = { kind: 'start-over', due: true };
   else tell(draft, 'needed');
   return 'refused';
 }

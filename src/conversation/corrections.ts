@@ -6,6 +6,8 @@ import { isOffered, narrowerQuestion, shownAnswer } from './fields.ts';
 import { claim } from './identity.ts';
 import { askAt, askTheRest, refusalAt } from './questions.ts';
 import { applyAnswer, rewind } from './rewind.ts';
+import { canComeEarly } from './situation.ts';
+import { canStartOver, startOver } from './start-over.ts';
 import type { Answer, Deed, Task } from './state.ts';
 import { askAfresh, tellDeeds } from './tasks.ts';
 
@@ -23,7 +25,7 @@ export function tooLate(draft: Draft, deeds: readonly Deed[]): void {
 
 /** Asks for an earlier answer again. Its value stands until a valid one replaces it. */
 export function reopen(draft: Draft, task: Task, answer: Answer, doubt?: Doubt): void {
-  if (answer.spent && !task.fixing?.lostSecret) tooLate(draft, task.deeds);
+  if (answer.spent && !task.fixing?.lostSecret && !canStartOver(draft, task)) tooLate(draft, task.deeds);
   else {
     const field = { ...answer.field, ...(doubt?.partial !== undefined && { partial: doubt.partial }) };
     task.fixing = { ...task.fixing, field, due: true, narrower: doubt && narrowerQuestion(draft, doubt) };
@@ -71,7 +73,7 @@ export function correct(draft: Draft, task: Task, answer: Answer, value: Json): 
     askAfresh(task);
     return true;
   }
-  if (answer.spent && !lost) {
+  if (answer.spent && !lost && !canStartOver(draft, task)) {
     tooLate(draft, task.deeds);
     return true;
   }
@@ -93,7 +95,15 @@ export function correct(draft: Draft, task: Task, answer: Answer, value: Json): 
   const changed = { ...answer, value };
   task.answers = task.answers.map((each) => (each === answer ? changed : each));
   task.fixing = undefined;
-  if (answer.checkpoint) {
+  if (answer.spent) {
+    const stands = task.answers.filter(({ field }) => canComeEarly(field));
+    startOver(
+      draft,
+      task,
+      Object.fromEntries(stands.map((each) => [each.field.name, each.value])),
+      `\`${name}\` was corrected`,
+    );
+  } else if (answer.checkpoint) {
     rewind(draft, task, answer.checkpoint, `\`${name}\` was corrected`);
     const { id, line } = frameOf(task);
     // Back at the question itself, whose `until` may now want more: what was given for it stands.

@@ -58,6 +58,7 @@ function copyTask(task: Task): Whole<Task> {
     awaitsFacts: task.awaitsFacts,
     view: task.view,
     deeds: task.deeds,
+    restarts: task.restarts,
   };
 }
 
@@ -83,6 +84,7 @@ function copyState(state: State): Whole<State> {
     finished: state.finished,
     writes: state.writes,
     misses: state.misses,
+    effort: state.effort,
     pending: state.pending,
     deferred: state.deferred,
     outbox: state.outbox,

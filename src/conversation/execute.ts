@@ -4,7 +4,8 @@ import { END, type FlowNode, firstOf, flowOf } from '../workflow/flow.ts';
 import type { StepOf } from '../workflow/tree.ts';
 import { argumentsOf, callEnded, callOf, callTool } from './calling.ts';
 import { confirm } from './consent.ts';
-import { activeTask, type Draft, frameOf, nodeAt, scopeOf, tell, trace, utter } from './draft.ts';
+import { activeTask, type Draft, frameOf, nodeAt, scopeOf, trace, utter } from './draft.ts';
+import { EFFORT, exert, isRunaway, stopRunaway } from './effort.ts';
 import { askTeam, useExpertOutcome } from './experts.ts';
 import { attempt, bind, endSection, enter, moveOn, StepFailure } from './frames.ts';
 import { mayReword } from './gate.ts';
@@ -15,9 +16,6 @@ import { ask } from './questions.ts';
 import { noteReads } from './rewind.ts';
 import type { Task } from './state.ts';
 import { beginTask, createTask, finishTask } from './tasks.ts';
-
-/** The most steps that run without a call or a question between them. */
-export const MAX_STEPS_AT_ONCE = 100_000;
 
 /** Takes the first arm of an `If` that holds, from `start` on. An open condition goes to a model. */
 export function branch(draft: Draft, task: Task, step: StepOf<'if'>, start = 0): void {
@@ -55,9 +53,12 @@ function runStep(draft: Draft, task: Task, node: FlowNode): void {
   const frame = frameOf(task);
   const scope = scopeOf(draft, frame);
   switch (step.kind) {
-    case 'say':
-      utter(draft, { text: render(step.text, scope), loose: mayReword(draft, task) });
+    case 'say': {
+      const text = render(step.text, scope);
+      exert(draft, EFFORT.message + text.length * EFFORT.character);
+      utter(draft, { text, loose: mayReword(draft, task) });
       break;
+    }
     case 'set':
       bind(draft, task, step.name, evaluate(step.value, scope));
       break;
@@ -90,6 +91,7 @@ function steer(
     case 'ask-team':
       return askTeam(draft, task, step);
     case 'call':
+      exert(draft, EFFORT.call);
       return callTool(draft, task, step);
     case 'open':
       return beginOpen(draft, task);
@@ -154,7 +156,6 @@ function proceed(draft: Draft, task: Task): boolean {
 /** Runs the tasks until the one in front has to wait for the customer, a person or an effect. */
 export function advance(draft: Draft): void {
   const { state, context } = draft;
-  let steps = 0;
   for (let moving = true; moving && !state.pending; ) {
     const task = activeTask(state);
     const { verifier } = context.workflows;
@@ -166,13 +167,9 @@ export function advance(draft: Draft): void {
     if (task.paused) state.offer = { kind: 'resume', due: true };
     else if (verifier !== undefined && needsVerification(state, context, task))
       state.tasks.push(createTask(draft, verifier, task.request));
-    else if (++steps % MAX_STEPS_AT_ONCE === 0) {
-      task.frames = [];
-      tell(draft, 'failed');
-      handOff(draft, {
-        reason: `${task.workflow} ran more than ${MAX_STEPS_AT_ONCE} steps without a pause. Shorten its loops.`,
-      });
-    } else if (task.frames.length > 0) {
+    else if (isRunaway(draft, task)) stopRunaway(draft, task);
+    else if (task.frames.length > 0) {
+      exert(draft, EFFORT.step);
       attempt(draft, task, () => {
         moving = proceed(draft, task);
       });

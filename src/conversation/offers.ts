@@ -5,6 +5,7 @@ import { activeTask, type Draft, phrase, tell } from './draft.ts';
 import { handOff } from './hand-off.ts';
 import { readMessage } from './reading/message.ts';
 import { startRequests } from './requests.ts';
+import { canStartOver, startOver } from './start-over.ts';
 import type { Offer } from './state.ts';
 import { askAfresh, cancel, resume, taskTitle, titleOf } from './tasks.ts';
 
@@ -24,6 +25,7 @@ export function offerField(draft: Draft, offer: Offer): Field & { readonly quest
     };
   }
   if (offer.kind === 'person') return { name: 'person', type: 'yes/no', question: phrase(draft, 'offerPerson') };
+  if (offer.kind === 'start-over') return { name: 'start_over', type: 'yes/no', question: phrase(draft, 'startOver') };
   const task = state.tasks.findLast((each) => each.role === 'request');
   const title = task ? taskTitle(context, task) : '';
   return {
@@ -50,6 +52,8 @@ function settleOffer(draft: Draft, offer: Offer, command: Extract<Command, { typ
     startRequests(draft, [{ type: 'start', workflow: value, text: offer.request }], false);
   } else if (offer.kind === 'person' && value === true) callPerson(draft);
   else if (offer.kind === 'resume' && task) (value === true ? resume : cancel)(draft, task);
+  else if (offer.kind === 'start-over' && value === true && task && canStartOver(draft, task))
+    startOver(draft, task, {}, 'the code did not arrive');
   else if (task) askAfresh(task);
   else tell(draft, offer.kind === 'choose' ? 'unknownRequest' : 'anythingElse');
 }

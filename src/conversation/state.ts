@@ -174,12 +174,14 @@ export interface Task {
   awaitsFacts: boolean;
   view?: View;
   deeds: readonly Deed[];
+  /** How often a verification has started over. */
+  restarts?: number;
 }
 
 /** A question of Heddle's own. */
 export type Offer = Asking &
   (
-    | { readonly kind: 'person' | 'resume' }
+    | { readonly kind: 'person' | 'resume' | 'start-over' }
     | { readonly kind: 'choose'; readonly workflows: readonly string[]; readonly request: string }
   );
 
@@ -260,6 +262,8 @@ export interface State {
   writes: number;
   /** Unusable messages in a row. */
   misses: number;
+  /** The work done since the conversation last waited, in steps. */
+  effort?: number;
 
   /** The effect whose result is awaited. */
   pending?: Effect;

@@ -169,5 +169,6 @@ export function step(state: State, input: Input, context: Context, now: number):
   for (const usage of input.usage ?? []) log(draft, 'model.called', usage, `model:${usage.model}`);
   take(draft, input);
   settle(draft);
+  if (!draft.state.pending) draft.state.effort = undefined;
   return draft;
 }

@@ -5,10 +5,15 @@ import { withdrawRequest } from './experts.ts';
 import { endWorkflow, enter } from './frames.ts';
 import { handOff } from './hand-off.ts';
 import { customerFor, needsVerification } from './identity.ts';
-import type { Deed, Frame, Outcome, Task } from './state.ts';
+import type { Deed, Frame, Outcome, State, Task } from './state.ts';
 
 /** The most tasks that can be open at once. A request past that is not stacked. */
 export const MAX_TASKS = 8;
+
+/** What a verification need not ask for: the id that the conversation was started with. */
+export function introductionFor({ introduced, frozen }: State): JsonObject {
+  return introduced !== null && !frozen ? { customer_id: introduced } : {};
+}
 
 /** A task for the current version of a workflow. It begins when it comes to the front. */
 export function createTask(draft: Draft, workflow: string, request: string, inputs: JsonObject = {}): Task {
@@ -18,9 +23,7 @@ export function createTask(draft: Draft, workflow: string, request: string, inpu
   const pins = workflows.pins(workflow);
   if (role === 'request') draft.state.workflow = workflow;
   log(draft, 'task.started', { task: id, workflow, hash: pins[workflow] ?? '', role, request, inputs });
-  const { introduced } = draft.state;
-  const early: JsonObject =
-    role === 'verify' && introduced !== null && !draft.state.frozen ? { customer_id: introduced } : {};
+  const early = role === 'verify' ? introductionFor(draft.state) : {};
   const awaitsFacts = personalize && role === 'request';
   const empty = { frames: [], kept: [], answers: [], consents: [], checkpoints: {}, facts: [], used: [], deeds: [] };
   return { id, workflow, role, pins, inputs, request, early, awaitsFacts, ...empty };

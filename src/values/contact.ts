@@ -65,11 +65,12 @@ function findTokens(scan: Scan, read: (written: string) => string | undefined): 
   });
 }
 
-/** Every code in a message: its handle, or its digits where the message was not masked. */
+/** Every code in a message: its handle, or its digits where the message was not masked, unless they could be a phone number. */
 export function findCodes(scan: Scan): Found[] {
+  const fits = ({ length }: string, from: number) => length >= 3 && length <= (from === 0 ? 10 : 8);
   return [
     ...findTokens(scan, (written) => (written.startsWith('⟦') && secretLength(written) ? written : undefined)),
-    ...findDigits(scan, (digits) => (digits.length >= 3 && digits.length <= 10 ? digits : undefined), false),
+    ...findDigits(scan, (digits, from) => (fits(digits, from) ? digits : undefined), false),
   ];
 }
 

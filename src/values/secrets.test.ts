@@ -63,7 +63,19 @@ it.each([
   ['481516 481516', '<code 481516> <code 481516>'],
   ['G-481516', 'G-<code 481516>'],
   ['give me 2 minutes', 'give me 2 minutes'],
+  ['the number on my phone is 481516', 'the number on my phone is <code 481516>'],
+  ['my phone says the code is 4815162342', 'my phone says the code is <code 4815162342>'],
+  ['my mobile is 202 555 0143, and I got 481516', 'my mobile is 202 555 0143, and I got <code 481516>'],
+  ['my phone shows 481516 481516', 'my phone shows <code 481516> <code 481516>'],
 ])('masks %j when a code is expected', (text, masked) => expect(mask(text, true)).toBe(masked));
+
+it.each([
+  "wrong number, it's (202) 555-0143",
+  'no, my phone is 2025550143',
+  'send it to 202.555.0143',
+  '+44 20 7946 0958',
+  'mi móvil es 612 345 678',
+])('leaves the phone number in %j alone when a code is expected', (text) => expect(mask(text, true)).toBe(text));
 
 it('leaves handles as they are', () => {
   const options = { expectingCode: true, handle: (kind, digits) => handleFor(kind, digits.length, 'one') };

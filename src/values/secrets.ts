@@ -156,13 +156,26 @@ function codesIn(groups: readonly Group[], folded: string, expectingCode: boolea
     : [];
 }
 
+const DIALLED = '\\(?\\d(?:[ ().-]{0,2}\\d)';
+const phones = patternOf(
+  ({ phone }) =>
+    `(?:\\+${DIALLED}{8,12}|\\b(?:${phone})\\b(?:(?!code|codigo|pin)[a-z' ,.:!]){0,24}?${DIALLED}{8,10})(?![ .-]?\\d)`,
+  'g',
+);
+
+/** Where a text gives a phone number as such. A customer who is asked for a code may be correcting where it went. */
+function phonesIn(folded: string): (readonly [start: number, end: number])[] {
+  return [...folded.matchAll(phones(allWords()))].map(({ 0: match, index }) => [index, index + match.length]);
+}
+
 const EITHER = /^,? (?:or|o|u)(?: maybe| quizas)? $/;
 
 /** The text with a handle in place of each card number, one-time code and PIN. Handles already there are left alone. */
 export function maskSecrets(text: string, { expectingCode, handle }: Masking): string {
   const folded = fold(text);
   const secrets: Secret[] = [];
-  const runs = [...runsOf(folded)];
+  const runs = runsOf(folded);
+  const dialled = expectingCode && runs.length > 0 ? phonesIn(folded) : [];
   for (const [index, run] of runs.entries()) {
     let loose = 0;
     const takeCodes = (to: number, afterCard: boolean) => {
@@ -180,7 +193,8 @@ export function maskSecrets(text: string, { expectingCode, handle }: Masking): s
       const either =
         other?.digits.length === digits.length && EITHER.test(folded.slice(end, other.start)) && isCued(folded, other);
       const codes = afterCard ? groups.filter((group) => group.digits.length === 3) : [];
-      for (const code of codes.length > 0 ? codes : codesIn(groups, folded, expectingCode || again || either))
+      const expected = expectingCode && !dialled.some(([from, to]) => from <= start && end <= to);
+      for (const code of codes.length > 0 ? codes : codesIn(groups, folded, expected || again || either))
         secrets.push({ ...code, kind: 'code' });
     };
     for (let at = 0; at < run.length; at++) {

@@ -26,6 +26,7 @@ export const en = {
   corrected: "Okay, I've changed that to {value}.",
   keeping: "Okay, I'll leave it as it was.",
   noted: "Thank you, I've noted that.",
+  startOver: 'It can take a minute to arrive. Would you like to start again and get a new code?',
   secretLost: "For your security I don't keep that, so I need it once more.",
   plainYesOrNo: 'I need a clear yes or no before I go ahead.',
   readFirst: 'Please read my last question first, then answer yes or no.',

@@ -28,6 +28,7 @@ export const es: typeof en = {
   corrected: 'De acuerdo, lo he cambiado a {value}.',
   keeping: 'De acuerdo, lo dejo como estaba.',
   noted: 'Gracias, tomo nota.',
+  startOver: 'Puede tardar un minuto en llegar. ¿Quiere empezar de nuevo y recibir otro código?',
   secretLost: 'Por su seguridad no guardo ese dato, así que lo necesito otra vez.',
   plainYesOrNo: 'Necesito un sí o un no claro antes de continuar.',
   readFirst: 'Lea primero mi última pregunta y responda sí o no, por favor.',

@@ -27,7 +27,7 @@ export const english: Language = {
       normally previously used_to whatever doubt would_have be_sure will_confirm i'm_here i_am_here skip forgot i_forget`,
     contrast: 'but however although though yet whereas',
     fix: `meant i_mean instead changed_my_mind change_my_mind on_second_thought on_second_thoughts scratch_that
-      my_mistake my_bad oops whoops typo should_be should_have_been supposed_to_be i_said`,
+      my_mistake my_bad oops whoops typo mistyped should_be should_have_been supposed_to_be i_said`,
     aside: 'actually make_it make_that rather in_fact',
     change: 'change correction changed changing switch update modify edit fix adjust amend correct_the correct_my move',
     wrong: 'wrong incorrect mistake mistaken error',
@@ -59,7 +59,7 @@ export const english: Language = {
       im_good i_am_good i'm_fine i'm_okay i'm_ok i'm_done we're_done have_a_nice_day have_a_good_day have_a_great_day`,
     request: `block freeze unfreeze close lock unlock reset activate deactivate dispute report complain complaint refund
       replace delete remove upgrade downgrade lost stolen fraud old previous former reschedule track balance fee fees limit`,
-    past: 'i_sent we_sent i_transferred i_booked i_ordered was were did had paid spent made bought got ago charged happened tried told spoke',
+    past: 'i_sent i_gave i_typed i_entered we_sent i_transferred i_booked i_ordered was were did had paid spent made bought got ago charged happened tried told spoke',
     filler: `a an the this that these those it its i im ive me my mine myself we us our you u your youre yours thats is am are be
       been being do does done doing have has will would shall should can could may must to of for with and so then as at
       in on about just please pls plz kindly well oh ah um umm uh uhh hm hmm er sir madam maam now right_now right_away really very
@@ -182,6 +182,8 @@ export const english: Language = {
     refersBack: `it'?s|it is|it was|here it is|here`,
     otherNumber:
       'phone|mobile|cell|number|zip|postal|order|account|amount|card|send|pay|transfer|call|flight|booking|id|ending|since',
+    phone:
+      '(?:tele|cell)?phone|mobile|cell|(?:my|wrong|right|correct|new|other) number|(?:send|text) (?:it |the code )?to',
     retyped: 'to|or|no|not|sorry|oops|i mean|actually|and',
     beforeValue: 'on|at|to|for|from|in|the|my',
     reach: `(?:talk|speak|chat|talking|speaking) (?:to|with)|(?:connect|transfer|put|pass|get|give|switch) me(?: through| over)?(?: to| with)?|escalate(?: this| it)? to|(?:want|need|like|prefer|get|have)(?= (?:an? |some )?(?:real|live|actual|human|agent|rep|operator|manager|supervisor))`,

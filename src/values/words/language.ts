@@ -158,6 +158,7 @@ export const PATTERNS = [
   'is',
   'refersBack',
   'otherNumber',
+  'phone',
   'retyped',
 ] as const;
 

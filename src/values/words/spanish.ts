@@ -135,6 +135,7 @@ export const spanish: Language = {
     is: 'es|era',
     refersBack: 'es|aqui esta',
     otherNumber: 'telefono|movil|numero|pedido|cuenta|tarjeta|enviar|pagar|vuelo|desde',
+    phone: 'telefono|movil|celular|mi numero',
     retyped: 'a|o|digo|perdon|y',
     beforeValue: 'a|al|el|la|las',
     reach: `(?:hablar|comunicarme|contactar) con|(?:pasame|paseme|pasarme|ponme|pongame|comunicame|comuniqueme) con|(?:quiero|necesito)(?= (?:un |una )(?:humano|agente|asesor|operador|persona real))`,
