@@ -1,12 +1,14 @@
-// How start-up compares with a bare Node, and how time grows with the length of a conversation and the size of an input.
+// How start-up compares with a bare Node, how time and memory grow with an input, and how quickly one too large is refused.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { GCProfiler, getHeapStatistics } from 'node:v8';
 import { type Config, createHeddle, parseWorkflow, tool } from 'heddle';
 import { table } from '../src/cli/output.ts';
 import { readJsonLines } from '../src/files/json.ts';
+import { HEAP_MIB, refusals } from './limits/refusals.ts';
 
 const inRoot = (path: string) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 const median = (numbers: readonly number[]) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)] ?? 0;
@@ -18,10 +20,22 @@ async function timed(work: () => unknown): Promise<number> {
   return performance.now() - from;
 }
 
-async function medianOf(runs: number, work: () => unknown): Promise<number> {
+async function medianOf(runs: number, work: () => unknown, measure = timed): Promise<number> {
   const times: number[] = [];
-  for (let run = 0; run < runs; run++) times.push(await timed(work));
+  for (let run = 0; run < runs; run++) times.push(await measure(work));
   return median(times);
+}
+
+/** All the heap that some work allocates, whether or not it is freed again. It bounds what the work holds at once. */
+async function kibibytesOf(work: () => unknown): Promise<number> {
+  const profiler = new GCProfiler();
+  profiler.start();
+  const from = getHeapStatistics().used_heap_size;
+  await work();
+  let bytes = getHeapStatistics().used_heap_size - from;
+  for (const { beforeGC, afterGC } of profiler.stop().statistics)
+    bytes += beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize;
+  return bytes / 1024;
 }
 
 function projectWith(workflow: string, config: Config = {}) {
@@ -145,15 +159,21 @@ async function growth(): Promise<string> {
     await medianOf(20, small);
     await medianOf(3, large);
     const [before, after] = [await medianOf(21, small), await medianOf(9, large)];
-    rows.push([name, String(usual), before.toFixed(2), after.toFixed(2), (after / before).toFixed(1)]);
+    const [less, more] = [await medianOf(5, small, kibibytesOf), await medianOf(5, large, kibibytesOf)];
+    const ratios = [before.toFixed(2), (after / before).toFixed(1), less.toFixed(0), (more / less).toFixed(1)];
+    rows.push([name, String(usual), ...ratios]);
   }
   for (const heddle of opened) await heddle.close();
-  return table(['Growth', 'Usual', 'ms', 'ms at ten times', 'Ratio'], rows);
+  return table(['Growth', 'Usual', 'ms', 'Times as long at ten times', 'KiB', 'Times as much'], rows);
+}
+
+async function refusing(): Promise<string> {
+  const rows = (await refusals()).map(({ input, ms }) => [input, ms.toFixed(0)]);
+  return table([`Refused with ${HEAP_MIB} MiB of heap`, 'ms'], rows);
 }
 
 try {
-  for (const part of [startUp, longConversation, growth]) console.log(`${await part()}\n`);
-  console.log(`Peak memory of the whole run: ${Math.round(process.resourceUsage().maxRSS / 1024)} MiB.`);
+  for (const part of [startUp, longConversation, growth, refusing]) console.log(`${await part()}\n`);
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

@@ -5,6 +5,10 @@ import { decode, encodingOf, fileError, readText, shownPath } from './text.ts';
 /** The longest line of a JSON Lines file. */
 const MAX_LINE_BYTES = 32 * 1024 * 1024;
 
+/** The deepest nesting in a long line. */
+const MAX_LINE_DEPTH = 100;
+const DEPTH_CHECKED_FROM = 100_000;
+
 /** Parses JSON text, naming the line and column of a fault. */
 export function parseJson(text: string, place: string): unknown {
   try {
@@ -58,18 +62,29 @@ async function* linesOf(path: string): AsyncGenerator<string | null> {
   };
   for await (const chunk of chunksOf(path)) {
     let start = 0;
-    for (let at = 0; at < chunk.length; at++) {
-      const byte = chunk[at];
-      if (byte === 10 || byte === 13) {
-        add(chunk.subarray(start, at));
-        start = at + 1;
-        if (byte === 13 || !afterReturn) yield take();
-      }
-      afterReturn = byte === 13;
+    for (const { 0: ending, index } of chunk.toString('latin1').matchAll(/\r\n?|\n/g)) {
+      add(chunk.subarray(start, index));
+      start = index + ending.length;
+      if (!(afterReturn && index === 0 && ending === '\n')) yield take();
     }
     add(chunk.subarray(start));
+    if (chunk.length > 0) afterReturn = chunk.at(-1) === 13;
   }
   if (size > 0) yield take();
+}
+
+/** Whether a line opens too many brackets. Parsing it to find out could take fifty times its size in memory. */
+function isTooDeep(text: string): boolean {
+  if (text.length < DEPTH_CHECKED_FROM) return false;
+  let [depth, quoted] = [0, false];
+  for (let at = 0; at < text.length && depth <= MAX_LINE_DEPTH; at++) {
+    const char = text[at];
+    if (char === '\\') at++;
+    else if (char === '"') quoted = !quoted;
+    else if (!quoted && (char === '[' || char === '{')) depth++;
+    else if (!quoted && (char === ']' || char === '}')) depth--;
+  }
+  return depth > MAX_LINE_DEPTH;
 }
 
 /** Streams a JSON Lines file. Blank lines are passed over, and a bad line does not end the stream. */
@@ -80,6 +95,8 @@ export async function* streamJsonLines(path: string): AsyncGenerator<JsonLine> {
     const at = { place: `${file}:${++line}`, line };
     if (text === null) {
       yield { ...at, problem: `is longer than the limit of ${MAX_LINE_BYTES / 2 ** 20} MiB. Split the record.` };
+    } else if (isTooDeep(text)) {
+      yield { ...at, problem: `nests deeper than ${MAX_LINE_DEPTH} levels. Flatten it.` };
     } else if (text.trim() !== '') {
       let read: JsonLine;
       try {
