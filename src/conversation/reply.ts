@@ -10,3 +10,9 @@ export type Reply = {
   readonly status: Status;
   readonly asking?: { readonly fields: readonly AskingField[] };
 };
+
+/** A reply that its receiver may change. The state and the log still hold the original. */
+export function copyReply({ messages, status, asking }: Reply): Reply {
+  const fields = asking?.fields.map((field) => ({ ...field, ...(field.choices && { choices: [...field.choices] }) }));
+  return { messages: messages.map(({ id, text }) => ({ id, text })), status, ...(fields && { asking: { fields } }) };
+}

@@ -64,6 +64,14 @@ function questionOf({ fixing, wait, consents }: Task): string | undefined {
   return wait?.kind === 'write' ? consents.at(-1)?.text : undefined;
 }
 
+const subjects = new WeakMap<Workflow, string>();
+
+function subjectOf(workflow: Workflow): string {
+  const subject = subjects.get(workflow) ?? `${inWords(workflow.name)}. ${workflow.description ?? ''}`.trim();
+  subjects.set(workflow, subject);
+  return subject;
+}
+
 /** What a message that arrives now can be about. It holds nothing that the customer has not said or been shown. */
 export function situationOf(state: State, context: Context, now: number): Situation {
   const request = state.tasks.findLast((each) => each.role === 'request');
@@ -77,7 +85,7 @@ export function situationOf(state: State, context: Context, now: number): Situat
     confirming: !fixing && (wait?.kind === 'confirm' || wait?.kind === 'write'),
     given: givenIn(answers.filter((answer) => answer.field.name !== fixing?.field.name)),
     later: task ? fieldsAhead(context, task).filter(canComeEarly) : [],
-    task: workflow && `${inWords(workflow.name)}. ${workflow.description ?? ''}`.trim(),
+    task: workflow && subjectOf(workflow),
     setting: settingOf(state, now),
     types: context.types,
   };

@@ -50,13 +50,16 @@ function answer(flow: Flow, { type }: Asked): Value {
 /** A step that waits for a person, a tool, a model or a workflow. It may be interrupted with any part of its results. */
 function wait(flow: Flow, step: Step, before: State, pending = false): State | undefined {
   const written = before.written || flow.writes.step(step);
-  const during = forget(flow, { ...before, written }, bindingsOf(step), pending);
+  const entered = written === before.written ? before : { slots: before.slots, written, held: before.held };
+  const during = forget(flow, entered, bindingsOf(step), pending);
   arrive(flow.ending, during);
   failUnless(flow, 'onFailure' in step && step.onFailure !== undefined, during);
   const answered = step.kind === 'ask' && !step.until ? askedOf(step) : [];
   const done = answered.reduce((state, asked) => bind(flow, state, asked.name, answer(flow, asked)), during);
+  const handlers = childrenOf(step);
+  if (handlers.length === 0) return done;
   const { escapes } = flow;
-  const handled = childrenOf(step).map((steps) => block(flow, steps, pending ? { ...during, held: true } : during));
+  const handled = handlers.map((steps) => block(flow, steps, pending ? { ...during, held: true } : during));
   if (pending) flow.escapes = escapes;
   return meet([done, ...handled]);
 }

@@ -5,7 +5,7 @@ import { analyse } from './analyse.ts';
 import { gap } from './blocks.ts';
 import type { Decision } from './decision.ts';
 import { readsIn } from './fields.ts';
-import { startingNames } from './flow.ts';
+import { type Findings, startingNames } from './flow.ts';
 import type { Known } from './known.ts';
 import { prune } from './prune.ts';
 import { bindResults } from './results.ts';
@@ -76,7 +76,11 @@ function toolsOf(steps: readonly Step[], known: Known): string[] {
  * same calls, less the look-ups that have facts, and says the same words. It is pure and calls no model.
  */
 export function personalize(workflow: Workflow, known: Known): Personalized {
-  const findings = analyse(workflow, known);
+  return personalizeBy(analyse(workflow, known), workflow, known);
+}
+
+/** `personalize`, for a caller that has already analysed the workflow on what is known. */
+export function personalizeBy(findings: Findings, workflow: Workflow, known: Known): Personalized {
   const pruned = prune(workflow, findings);
   const remaining = [...pruned.sections.values()].flatMap(stepsOf);
   const reads = readsIn(remaining);

@@ -58,7 +58,7 @@ export interface Meeting {
 
 /** Adds one path to a meeting. Its state stays the same object when the path adds no doubt. */
 export function arrive(meeting: Meeting, next: State | undefined): void {
-  if (!next) return;
+  if (!next || next === meeting.state) return;
   const sum = meeting.state ?? next;
   const slots = joinSlots(sum.slots, next.slots, meeting.last);
   const [written, held] = [sum.written || next.written, sum.held && next.held];

@@ -63,7 +63,7 @@ export function kindOf(value: Value): Kind {
   if (!value.known) return value.kind;
   if (typeof value.value === 'number') return 'number';
   if (typeof value.value === 'boolean') return 'boolean';
-  return JSON.stringify(value.value).includes('⟦') ? 'any' : 'plain';
+  return (typeof value.value === 'string' ? value.value : JSON.stringify(value.value)).includes('⟦') ? 'any' : 'plain';
 }
 
 // Not `sameJson`: the order of an object's keys shows when it is said.

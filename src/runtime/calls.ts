@@ -2,7 +2,7 @@ import { type Call, type CallOutcome, SECRET_LOST } from '../conversation/calls.
 import type { State } from '../conversation/state.ts';
 import { own } from '../json.ts';
 import { performCall } from '../tools/perform.ts';
-import { type Tool, ToolFailure } from '../tools/tool.ts';
+import type { Tool } from '../tools/tool.ts';
 import { readDuration, showDuration } from '../values/duration.ts';
 import { withRuntime } from './extension.ts';
 import type { Runtime } from './runtime.ts';
@@ -20,29 +20,6 @@ export async function refusalByLimit(
   if (await store.spend({ tool, customer, key, now: project.settings.now(), calls, ms })) return undefined;
   const message = `${tool} has reached its limit of ${calls} calls in ${showDuration(ms)}.`;
   return { status: 'failed', code: 'limit', message };
-}
-
-/** The tool, but failing as soon as `stop` is aborted, so that neither its time-out nor a retry outlives that. */
-function stoppable(tool: Tool, stop: AbortSignal): Tool {
-  return {
-    ...tool,
-    execute(input, context) {
-      const failure = () => new ToolFailure('Heddle is closing.');
-      if (stop.aborted) throw failure();
-      const given = new AbortController();
-      const { signal } = context;
-      signal.addEventListener('abort', () => given.abort(signal.reason));
-      return new Promise((resolve, reject) => {
-        const abort = () => {
-          reject(failure());
-          given.abort();
-        };
-        const running = Promise.resolve(tool.execute(input, { ...context, signal: given.signal }));
-        stop.addEventListener('abort', abort, { signal: given.signal });
-        running.then(resolve, reject).finally(() => stop.removeEventListener('abort', abort));
-      });
-    },
-  };
 }
 
 /**
@@ -66,7 +43,7 @@ export async function makeCall(
   if (refusal) return refusal;
   const customerId = state.verified && state.claim !== null ? String(state.claim) : undefined;
   const context = withRuntime({ idempotencyKey: call.key, conversationId: state.id, customerId }, runtime);
-  const outcome = await performCall(stop ? stoppable(tool, stop) : tool, revealed.args, context);
+  const outcome = await performCall(tool, revealed.args, context, stop);
   if (revealed.args === call.args || outcome.status === 'suspended') return outcome;
   // The outcome is worth more than the clean-up, which erasing and retention also do.
   await vault.unshare(state.id, JSON.stringify(call.args))?.catch(() => {});

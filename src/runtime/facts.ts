@@ -1,5 +1,7 @@
 import type { CallOutcome, EarlyFact } from '../conversation/calls.ts';
 import type { JsonObject } from '../json.ts';
+import { analyse } from '../personalize/analyse.ts';
+import type { Findings } from '../personalize/flow.ts';
 import { earlyLookups, factKey } from '../personalize/lookups.ts';
 import type { Known } from '../personalize/personalize.ts';
 import type { Workflow } from '../workflow/tree.ts';
@@ -15,6 +17,8 @@ export interface Fetching {
   find(tool: string, args: JsonObject): Promise<EarlyFact | undefined> | undefined;
   /** Settles when there is nothing more to fetch, with all that is then known. */
   readonly done: Promise<Known>;
+  /** Once it is done: the analysis of the workflow on all that is known, unless it was given up. */
+  findings(): Findings | undefined;
 }
 
 /** How early look-ups are made. No further wave starts once `wanted` is false. */
@@ -29,6 +33,7 @@ export function fetchFacts(workflow: Workflow, given: Known, { call, now, wanted
   const facts: EarlyFact[] = [];
   const failed: string[] = [];
   const started = new Map<string, Promise<EarlyFact | undefined>>();
+  let last: Findings | undefined;
   const known = (): Known => ({ ...given, facts: [...facts], failed: [...failed] });
 
   async function fetch(tool: string, args: JsonObject): Promise<EarlyFact | undefined> {
@@ -43,8 +48,10 @@ export function fetchFacts(workflow: Workflow, given: Known, { call, now, wanted
 
   async function fetchAll(): Promise<Known> {
     const running = new Set<Promise<unknown>>();
-    do {
-      for (const { tool, args } of wanted() ? earlyLookups(workflow, known()) : []) {
+    while (wanted()) {
+      const soFar = known();
+      const findings = analyse(workflow, soFar);
+      for (const { tool, args } of earlyLookups(workflow, soFar, findings)) {
         const key = factKey(tool, args);
         if (started.has(key) || started.size >= MAX_EARLY_LOOKUPS) continue;
         const fetching = fetch(tool, args);
@@ -52,11 +59,14 @@ export function fetchFacts(workflow: Workflow, given: Known, { call, now, wanted
         started.set(key, fetching);
         running.add(ending);
       }
-      if (running.size === 0) break;
+      if (running.size === 0) {
+        last = findings;
+        return soFar;
+      }
       await Promise.race(running);
-    } while (wanted());
+    }
     return known();
   }
 
-  return { facts, find: (tool, args) => started.get(factKey(tool, args)), done: fetchAll() };
+  return { facts, find: (tool, args) => started.get(factKey(tool, args)), done: fetchAll(), findings: () => last };
 }

@@ -3,7 +3,7 @@ import { type CallOutcome, endingKey } from '../conversation/calls.ts';
 import { wakeAt } from '../conversation/deadlines.ts';
 import { type ConversationEvent, fromLog } from '../conversation/events.ts';
 import type { Input } from '../conversation/inputs.ts';
-import type { Reply } from '../conversation/reply.ts';
+import { copyReply, type Reply } from '../conversation/reply.ts';
 import { type CustomerId, initialState, type State } from '../conversation/state.ts';
 import { HeddleError, messageOf } from '../errors.ts';
 import { isObject } from '../json.ts';
@@ -120,7 +120,7 @@ function conversationOf(runtime: Runtime, id: string): Conversation {
   return {
     id,
     send: (text, options) => runtime.intake.send(id, text, options?.id),
-    latest: async () => (await currentState(runtime, id)).latest,
+    latest: async () => copyReply((await currentState(runtime, id)).latest),
     events: async (options) => [...fromLog(await runtime.store.events(id, options))],
     // Only `step` writes to a conversation's stream.
     subscribe: (options) => follow(runtime, id, options) as AsyncIterableIterator<ConversationEvent>,

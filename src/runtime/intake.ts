@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { activeTask, workflowOf } from '../conversation/draft.ts';
 import type { Input } from '../conversation/inputs.ts';
 import { readMessage } from '../conversation/reading/message.ts';
-import type { Reply } from '../conversation/reply.ts';
+import { copyReply, type Reply } from '../conversation/reply.ts';
 import { asksForCode, expectsCode, situationOf } from '../conversation/situation.ts';
 import type { State } from '../conversation/state.ts';
 import { HeddleError } from '../errors.ts';
@@ -48,10 +48,8 @@ export function checkText(text: unknown, what: string): asserts text is string {
 
 function hasBareDigits(text: string): boolean {
   const handle = () => '⟦code:0:x⟧';
-  return (
-    text.length > 2 &&
-    maskSecrets(text, { expectingCode: true, handle }) !== maskSecrets(text, { expectingCode: false, handle })
-  );
+  const most = text.length > 2 ? maskSecrets(text, { expectingCode: true, handle }) : text;
+  return most !== text && most !== maskSecrets(text, { expectingCode: false, handle });
 }
 
 /** Whether a code may be asked for before a message is heard that has to wait for a write. */
@@ -161,8 +159,7 @@ export function createIntake(runtime: () => Runtime): Intake {
       return await new Promise<Reply>((resolve, reject) => {
         answer = (reply) => {
           settled = true;
-          // The caller may change its reply, and the state still holds this one.
-          resolve({ ...reply, messages: reply.messages.map((message) => ({ ...message })) });
+          resolve(copyReply(reply));
         };
         listeners.add(answer);
         arrival

@@ -9,7 +9,7 @@ import type { InputOf, Personalization } from '../conversation/inputs.ts';
 import type { CustomerId, State, Task, View } from '../conversation/state.ts';
 import type { ModelUsage } from '../conversation/usage.ts';
 import { messageOf } from '../errors.ts';
-import { type Known, personalize } from '../personalize/personalize.ts';
+import { type Known, personalize, personalizeBy } from '../personalize/personalize.ts';
 import { parseExpression } from '../workflow/expression.ts';
 import { printWorkflow } from '../workflow/print.ts';
 import type { Workflow } from '../workflow/tree.ts';
@@ -28,7 +28,7 @@ interface Work {
   readonly fetching: Fetching;
   readonly usage: ModelUsage[];
   /** Aborted once a model's work on a prose workflow could no longer be used. */
-  readonly late: AbortController;
+  readonly late: AbortController | undefined;
   result?: Result;
   /** The conversation may be given the result as soon as there is one. */
   trusted: boolean;
@@ -71,21 +71,23 @@ export function createLookAhead(runtime: () => Runtime): LookAhead {
   async function shorten(workflow: Workflow, { facts = [] }: Known, work: Work): Promise<View | undefined> {
     const { context, project, closing } = runtime();
     const model = project.models.for('personalize');
-    if (!model || facts.length === 0 || work.late.signal.aborted) return undefined;
-    const stop = () => work.late.abort();
+    const { late } = work;
+    if (!model || facts.length === 0 || !late || late.signal.aborted) return undefined;
+    const stop = () => late.abort();
     closing.addEventListener('abort', stop);
     const { doubt, ...view } = await personalizeProse(model, bodyOf(workflow), facts, context.tools, {
-      signal: work.late.signal,
+      signal: late.signal,
       onUsage: (usage) => work.usage.push(usage),
     }).finally(() => closing.removeEventListener('abort', stop));
     if (doubt === undefined) return view;
-    if (!work.late.signal.aborted)
+    if (!late.signal.aborted)
       project.settings.warn(`${workflow.name} is used whole, and not as the model shortened it: ${doubt}`);
     return undefined;
   }
 
   async function finish(whole: Workflow, known: Known, work: Work): Promise<Omit<Result, 'startedAt' | 'ms'>> {
-    const { workflow, tools, decisions } = personalize(whole, known);
+    const findings = whole.prose ? undefined : work.fetching.findings();
+    const { workflow, tools, decisions } = findings ? personalizeBy(findings, whole, known) : personalize(whole, known);
     if (whole.prose) {
       const view = await shorten(whole, known, work);
       return { decisions, tools: view?.tools ?? tools, view };
@@ -115,7 +117,8 @@ export function createLookAhead(runtime: () => Runtime): LookAhead {
       now,
       wanted: () => !dropped(),
     });
-    const work: Work = { key, fetching, usage: [], late: new AbortController(), trusted: false };
+    const late = workflow.prose ? new AbortController() : undefined;
+    const work: Work = { key, fetching, usage: [], late, trusted: false };
     works.set(state.id, work);
     dropped = () => works.get(state.id) !== work;
     fetching.done
@@ -129,7 +132,7 @@ export function createLookAhead(runtime: () => Runtime): LookAhead {
   }
 
   function forget(conversation: string): void {
-    works.get(conversation)?.late.abort();
+    works.get(conversation)?.late?.abort();
     works.delete(conversation);
   }
 
@@ -144,8 +147,8 @@ export function createLookAhead(runtime: () => Runtime): LookAhead {
     const key = `${task.id} ${state.writes} ${claim}`;
     const before = works.get(state.id);
     const work = before?.key === key ? before : begin(state, task, claim, key);
-    if (before !== work) before?.late.abort();
-    if (task.frames[0]?.open) work.late.abort();
+    if (before !== work) before?.late?.abort();
+    if (task.frames[0]?.open) work.late?.abort();
     work.trusted = isTrusted(state, context);
     return { task: task.id, claim, work };
   }

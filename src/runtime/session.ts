@@ -15,6 +15,16 @@ export interface Worker {
 /** Pauses between attempts to commit a write's result while the database is away. */
 const RETRY_MS = [100, 250, 500, 1000, 2000, 3000, 4000, 5000, 5000];
 
+/** One part of all changes, in order. Nearly all are empty, and `flatMap` is slow on those. */
+function gather<State, Item>(
+  changes: readonly Change<State>[],
+  part: (change: Change<State>) => readonly Item[] | undefined,
+): Item[] {
+  const all: Item[] = [];
+  for (const change of changes) for (const item of part(change) ?? []) all.push(item);
+  return all;
+}
+
 /** The work of one worker on one stream, from taking its lease to giving it up. */
 export class Session<State, Input> {
   readonly #worker: Worker;
@@ -109,7 +119,7 @@ export class Session<State, Input> {
     const { lease, now, saved } = this.#worker;
     const changes = this.#changes;
     const { customer, status, workflow, title, sequence, wakeAt } = this.#machine.describe(this.#state);
-    const events = changes.flatMap((change) => change.events);
+    const events = gather(changes, (change) => change.events);
     const { id, kind, parent, createdAt, revision, updatedAt } = this.#snapshot;
     const commit: Commit = {
       snapshot: {
@@ -132,11 +142,11 @@ export class Session<State, Input> {
       unlessUnread,
       wakeAt,
       lease: release ? undefined : lease,
-      replies: changes.flatMap((change) => change.replies ?? []),
-      opened: changes.flatMap((change) => change.opened ?? []),
-      ended: changes.flatMap((change) => change.ended ?? []),
-      sends: changes.flatMap((change) => change.sends ?? []),
-      counts: changes.flatMap((change) => change.counts ?? []),
+      replies: gather(changes, (change) => change.replies),
+      opened: gather(changes, (change) => change.opened),
+      ended: gather(changes, (change) => change.ended),
+      sends: gather(changes, (change) => change.sends),
+      counts: gather(changes, (change) => change.counts),
     };
     const result = await this.#save(commit);
     if (result.status !== 'saved') return result;

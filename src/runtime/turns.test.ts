@@ -48,6 +48,18 @@ describeEachStore('turns', (newStore) => {
     expect(argsOf('send_money')).toHaveLength(1);
   });
 
+  it('gives replies that a caller can change without changing the conversation', async () => {
+    const { start } = await bank({ store: await newStore() });
+    const chat = await start('transfer');
+    const first = await chat.latest();
+    first.asking.fields[0].choices.length = 0;
+    first.messages[0].text = 'changed';
+    expect(await chat.latest()).toMatchObject({
+      messages: [{ text: expect.stringContaining('Who should get') }],
+      asking: { fields: [{ choices: ['Dana', 'Omar'] }] },
+    });
+  });
+
   it('takes messages that come together in order, and asks nothing twice', async () => {
     const { start } = await opened();
     const chat = await start('transfer');

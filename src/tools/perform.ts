@@ -4,7 +4,7 @@ import { isObject, type JsonObject, mapStrings } from '../json.ts';
 import { type Duration, readDuration, showDuration } from '../values/duration.ts';
 import { resultAsJson } from './result.ts';
 import { type Checked, validatorOf } from './schema.ts';
-import { isToolFailure, type Suspension, type Tool, type ToolContext } from './tool.ts';
+import { isToolFailure, type Suspension, type Tool, type ToolContext, ToolFailure } from './tool.ts';
 
 /** The time allowed for each attempt, unless the tool sets its own. */
 export const DEFAULT_TIMEOUT_MS = 30_000;
@@ -69,20 +69,39 @@ function finish(tool: Tool, result: unknown): CallOutcome {
   }
 }
 
-function withinTime(work: PromiseLike<unknown>, tool: Tool, abort: (reason: Error) => void): Promise<unknown> {
+const closing = () => new ToolFailure('Heddle is closing.');
+
+function withinTime(
+  work: PromiseLike<unknown>,
+  tool: Tool,
+  abort: (reason: Error) => void,
+  stop?: AbortSignal,
+): Promise<unknown> {
   const ms = Math.min(readDuration(tool.timeout ?? DEFAULT_TIMEOUT_MS) ?? DEFAULT_TIMEOUT_MS, MAX_TIMER_MS);
   let timer: NodeJS.Timeout;
+  let onStop: () => void;
   return new Promise((resolve, reject) => {
-    timer = setTimeout(() => {
-      const reason = Object.assign(new Error(`The call timed out after ${showDuration(ms)}.`), { code: 'timeout' });
+    const giveUp = (reason: Error) => {
       reject(reason);
       abort(reason);
-    }, ms);
+    };
+    const late = () => Object.assign(new Error(`The call timed out after ${showDuration(ms)}.`), { code: 'timeout' });
+    timer = setTimeout(() => giveUp(late()), ms);
+    onStop = () => giveUp(closing());
+    stop?.addEventListener('abort', onStop);
     work.then(resolve, reject);
-  }).finally(() => clearTimeout(timer));
+  }).finally(() => {
+    clearTimeout(timer);
+    stop?.removeEventListener('abort', onStop);
+  });
 }
 
-async function attempt(tool: Tool, args: JsonObject, context: CallContext): Promise<CallOutcome | Broken> {
+async function attempt(
+  tool: Tool,
+  args: JsonObject,
+  context: CallContext,
+  stop?: AbortSignal,
+): Promise<CallOutcome | Broken> {
   let input: Checked;
   try {
     const copy = mapStrings(args, (text) => text);
@@ -98,6 +117,7 @@ async function attempt(tool: Tool, args: JsonObject, context: CallContext): Prom
   // Making a signal costs more than the rest of a call, and most tools never ask for it.
   const controller = new AbortController();
   try {
+    if (stop?.aborted) throw closing();
     // The schema has just vouched for the input, whose type only the tool knows.
     const returned = tool.execute(input.value as never, {
       ...context,
@@ -107,7 +127,7 @@ async function attempt(tool: Tool, args: JsonObject, context: CallContext): Prom
       },
     });
     const abort = (reason: Error) => controller.abort(reason);
-    return finish(tool, isThenable(returned) ? await withinTime(returned, tool, abort) : returned);
+    return finish(tool, isThenable(returned) ? await withinTime(returned, tool, abort, stop) : returned);
   } catch (error) {
     return { status: isToolFailure(error) ? 'failed' : 'broken', ...describe(error) };
   }
@@ -115,13 +135,19 @@ async function attempt(tool: Tool, args: JsonObject, context: CallContext): Prom
 
 /**
  * Calls a tool, and never rejects. Reads and idempotent writes are tried once more after anything but a `ToolFailure`.
- * A write that may have happened is `unknown`, never `failed`.
+ * A write that may have happened is `unknown`, never `failed`. `stop` gives up a read at once, so that neither its
+ * time-out nor a retry outlives that.
  */
-export async function performCall(tool: Tool, args: JsonObject, context: CallContext): Promise<CallOutcome> {
-  const first = await attempt(tool, args, context);
+export async function performCall(
+  tool: Tool,
+  args: JsonObject,
+  context: CallContext,
+  stop?: AbortSignal,
+): Promise<CallOutcome> {
+  const first = await attempt(tool, args, context, stop);
   if (first.status !== 'broken') return first;
   if (isWrite(tool) && tool.idempotent !== true) return { status: 'unknown', message: first.message };
-  const second = await attempt(tool, args, context);
+  const second = await attempt(tool, args, context, stop);
   if (second.status !== 'broken' && second.status !== 'failed') return second;
   if (!isWrite(tool)) return { ...second, status: 'failed' };
   // That the second attempt changed nothing says nothing of the first.

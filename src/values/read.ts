@@ -14,12 +14,14 @@ import { readStance } from './stance.ts';
 import { readText, textKindOf } from './text.ts';
 import { vocabularyOf } from './words/vocabulary.ts';
 
+const TEN_DIGITS = /^(?:\d{3}[ .-]?|\(\d{3}\) ?)\d{3}[ .-]?\d{4}$/;
+
 /** A yes or a no with at most a "please" or "thanks". */
 export function readBareStance(text: string): boolean | undefined {
   return /^(?:yes|no)(?:,? (?:please|thanks|thank you))?[.!]?$/i.test(text) ? /^y/i.test(text) : undefined;
 }
 
-/** The commonest answers, which need no search: "yes", "50", a phone number, an ISO date, a handle or a whole label. */
+/** The commonest answers, which need no search: "yes", "50", a phone number, a currency, an ISO date, a handle or a whole label. */
 export function readBare(text: string, field: Field, setting: Setting, types: ValueTypes): Json | undefined {
   if (field.partial !== undefined || own(types, field.type)) return undefined;
   switch (field.type) {
@@ -30,7 +32,11 @@ export function readBare(text: string, field: Field, setting: Setting, types: Va
     case 'integer':
       return /^\d{1,12}$/.test(text) ? Number(text) : undefined;
     case 'phone':
-      return /^\d{10}$/.test(text) ? readPhone(text, false, setting.locale) : undefined;
+      return TEN_DIGITS.test(text) ? readPhone(text.replace(/\D/g, ''), false, setting.locale) : undefined;
+    case 'currency': {
+      const named = vocabularyOf(setting.locale).tables.currencies.get(text.toLowerCase());
+      return named !== undefined && /^[A-Z]{3}$/.test(named) ? named : undefined;
+    }
     case 'date':
       return readIsoDate(text) === undefined ? undefined : text;
     case 'code':

@@ -23,9 +23,14 @@ export function parseExpression(source: string, at: Place): Expression {
   return { source, node: parseNode(source), at };
 }
 
+const read = new WeakMap<Node, readonly (readonly string[])[]>();
+
 /** Each read of a variable, with the fields read from it: `a.b.c + size(d)` gives `[[a, b, c], [d]]`. */
 export function pathsOf(expression: Expression): readonly (readonly string[])[] {
+  const known = read.get(expression.node);
+  if (known) return known;
   const paths: string[][] = [];
+  read.set(expression.node, paths);
   const visit = (node: Node) => {
     const path = pathOf(node.kind === 'has' ? { ...node, kind: 'field' } : node);
     if (path) paths.push(path);

@@ -3,7 +3,7 @@ import type { InboxItem } from '../../conversation/request.ts';
 import { jsonOf } from '../columns.ts';
 import type { NewInput, Snapshot } from '../store.ts';
 
-/** A stream. Its state and events are kept as they were committed, since a machine never changes those; readers get copies. */
+/** A stream. Its state and events are kept as they were committed, since a machine never changes those. */
 export interface Stream {
   readonly position: number;
   snapshot: Snapshot;

@@ -86,7 +86,7 @@ export function openMemory(): Store {
     queued: (id) => access(({ streams }) => queued(streams.get(id))),
     due: (kinds, now, limit) => access((all) => due(all, kinds, now, limit)),
 
-    snapshot: (id) => access(({ streams }) => copyOf(streams.get(id)?.snapshot) ?? undefined),
+    snapshot: (id) => access(({ streams }) => streams.get(id)?.snapshot),
     reply: (id, key) =>
       access(({ streams }) => {
         const text = streams.get(id)?.replies.get(key);
