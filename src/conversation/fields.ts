@@ -1,6 +1,8 @@
 import { isList, type Json, own, sameJson } from '../json.ts';
+import { isBirthday } from '../values/cues.ts';
 import type { Choice, Doubt, Field } from '../values/field.ts';
 import { labelOf, showValue } from '../values/show.ts';
+import { vocabularyOf } from '../values/words/vocabulary.ts';
 import { evaluate, holds, render, type Scope } from '../workflow/evaluate.ts';
 import type { Asked, AskedType } from '../workflow/tree.ts';
 import { type Draft, inWords, phrase } from './draft.ts';
@@ -69,7 +71,8 @@ export function questionFor(draft: Draft, field: Field): string {
 /** How to answer a field, for a customer whose answer could not be read. */
 export function hintFor(draft: Draft, field: Field): string | undefined {
   const custom = own(draft.context.types, field.type);
-  const name = `hint.${field.type}`;
+  const born = field.type === 'date' && isBirthday(field, vocabularyOf(draft.state.locale));
+  const name = born ? 'hint.birthday' : `hint.${field.type}`;
   return custom ? custom.hint : isPhrase(name) ? phrase(draft, name) : undefined;
 }
 

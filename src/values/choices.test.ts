@@ -24,6 +24,13 @@ describe('choices', () => {
     ['4', undefined],
     ['the green blender', undefined],
     ['yes', undefined],
+    ['a17', blue],
+    ['the new one', undefined],
+    ['that one', undefined],
+    ['number one', blue],
+    ['the most recent', toaster],
+    ['my oldest order', blue],
+    ['the cheapest', undefined],
     ['the second to last', { doubt: [red, toaster] }],
   ]);
   table({ ...field, type: 'some of' }, us, [
@@ -58,6 +65,22 @@ describe('choices', () => {
     ['9am', '09:00'],
     ['2 pm', undefined],
   ]);
+  const flights = listed('9:40, $210', '14:05, $95', '18:30, $95', '07:15, $300');
+  table(flights, us, [
+    ['the cheapest', { doubt: ['14:05, $95', '18:30, $95'] }],
+    ['the most expensive one', '07:15, $300'],
+    ['the earliest', '07:15, $300'],
+    ['latest please', '18:30, $95'],
+    ['the second cheapest', undefined],
+    ['the cheaper one', undefined],
+    ['at the latest', undefined],
+  ]);
+  table(listed('Bus, $20', 'Train, $45'), us, [
+    ['the cheaper one', 'Bus, $20'],
+    ['a cheaper one', undefined],
+  ]);
+  table(listed('Bus, $20', 'Train'), us, [['the cheapest', undefined]]);
+  table({ ...field, choices: field.choices.toReversed() }, us, [['my last order', { doubt: [toaster, blue] }]]);
   table(listed('savings'), us, [['yes please', 'savings']]);
 
   it('counts positions among the options of a tie', () => {

@@ -1,4 +1,5 @@
 import { isList, isObject, type Json, own, sameJson } from '../json.ts';
+import { extremeAt, extremesOf } from './extremes.ts';
 import type { Choice, Field, Reading } from './field.ts';
 import { isEmbedded, type Numeral } from './numbers.ts';
 import {
@@ -21,6 +22,8 @@ import { stem, tokenize } from './tokens.ts';
 /** Longer texts in an element are descriptions, and not something to pick it by. */
 const MAX_LEAF_LENGTH = 120;
 const MAX_DEPTH = 3;
+/** How far before "one" its article may stand. */
+const MAX_DESCRIPTION = 4;
 
 /** The options that an earlier doubt left open. */
 export function optionsOf(partial: Json | undefined): Choice[] {
@@ -91,6 +94,14 @@ function wholeAt(scan: Scan, entries: readonly Entry[], from: number): (Match & 
   };
 }
 
+/** Whether "one" stands for a thing, as in "the free one", and is no number. */
+function standsIn(scan: Scan, at: number): boolean {
+  if (!isIn(scan, at, 'standIn') || isIn(scan, at - 1, 'option')) return false;
+  let lead = at;
+  while (lead > at - MAX_DESCRIPTION && joined(scan, lead) && !isIn(scan, lead, 'determiner')) lead--;
+  return lead < at && isIn(scan, lead, 'determiner');
+}
+
 function byPosition(
   scan: Scan,
   listed: readonly Entry[],
@@ -103,7 +114,7 @@ function byPosition(
       ? listed[numeral.value - 1]
       : undefined;
   const to = numeral?.to ?? from + 1;
-  if (!entry || isEmbedded(scan, { from, to })) return undefined;
+  if (!entry || isEmbedded(scan, { from, to }) || standsIn(scan, from)) return undefined;
   // "2 tickets" is a count, and "last week" is no position.
   const counts =
     joined(scan, to) &&
@@ -181,7 +192,9 @@ export function findChoices(scan: Scan, field: Field, { numerals, typed, valuesI
   const narrowed = optionsOf(field.partial);
   const entries = (field.choices ?? narrowed).map((choice): Entry => {
     const texts = [choice.label, ...(field.choices ? leavesOf(choice.value) : [])];
-    return { choice, texts, names: texts.map((text) => tokenize(text).map((token) => token.word)) };
+    // "A-22" is also typed "a22".
+    const compact = texts.flatMap((text) => (/^[a-z]+[- ]\d+$/i.test(text) ? text.replace(/[- ]/, '') : []));
+    return { choice, texts, names: [...texts, ...compact].map((text) => tokenize(text).map((token) => token.word)) };
   });
   const open = entries.filter((entry) => narrowed.some((option) => sameJson(option.value, entry.choice.value)));
   const listed = open.length > 0 ? open : entries;
@@ -208,12 +221,17 @@ export function findChoices(scan: Scan, field: Field, { numerals, typed, valuesI
         ? []
         : listed.filter((entry) => numeral?.to === from + 1 && entry.names[0]?.includes(wordAt(scan, from)));
       const dated = numeral?.ordinal && /^\d/.test(wordAt(scan, from)) ? (value?.entries ?? []) : [];
+      // "My last order" may be the newest, wherever it stands in the list.
+      const timed = isIn(scan, from - 1, 'possessive') && (!numeral || numeral.value === 1);
+      const inTime = timed ? extremesOf(listed, 'time', !numeral, valuesIn) : [];
       match = {
         ...position,
-        entries: entries.filter((entry) => [...position.entries, ...shown, ...dated].includes(entry)),
+        entries: entries.filter((entry) => [...position.entries, ...shown, ...dated, ...inTime].includes(entry)),
       };
     }
     match ??= whole && whole.to >= (value?.to ?? 0) ? whole : (value ?? byWord(scan, entries, from));
+    const extreme = !match && offered && field.choices ? extremeAt(scan, listed, from, valuesIn) : undefined;
+    match ??= extreme && { ...extreme, sure: true };
     if (!match) continue;
     const to = match.to + (isIn(scan, match.to, 'standIn') && joined(scan, match.to) ? 1 : 0);
     const last = matches.at(-1);

@@ -76,3 +76,8 @@ export function asksAboutPast(question: string | undefined, words: Vocabulary): 
   const asked = askingSentence(question);
   return !mentionsAny(asked, 'intent', words) && wordsOf(asked).some((word) => words.tags.get(word) === 'past');
 }
+
+/** Whether a date field is for a date of birth, which needs its year. */
+export function isBirthday({ name, question = '' }: Field, words: Vocabulary): boolean {
+  return mentionsAny(`${name} ${question}`, 'birth', words);
+}

@@ -4,7 +4,7 @@ import { readIsoDate } from './calendar.ts';
 import { findChoices, optionsOf, valuesOf } from './choices.ts';
 import { findCodes, findEmails, findPhones } from './contact.ts';
 import { findCounts } from './counts.ts';
-import { asksAboutPast, mentionsAny, type Topic } from './cues.ts';
+import { asksAboutPast, isBirthday, mentionsAny, type Topic } from './cues.ts';
 import { findDates, type Outlook } from './dates.ts';
 import type { Field, Reading, Setting, ValueTypes } from './field.ts';
 import { findAmounts, findCurrencies, findCurrencyWords } from './money.ts';
@@ -66,7 +66,7 @@ function valuesIn(text: string, setting: Setting): Json[] {
 
 function outlookOf(scan: Scan, field: Field, search: Search): Outlook {
   const question = field.question ?? search.question;
-  if (mentionsAny(`${field.name} ${field.question ?? ''}`, 'birth', scan.words)) return { direction: 'birth' };
+  if (isBirthday(field, scan.words)) return { direction: 'birth' };
   if (asksAboutPast(question, scan.words)) return { direction: 'past' };
   const start = search.others.findLast(
     (other) => other !== field && other.type === 'date' && typeof other.value === 'string',
@@ -157,11 +157,22 @@ function gather(scan: Scan, entries: readonly Entry[], mentions: (Span & { candi
   }
 }
 
+/** In "tonight at 8" and "8 this evening", the words that settle the hour also give the day, which keeps them. */
+function besideDates({ times, dates }: Typed): Found[] {
+  return times.map((time) => {
+    const inside = dates.filter(({ sure, from, to }) => sure && to - from < time.to - time.from);
+    const from = inside.find((date) => date.from === time.from)?.to ?? time.from;
+    return { ...time, from, to: inside.find((date) => date.to === time.to)?.from ?? time.to };
+  });
+}
+
 /** Every value in a message, in order and without overlaps, with the fields that each could be for. */
 export function findMentions(scan: Scan, search: Search): Mention[] {
   const fields = [...search.asking, ...search.others];
   if (scan.tokens.length > MAX_SEARCHED_TOKENS) return [];
-  const typed = typedIn(scan, { direction: 'future' });
+  const found = typedIn(scan, { direction: 'future' });
+  const dated = ['date', 'time'].every((type) => search.asking.some((field) => field.type === type));
+  const typed = dated ? { ...found, times: besideDates(found) } : found;
   const values = [...typed.amounts, ...typed.dates, ...typed.times];
   const clues = {
     numerals: typed.numerals,

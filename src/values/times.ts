@@ -76,6 +76,9 @@ function rulesOf(scan: Scan): Rule<Times>[] {
       const range = count.symbol === 'n' && count.to === to?.from && count.value < hour.value && hour.value <= 12;
       return [...(range ? [clockOf(scan, count)] : []), clockOf(scan, hour, -count.value)];
     }),
+    rule('Qn', ([half, hour]) =>
+      half?.value === 30 && half.to === hour?.from ? [clockOf(scan, hour, 30)] : undefined,
+    ),
     rule('n[yl][nQ]m?', ([hour, link, count]) => [
       clockOf(scan, hour, (link?.symbol === 'l' ? -1 : 1) * (count?.value ?? 0)),
     ]),

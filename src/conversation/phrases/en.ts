@@ -69,6 +69,7 @@ export const en = {
   'hint.money': 'Please give just the amount, such as 50.',
   'hint.currency': 'Please name a currency, such as euros or EUR.',
   'hint.date': 'Please give the day and month, such as 14 March.',
+  'hint.birthday': 'Please give the day, month and year, such as 14 March 1985.',
   'hint.time': 'Please give a time, such as 2:30 pm.',
   'hint.phone': 'Please give the full phone number.',
   'hint.email': 'Please give an address such as name@example.com.',

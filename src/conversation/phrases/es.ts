@@ -70,6 +70,7 @@ export const es: typeof en = {
   'hint.money': 'Indique solo el importe, por ejemplo 50.',
   'hint.currency': 'Indique una moneda, por ejemplo euros o EUR.',
   'hint.date': 'Indique el día y el mes, por ejemplo 14 de marzo.',
+  'hint.birthday': 'Indique el día, el mes y el año, por ejemplo 14 de marzo de 1985.',
   'hint.time': 'Indique una hora, por ejemplo 14:30.',
   'hint.phone': 'Indique el número de teléfono completo, por favor.',
   'hint.email': 'Indique una dirección como nombre@ejemplo.com.',

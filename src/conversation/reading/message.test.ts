@@ -340,3 +340,24 @@ describe('in Spanish', () => {
     '50 euros si llega hoy',
   ]);
 });
+
+describe('at a question for a day, a time and a number of guests', () => {
+  const asking = [field('day', 'date'), field('time', 'time'), field('guests', 'integer')];
+  hears(
+    { ...idle, task: 'Book a table', asking },
+    {
+      'tonight at 8': 'day=2027-02-09, time=20:00',
+      'a table for 3': 'guests=3',
+      "we're 5": 'guests=5',
+      'half seven in the evening': 'time=19:30',
+    },
+  );
+  hears({ ...idle, task: 'Book a table', asking: asking.slice(1) }, { 'for 7': 'doubt time' });
+});
+
+describe('at an offer of a thing, after an amount', () => {
+  hears(
+    { ...transfer, question: 'Would you like a receipt?', asking: [field('receipt', 'yes/no')], given },
+    { "no, I've got one": 'receipt=false', 'yes I need one': 'receipt=true' },
+  );
+});

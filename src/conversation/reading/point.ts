@@ -2,6 +2,7 @@ import { cuesOf } from '../../values/cues.ts';
 import type { Candidate, Mention } from '../../values/mentions.ts';
 import { hasTag, indexesOf, isIn, joined, type Scan, type Span, startsSentence, wordAt } from '../../values/scan.ts';
 import { stem, wordsOf } from '../../values/tokens.ts';
+import { patternOf } from '../../values/words/vocabulary.ts';
 import type { Situation } from '../commands.ts';
 
 /** A value whose fields have been narrowed by the words around it. */
@@ -59,6 +60,16 @@ function ownerOf(scan: Scan, { from, to }: Span): number | undefined {
   return owner !== undefined && hasTag(scan, owner, 'request') ? owner : undefined;
 }
 
+const headCount = patternOf((patterns) => `\\b${patterns.headCount} +$`);
+
+/** Whether a bare number is a count and no hour, as in "a table for 3" and "we are 5", unless the time is the very question. */
+function countsHeads(scan: Scan, { from, candidates }: Mention, { asking }: Situation): boolean {
+  const counted = candidates.some(({ field }) => field.type === 'integer' && asking.includes(field));
+  return (
+    counted && asking[0]?.type !== 'time' && headCount(scan.words).test(scan.folded.slice(0, scan.tokens[from]?.start))
+  );
+}
+
 /** Narrows a value's fields by the words around it, the nearest first. `bounds` ends at the neighbouring values. */
 export function point(scan: Scan, mention: Mention, bounds: Span, situation: Situation): Pointed {
   const has = ({ field }: Candidate, word: string) => cuesOf(field, scan.words).cues.has(stem(word));
@@ -76,9 +87,19 @@ export function point(scan: Scan, mention: Mention, bounds: Span, situation: Sit
   // "From Dana" is not the recipient, and "to Paris" is not the origin.
   const opposite = isIn(scan, preposition, 'away') ? 'to' : isIn(scan, preposition, 'toward') ? 'from' : '';
   const numbered = joined(scan, mention.from) && isIn(scan, mention.from - 1, 'numbered');
+  const heads = countsHeads(scan, mention, situation);
+  // In "no, I've got one" and "I'd love one", that is the thing on offer.
+  const thing =
+    situation.asking[0]?.type === 'yes/no' &&
+    isIn(scan, mention.from, 'standIn') &&
+    joined(scan, mention.from) &&
+    !joined(scan, mention.to) &&
+    hasTag(scan, mention.from - 1, 'filler', 'past');
   let candidates = mention.candidates.filter(
     (each) =>
       fitsNoun(scan, nouns, each, situation.question) &&
+      !(heads && each.field.type === 'time' && !each.sure) &&
+      !(thing && !isAsked(each) && !each.sure) &&
       !(numbered && each.field.type === 'money' && !each.sure) &&
       (owner === undefined || isAsked(each) || has(each, wordAt(scan, owner))) &&
       (!has(each, opposite) || has(each, wordAt(scan, preposition))),

@@ -49,7 +49,7 @@ export const english: Language = {
     cancel: 'cancel',
     quit: `stop abort quit exit never_mind nevermind nvm forget_it forget_about_it forget_that forget_this call_it_off
       start_over give_up drop_it`,
-    none: 'none neither none_of neither_of neither_one nothing not_any n/a',
+    none: 'none neither none_of neither_of neither_one nothing not_any n/a not_listed not_in_the_list not_on_the_list',
     all: 'all both everything all_of every_one',
     greeting: `hi hello hey hiya howdy greetings good_morning good_afternoon good_evening good_day how_are_you
       how_are_you_doing how's_it_going`,
@@ -184,6 +184,7 @@ export const english: Language = {
       'phone|mobile|cell|number|zip|postal|order|account|amount|card|send|pay|transfer|call|flight|booking|id|ending|since',
     phone:
       '(?:tele|cell)?phone|mobile|cell|(?:my|wrong|right|correct|new|other) number|(?:send|text) (?:it |the code )?to',
+    headCount: `for|we(?:'?re| are|'ll be| will be)`,
     retyped: 'to|or|no|not|sorry|oops|i mean|actually|and',
     beforeValue: 'on|at|to|for|from|in|the|my',
     reach: `(?:talk|speak|chat|talking|speaking) (?:to|with)|(?:connect|transfer|put|pass|get|give|switch) me(?: through| over)?(?: to| with)?|escalate(?: this| it)? to|(?:want|need|like|prefer|get|have)(?= (?:an? |some )?(?:real|live|actual|human|agent|rep|operator|manager|supervisor))`,
@@ -226,6 +227,9 @@ export const english: Language = {
       evening|in_the_evening|this_evening=P13 night|at_night|in_the_night|tonight=P24 noon|midday=N12 midnight=N0
       o'clock|oclock|o_clock|sharp=K h|hrs=H quarter|a_quarter=Q15 half=Q30 past|after=p to|till|til|before=t
       minutes|minute|mins=m hour|hours=u in=i ago=g a|an=a1 at|around=@ oh=z from|between=F`,
+    extremes: `cheapest|least_expensive|lowest_price|lowest_priced|lowest_fare=price,low cheaper|less_expensive=price,low,two
+      most_expensive|priciest|dearest=price,high more_expensive=price,high,two earliest|soonest|oldest=time,low
+      earlier|older=time,low,two latest|most_recent|newest=time,high later|newer|more_recent=time,high,two`,
     addressLabels: `street|street_address|street_name|address_line|address_line_1=street city|town=city
       state|province|region|county|state_code=state zip|zip_code|zipcode|postal_code|postcode|post_code=zip_code
       country|country_code=country`,
@@ -238,7 +242,7 @@ export const english: Language = {
       end|to|until|checkout=to,until,till,til,through,end,checkout,leave,leaving
       passengers|people|guests|travelers|travellers|tickets|seats|party=passenger,people,person,guest,traveler,traveller,ticket,seat,group,party,pax,us,adult
       kids|children=kid,child,children,boy,girl,son,daughter,little adults=adult,grown
-      address=street,city,state,zip,postcode,country age=year,old amount=sum,much date=day phone=mobile,cell,telephone,number email=mail zip=postcode,postal,zipcode`,
+      address=street,city,state,zip,postcode,country age=year,old dob|birth|birthday|birthdate=born,birth,birthday,dob amount=sum,much date=day phone=mobile,cell,telephone,number email=mail zip=postcode,postal,zipcode`,
   },
   synonyms: `update|change|correction|modify|amend cancel|cancellation|retract book|booking|reserve|reservation
     flight|plane|ticket|booking|trip send|transfer|payment pay|payment|bill|charges|fees|dues|settle

@@ -159,6 +159,7 @@ export const PATTERNS = [
   'refersBack',
   'otherNumber',
   'phone',
+  'headCount',
   'retyped',
 ] as const;
 
@@ -185,6 +186,8 @@ export interface Language {
     readonly dates: string;
     /** A symbol of the grammar in times.ts, then its number. */
     readonly times: string;
+    /** `price` or `time`, `low` or `high`, and `two` for a word that compares only two, joined by commas. */
+    readonly extremes: string;
     readonly addressLabels: string;
     /** For a word in a field's name, the other words that point to that field, joined by commas. */
     readonly cues: string;

@@ -136,6 +136,7 @@ export const spanish: Language = {
     refersBack: 'es|aqui esta',
     otherNumber: 'telefono|movil|numero|pedido|cuenta|tarjeta|enviar|pagar|vuelo|desde',
     phone: 'telefono|movil|celular|mi numero',
+    headCount: 'para|somos|seremos',
     retyped: 'a|o|digo|perdon|y',
     beforeValue: 'a|al|el|la|las',
     reach: `(?:hablar|comunicarme|contactar) con|(?:pasame|paseme|pasarme|ponme|pongame|comunicame|comuniqueme) con|(?:quiero|necesito)(?= (?:un |una )(?:humano|agente|asesor|operador|persona real))`,
@@ -172,6 +173,8 @@ export const spanish: Language = {
     times: `de_la_manana|por_la_manana|de_la_madrugada=P1 de_la_tarde|por_la_tarde|tarde|del_mediodia=P13
       de_la_noche|por_la_noche|noche=P24 mediodia=N12 medianoche=N0 en_punto=K horas|hs=H cuarto=Q15 media=Q30 y=y menos=l
       para_las|para_la=t minutos=m hora=u en|dentro_de=i a_las|a_la|las=@`,
+    extremes: `mas_barato|mas_barata|mas_economico|mas_economica=price,low mas_caro|mas_cara=price,high
+      mas_antiguo|mas_antigua|mas_temprano|mas_temprana=time,low mas_reciente=time,high`,
     addressLabels: `calle=street ciudad|localidad|municipio=city estado|provincia=state codigo_postal|cp=zip_code pais=country`,
     cues: `origin|source|from|origen=de,desde,origen,salgo,salida destination|target|destino=a,al,hacia,hasta,para,destino
       recipient|payee|receiver|beneficiary|destinatario=a,para,destinatario,beneficiario,nombre

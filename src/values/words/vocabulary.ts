@@ -56,7 +56,7 @@ function compile(languages: readonly Language[]): Vocabulary {
     tags: phrasesOf(TAGS.flatMap((tag) => all((language) => language.tags[tag]).map((each) => [each, tag] as const))),
     sets: recordOf(SETS, (name) => new Set(all((language) => language.sets[name]))),
     tables: recordOf(
-      ['numbers', 'ordinals', 'scales', 'repeats', 'currencies', 'dates', 'times', 'addressLabels', 'cues'],
+      ['numbers', 'ordinals', 'scales', 'repeats', 'currencies', 'dates', 'times', 'extremes', 'addressLabels', 'cues'],
       table,
     ),
     patterns: recordOf(PATTERNS, (name) => `(?:${languages.map((language) => language.patterns[name]).join('|')})`),
