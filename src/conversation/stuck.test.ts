@@ -59,3 +59,12 @@ describe('a choice', () => {
     expect(context.answers).toEqual({ pick: { id: 9, item: 'Lamp' } });
   });
 });
+
+it('waits, and counts no miss, when "hold on" opens a message that is about nothing else', async () => {
+  const { start } = await bank();
+  const chat = await start('transfer');
+  await chat.send('Dana');
+  const replies = [];
+  for (let count = 0; count < 3; count++) replies.push(said(await chat.send('Hang on, the baby is crying')));
+  expect(replies).toEqual(Array(3).fill('Of course. Take your time.'));
+});

@@ -1,5 +1,5 @@
 import { onTopic, type Topic } from '../../values/cues.ts';
-import { gapAt, hasTag, indexesOf, isIn, type Scan, says, spanOf, wordAt } from '../../values/scan.ts';
+import { gapAt, hasTag, indexesOf, isIn, joined, type Scan, says, spanOf, wordAt } from '../../values/scan.ts';
 import { stem } from '../../values/tokens.ts';
 import type { Tag } from '../../values/words/language.ts';
 import { patternOf } from '../../values/words/vocabulary.ts';
@@ -7,11 +7,14 @@ import type { Command } from '../commands.ts';
 import { type Analysis, wordsAround } from './analysis.ts';
 import { isTaken } from './assign.ts';
 import type { Clause } from './clauses.ts';
+import { withdraws } from './withdrawal.ts';
 
 /** How many words before a request for a person are searched for a denial of it. */
 const DENIAL_REACH = 4;
 
-const person = patternOf((patterns) => `(?:^|\\b)(?:${patterns.reach}|^(?:please |just )?()) ?${patterns.person}\\b`);
+const person = patternOf(
+  (patterns) => `(?:^|\\b)(?:${patterns.reach}|(?:^(?:please |just )?|, (?=[a-z ]+ please))()) ?${patterns.person}\\b`,
+);
 const pause = patternOf((patterns) => `^\\W*(?:\\w+\\W+)?${patterns.pause}(?:\\W+\\w+){0,2}\\W*$`);
 const puzzled = patternOf((patterns) => `^¿?${patterns.puzzled}\\?+$`);
 const lacking = patternOf((patterns) => `\\b${patterns.lacking}\\b`);
@@ -81,6 +84,7 @@ export function readSteering(analysis: Analysis): Command | undefined {
   const words = wordsAround(analysis);
   const only = onlyOf(scan, words);
   if (placed.some(({ role }) => role !== 'echo')) return undefined;
+  if (withdraws(analysis)) return { type: 'cancel' };
   const repeats = (at: number) => hasTag(scan, at, 'repeat', 'filler', 'no', 'thanks') || isIn(scan, at, 'asked');
   if (says(scan, 'repeat') && words.every(repeats)) return { type: 'repeat' };
   // "Can you cancel?" asks for it, and "what if I cancel?" only asks about it.
@@ -92,13 +96,25 @@ export function readSteering(analysis: Analysis): Command | undefined {
     return undefined;
   if (says(scan, 'keep') && only('keep', 'quit', 'no', 'yes', 'praise', 'everyday', 'past', 'wait', undefined))
     return { type: 'keep' };
+  // "Cancel the refund" names the task, whatever other matter that word may belong to.
+  const apart = words.filter(
+    (at) =>
+      !(
+        hasTag(scan, at, 'request') &&
+        onTopic(scan, at, topic) &&
+        !isAboutCancelling(topic) &&
+        isIn(scan, at - 1, 'dayArticle', 'demonstrative')
+      ),
+  );
   if (
     says(scan, 'cancel', 'quit') &&
-    only('cancel', 'quit', 'no', 'yes', 'wait', 'fix', 'all', 'goodbye', 'everyday', undefined)
+    onlyOf(scan, apart)('cancel', 'quit', 'no', 'yes', 'wait', 'fix', 'all', 'goodbye', 'everyday', undefined)
   ) {
     return abandons(analysis, words) ? { type: 'cancel' } : undefined;
   }
-  const goesOn = words.filter((at) => hasTag(scan, at, 'everyday') && !onTopic(scan, at, topic)).length > 2;
+  const wants = words.some((at) => isIn(scan, at, 'intent') && hasTag(scan, at, 'filler'));
+  const goesOn =
+    words.filter((at) => hasTag(scan, at, 'everyday') && !onTopic(scan, at, topic)).length > (wants ? 1 : 2);
   return says(scan, 'wait') && !goesOn && only('wait', 'yes', 'no', 'praise', 'contrast', 'everyday', undefined)
     ? { type: 'wait' }
     : undefined;
@@ -145,9 +161,16 @@ export function readLack({ scan, situation, placed, clauses }: Analysis): Comman
   return more || says(scan, 'wait', 'request') ? undefined : { type: 'lacks', name: field.name };
 }
 
-/** The thanks or goodbye that ends a longer message, for when nothing else comes of it. */
+/** The "hold on" that opens a longer message, or the thanks or goodbye that ends one, for when nothing else comes of it. */
 export function readParting(scan: Scan): Command | undefined {
   if (says(scan, 'request', 'contrast') || scan.text.includes('?')) return undefined;
+  if (
+    hasTag(scan, 0, 'wait') &&
+    !joined(scan, scan.phrases[0]?.to ?? 0) &&
+    !/\d/.test(scan.text) &&
+    !says(scan, 'fix', 'wrong', 'change', 'no')
+  )
+    return { type: 'wait' };
   const kind = says(scan, 'goodbye') ? 'goodbye' : says(scan, 'thanks') ? 'thanks' : undefined;
   return kind && { type: 'small-talk', kind };
 }

@@ -94,3 +94,15 @@ it('reads Spanish', () => {
     date: '2027-02-12',
   });
 });
+
+it.each([
+  ['a table for 4 on Friday', { guests: 4, day: '2027-02-12' }],
+  ['a table for two tomorrow', { guests: 2, day: '2027-02-10' }],
+  ['a table for 2 hours', {}],
+])('finds the number of guests in %j', (request, values) => {
+  const fields = [
+    { name: 'guests', type: 'integer' },
+    { name: 'day', type: 'date' },
+  ];
+  expect(early(request, fields)).toEqual(values);
+});

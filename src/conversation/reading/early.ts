@@ -19,6 +19,7 @@ import { fold, stem } from '../../values/tokens.ts';
 import { isCountry } from '../../values/words/places.ts';
 import { type Analysis, analyse, wordsAround } from './analysis.ts';
 import { isTaken, type Taken } from './assign.ts';
+import { followsHeadCount } from './point.ts';
 import { isQualified } from './trust.ts';
 
 /** Stands where a value was taken out, so that the words on either side of it stay apart. */
@@ -68,6 +69,15 @@ function isUnmistakable({ scan, placed }: Analysis, value: Taken): boolean {
     !isIn(scan, lead, 'preposition') &&
     !scan.text.includes(GAP);
   if (existing || casual) return false;
+  const party =
+    field.type === 'integer' && cuesOf(field, scan.words).cues.has('person') && followsHeadCount(scan, from);
+  if (
+    party &&
+    (!joined(scan, value.to) ||
+      isIn(scan, value.to, 'preposition') ||
+      scan.words.tables.dates.get(wordAt(scan, value.to))?.match(/^[WR]/))
+  )
+    return true;
   if (sure || field.type !== 'money') return sure || by !== undefined;
   const paid =
     isIn(scan, from - 1, 'pays') ||

@@ -361,3 +361,31 @@ describe('at an offer of a thing, after an amount', () => {
     { "no, I've got one": 'receipt=false', 'yes I need one': 'receipt=true' },
   );
 });
+
+describe('in a refund', () => {
+  const refund = { ...idle, task: 'refund order. Refund an order' };
+  const situation = { ...refund, question: 'How much?', asking: [field('amount', 'money')] };
+  hears(situation, {
+    'cancel the refund': 'cancel',
+    "Sorry, I've changed my mind.": 'cancel',
+    "I don't want a refund any more": 'cancel',
+    'I do not wish to continue': 'cancel',
+    'I changed my mind, make it 20': 'amount=20',
+    'this is useless, human please': 'person',
+    'sorry, what?': 'repeat',
+  });
+  leaves(situation, [
+    "I don't want the order any more",
+    "I don't want a full refund",
+    'hold on, I want to book a table',
+    'it was my neighbour, a manager',
+  ]);
+  hears(
+    { ...refund, question: 'Why are you returning it?', asking: [field('reason', 'text')] },
+    { 'I changed my mind': 'reason=I changed my mind' },
+  );
+  hears(
+    { ...refund, question: 'Refund $40?', confirming: true, given: [field('email', 'email', 'jo@example.com')] },
+    { 'no, the email': 'reopen email', 'no refund': 'NO', "I don't want to continue": 'NO' },
+  );
+});

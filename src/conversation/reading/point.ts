@@ -62,12 +62,15 @@ function ownerOf(scan: Scan, { from, to }: Span): number | undefined {
 
 const headCount = patternOf((patterns) => `\\b${patterns.headCount} +$`);
 
+/** Whether the words before a number are those that lead to a number of people. */
+export function followsHeadCount(scan: Scan, at: number): boolean {
+  return headCount(scan.words).test(scan.folded.slice(0, scan.tokens[at]?.start));
+}
+
 /** Whether a bare number is a count and no hour, as in "a table for 3" and "we are 5", unless the time is the very question. */
 function countsHeads(scan: Scan, { from, candidates }: Mention, { asking }: Situation): boolean {
   const counted = candidates.some(({ field }) => field.type === 'integer' && asking.includes(field));
-  return (
-    counted && asking[0]?.type !== 'time' && headCount(scan.words).test(scan.folded.slice(0, scan.tokens[from]?.start))
-  );
+  return counted && asking[0]?.type !== 'time' && followsHeadCount(scan, from);
 }
 
 /** Narrows a value's fields by the words around it, the nearest first. `bounds` ends at the neighbouring values. */

@@ -1,9 +1,10 @@
 import { own } from '../../json.ts';
 import { takesAll } from '../../values/choices.ts';
-import { onTopic, topicOf } from '../../values/cues.ts';
+import { cuesOf, onTopic, topicOf } from '../../values/cues.ts';
 import type { Field } from '../../values/field.ts';
 import { hasTag, indexesOf, isIn, says, wordAt } from '../../values/scan.ts';
 import { readStance } from '../../values/stance.ts';
+import { stem } from '../../values/tokens.ts';
 import type { Command, LocalReading } from '../commands.ts';
 import { type Analysis, wordsAround } from './analysis.ts';
 import { type Clause, clauseText } from './clauses.ts';
@@ -30,13 +31,23 @@ function onlyRepeats(analysis: Analysis, mayAnswerAhead: boolean): boolean {
   );
 }
 
+/** The earlier answer that a no is about, as in "no, the email". Words of the question or the task are about the whole. */
+function namedAnswer(analysis: Analysis): Field | undefined {
+  const { scan, situation } = analysis;
+  const whole = topicOf([situation.question, situation.task], [], scan.words);
+  const roots = wordsAround(analysis).flatMap((at) => (onTopic(scan, at, whole) ? [] : stem(wordAt(scan, at))));
+  return situation.given.find((field) => roots.some((root) => cuesOf(field, scan.words).labels.has(root)));
+}
+
 /** Consent or its refusal, when that is the whole message. */
 export function readConsent(analysis: Analysis): Command | undefined {
   const { clauses, placed } = analysis;
   const plain = clauses.every(({ mood }) => mood === 'statement') && onlyRepeats(analysis, false);
   const granted = plain ? stanceOf(analysis, clauses) : undefined;
   // "No, not $50" disputes the amount, and does not end the task.
-  return granted === undefined || (!granted && placed.length > 0) ? undefined : { type: 'consent', granted };
+  if (granted === undefined || (!granted && placed.length > 0)) return undefined;
+  const disputed = granted ? undefined : namedAnswer(analysis);
+  return disputed ? { type: 'reopen', name: disputed.name } : { type: 'consent', granted };
 }
 
 function judgeChoices(analysis: Analysis, field: Field, said: readonly Clause[]): Command | undefined {

@@ -170,7 +170,7 @@ export const english: Language = {
     introduction: `this is|i'?m|i am`,
     pause:
       '(?:give me|wait|hold on|hang on)(?: for| just| like)? (?:a few|a couple of|\\w+) (?:sec|second|min|minute)s?',
-    puzzled: 'what|sorry|eh',
+    puzzled: '(?:sorry,? )?what|sorry|eh',
     lacking:
       "forgot(?:ten)?|i forget|no (?:idea|clue)|(?:can'?t|cannot|can not|don'?t|do not)(?: \\w+){0,3}? (?:remember|recall|know|find it|think of|have(?= (?:it|one|that|my|the)\\b))",
     undelivered:
@@ -185,6 +185,10 @@ export const english: Language = {
     phone:
       '(?:tele|cell)?phone|mobile|cell|(?:my|wrong|right|correct|new|other) number|(?:send|text) (?:it |the code )?to',
     headCount: `for|we(?:'?re| are|'ll be| will be)`,
+    withdraws: `(?:i(?:'?ve| have)? )?changed my mind`,
+    unwanted: `i (?:don'?t|do not|no longer) (?:want|need|wish)(?: to)?`,
+    goOn: 'continue|proceed|go on|go ahead|do (?:this|that|it)',
+    anyMore: 'any ?more|any longer|after all',
     retyped: 'to|or|no|not|sorry|oops|i mean|actually|and',
     beforeValue: 'on|at|to|for|from|in|the|my',
     reach: `(?:talk|speak|chat|talking|speaking) (?:to|with)|(?:connect|transfer|put|pass|get|give|switch) me(?: through| over)?(?: to| with)?|escalate(?: this| it)? to|(?:want|need|like|prefer|get|have)(?= (?:an? |some )?(?:real|live|actual|human|agent|rep|operator|manager|supervisor))`,

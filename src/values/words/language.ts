@@ -159,6 +159,10 @@ export const PATTERNS = [
   'refersBack',
   'otherNumber',
   'phone',
+  'withdraws',
+  'unwanted',
+  'goOn',
+  'anyMore',
   'headCount',
   'retyped',
 ] as const;
