@@ -195,6 +195,16 @@ function rulesOf(context: Context): Rule<Days>[] {
         return shifted(today + (termValue(terms, 'R') ?? 0), terms, 1);
       },
     ],
+    [
+      /[an]w\.W/y,
+      (terms) => {
+        // "A week on Friday" is the Friday after that one, unless it is a stay that starts then.
+        const link = terms[2];
+        if (!link || !isIn(scan, link.from, 'onDay')) return undefined;
+        const [day = today] = weekly(context, termValue(terms, 'W') ?? 0, undefined);
+        return [day, ...(shifted(day, terms, 1) ?? [])];
+      },
+    ],
     [/[an][dwmY]g|h[an][dwmY]/y, (terms) => shifted(today, terms, -1)],
     [/X?Wo/y, (terms) => onWeekday(terms, monthly(context, date(terms)))],
     [

@@ -91,7 +91,11 @@ function meansText({ scan, situation, marker }: Placing, { sure, field }: Candid
   return named && from > 0 && (marker === 'plain' || (situation.confirming && marker !== undefined && introduced));
 }
 
-function asAnswer({ scan, standing, filled }: Placing, mention: Pointed, asked: readonly Candidate[]): Placed {
+function asAnswer(
+  { scan, situation, standing, filled }: Placing,
+  mention: Pointed,
+  asked: readonly Candidate[],
+): Placed {
   const pool = asked.some(({ sure }) => sure) ? asked.filter(({ sure }) => sure) : asked;
   const unfilled = pool.filter(({ field }) => !filled.has(field));
   const candidate = unfilled[0] ?? (pool.length === 1 ? pool[0] : undefined);
@@ -102,7 +106,12 @@ function asAnswer({ scan, standing, filled }: Placing, mention: Pointed, asked: 
   const bare =
     mention.to - mention.from >= scan.tokens.length - 1 &&
     (candidate.field.type !== 'text' || scan.tokens.length === 1);
-  const guessed = unfilled.length > 1 && alike.length < 2 && !ordered && !bare;
+  // A lone "12" that could be an hour or a count, and is not for the field in front, is neither.
+  const mixed =
+    bare &&
+    candidate.field !== situation.asking[0] &&
+    unfilled.some(({ field }) => field.type !== candidate.field.type);
+  const guessed = unfilled.length > 1 && alike.length < 2 && (mixed || (!ordered && !bare));
   return guessed ? { ...mention, role: 'unclear' } : { ...mention, role: 'answer', candidate };
 }
 

@@ -1,5 +1,5 @@
 import { describe } from 'vitest';
-import { field, given, hears, idle, leaves, setting, transfer } from '../../../test/messages.ts';
+import { field, given, hears, idle, leaves, oneOf, setting, transfer } from '../../../test/messages.ts';
 
 describe('at a question for an amount', () => {
   const situation = {
@@ -352,6 +352,9 @@ describe('at a question for a day, a time and a number of guests', () => {
       'half seven in the evening': 'time=19:30',
     },
   );
+  hears({ ...idle, asking }, { 'a week on Friday': 'doubt day' });
+  leaves({ ...idle, asking }, ['12', 'a month from March 5', 'the last Friday of the month', 'every Friday']);
+  leaves({ ...idle, asking: [oneOf('room', 'Terrace', 'Garden')] }, ['no terrace', 'the one next to the garden']);
   hears({ ...idle, task: 'Book a table', asking: asking.slice(1) }, { 'for 7': 'doubt time' });
 });
 
@@ -379,6 +382,9 @@ describe('in a refund', () => {
     "I don't want a full refund",
     'hold on, I want to book a table',
     'it was my neighbour, a manager',
+    '20 each',
+    '20 out of 80',
+    '20 to my card and 20 in cash',
   ]);
   hears(
     { ...refund, question: 'Why are you returning it?', asking: [field('reason', 'text')] },

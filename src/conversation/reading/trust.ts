@@ -1,5 +1,5 @@
 import { asksAboutPast, cuesOf, isUnknown, mentionsAny, onTopic } from '../../values/cues.ts';
-import { everyIndex, hasTag, isCapitalised, isIn, joined, type Scan, wordAt } from '../../values/scan.ts';
+import { everyIndex, hasTag, isCapitalised, isIn, joined, type Scan, type Span, wordAt } from '../../values/scan.ts';
 import { deniesPraise } from '../../values/stance.ts';
 import { stem } from '../../values/tokens.ts';
 import type { Tag } from '../../values/words/language.ts';
@@ -52,8 +52,21 @@ function isRuledOut({ scan, placed }: Analysis, lead: number, to: number): boole
   );
 }
 
+/** Whether a date is not all that is said: "Friday week", "a month from Friday", "the last Friday of the month", "every Friday". */
+function isPartOfDate({ scan, used, topic }: Analysis, { from, to }: Span, lead: number): boolean {
+  const shifts = (at: number) =>
+    !used.has(at) &&
+    scan.words.sets.period.has(wordAt(scan, at).replace(/s$/, '')) &&
+    (at === to ||
+      isIn(scan, at - 1, 'adverb', 'last') ||
+      (at === lead - 1 && isIn(scan, lead, 'away')) ||
+      (at === to + 2 && isIn(scan, to, 'of')));
+  const recurs = isIn(scan, from - 1, 'apiece') && !onTopic(scan, from - 1, topic);
+  return recurs || everyIndex(scan).some(shifts) || (isIn(scan, to, 'relation') && isIn(scan, to + 1, 'adverb'));
+}
+
 /** Whether the words beside a value make it a limit, a part, or the value of something else: "over $50", "my rent is $900". */
-export function isQualified(analysis: Analysis, { from, to, candidate }: Taken): boolean {
+export function isQualified(analysis: Analysis, { from, to, candidate, role }: Taken): boolean {
   const { scan, topic, used, placed } = analysis;
   const { type } = candidate.field;
   const lead = leadOf(scan, from);
@@ -62,18 +75,21 @@ export function isQualified(analysis: Analysis, { from, to, candidate }: Taken):
     joined(scan, to) &&
     (hasTag(scan, to, 'other') || (bounds(to) && !(isIn(scan, to, 'relation') && joined(scan, to + 1))));
   if (bounds(lead) || trailing || isRuledOut(analysis, lead, to)) return true;
-  // The date is not all of "Friday week", "Friday after next" and "March 3, in a year".
-  const shifts = (at: number) =>
-    isIn(scan, at, 'period') && !used.has(at) && (at === to || isIn(scan, at - 1, 'adverb', 'last'));
-  if (
-    type === 'date' &&
-    (everyIndex(scan).some(shifts) || (isIn(scan, to, 'relation') && isIn(scan, to + 1, 'adverb')))
-  )
-    return true;
+  if (isIn(scan, to, 'apiece') && !joined(scan, to + 1) && !onTopic(scan, to, topic)) return true;
+  // "No onions" is not a wish for them. At a `Confirm`, "no savings" may be a correction with no comma.
+  const without = joined(scan, from) && isIn(scan, from - 1, 'zero') && candidate.sure;
+  if (without && (type === 'some of' || (type === 'one of' && role !== 'correct'))) return true;
+  if (type === 'date' && isPartOfDate(analysis, { from, to }, lead)) return true;
   // "3 pm EST" is by another clock than the conversation's.
   if (type === 'time' && joined(scan, to) && !used.has(to) && isUnknown(scan, to, topic)) return true;
   const counts = type === 'integer' || type === 'number';
   if ((counts || type === 'money') && isIn(scan, lead, 'by')) return true;
+  const earlier = placed.findLast((value) => value.to <= lead);
+  // "20 out of 80" is 20, and "20 by card and 20 in cash" is 40.
+  const whole = isIn(scan, lead, 'of') && earlier !== undefined && lead - earlier.to < 2 && earlier.role === 'stray';
+  const added =
+    isIn(scan, lead, 'and') && earlier !== undefined && isTaken(earlier) && earlier.candidate.field === candidate.field;
+  if ((counts || type === 'money') && (whole || added)) return true;
   if (type === 'money' && isIn(scan, lead, 'holds') && !onTopic(scan, lead, topic)) return true;
   // "Me and 2 friends" are three.
   if (counts && isIn(scan, lead, 'and') && !placed.some((value) => value.to <= lead)) return true;

@@ -33,7 +33,7 @@ export const english: Language = {
     wrong: 'wrong incorrect mistake mistaken error',
     bound: `more_than less_than fewer_than higher_than lower_than greater_than later_than earlier_than no_later_than
       no_more_than at_least at_most up_to over under above below before after half half_of double twice triple times
-      plus minus percent % more less fewer extra or_more or_less or_later or_earlier max maximum minimum prior_to off_of each_to each_for apiece`,
+      plus minus percent % more less fewer extra or_more or_less or_later or_earlier max maximum minimum prior_to off_of each_to each_for apiece next_to`,
     other:
       'another other others different else cheaper later earlier sooner higher lower bigger smaller reverse opposite',
     maybe: 'maybe perhaps probably possibly might i_think i_believe hopefully',
@@ -139,6 +139,8 @@ export const english: Language = {
     standIn: 'one',
     many: 'many',
     pair: 'both',
+    onDay: 'on',
+    apiece: 'each every',
     besides: 'also too',
     absent: 'out off work working booked',
     pronoun: 'i you u we it they',

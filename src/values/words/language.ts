@@ -100,6 +100,9 @@ export const SETS = [
   'relation',
 
   'pair',
+  'onDay',
+  // Makes a value one of several: "20 each", "every Friday".
+  'apiece',
   // Everyday words that are not what a number counts.
   'adverb',
   // Before a noun, a count of none.

@@ -94,6 +94,8 @@ export const spanish: Language = {
     please: 'por favor porfa',
     opener: 'y pues ademas',
     standIn: '',
+    onDay: '',
+    apiece: 'cada',
     many: 'cuantos cuantas',
     pair: 'ambos ambas dos',
     besides: 'tambien',
