@@ -11,12 +11,22 @@ import {
   type Span,
   spanOf,
   startsSentence,
+  textOf,
   wordAt,
 } from './scan.ts';
+import { fold } from './tokens.ts';
+import { patternOf } from './words/vocabulary.ts';
 
 const MAX_NAME_WORDS = 6;
 
 const isWord = (scan: Scan, at: number) => /^\p{L}[^@]*$/u.test(wordAt(scan, at));
+
+const placeholder = patternOf((patterns) => `^${patterns.placeholder}$`);
+
+/** Whether some words only stand where a value should: "the usual", "anywhere", "lol". */
+export function isPlaceholder(scan: Scan, span: Span): boolean {
+  return placeholder(scan.words).test(fold(textOf(scan, span)));
+}
 
 /** Runs of words that could name a person or a place. `taken` says which tokens are other values. */
 export function findNames(scan: Scan, topic: Topic, taken: (at: number) => boolean): Span[] {
@@ -61,7 +71,7 @@ export function findNames(scan: Scan, topic: Topic, taken: (at: number) => boole
       names.push({ from, to });
     from = to - 1;
   }
-  return names;
+  return names.filter((span) => !isPlaceholder(scan, span));
 }
 
 /** Whether the whole of a span could be the name of a person, a firm or a place. */

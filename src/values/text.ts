@@ -1,6 +1,6 @@
 import { askingSentence, cuesOf, mentionsAny, onTopic, type Topic } from './cues.ts';
 import type { Field } from './field.ts';
-import { isName, isReference } from './names.ts';
+import { isName, isPlaceholder, isReference } from './names.ts';
 import {
   everyIndex,
   gapAt,
@@ -75,6 +75,7 @@ function isValue(scan: Scan, span: Span, kind: TextKind): boolean {
   // "OR" and "ME" are states.
   if (kind === 'place' && /^[A-Z]{2}$/.test(textOf(scan, span)) && !hasTag(scan, span.from, 'no')) return true;
   if (indexes.length === 0 || indexes.some((at) => isRemark(scan, at) && !isCapitalised(scan, at))) return false;
+  if (isPlaceholder(scan, span)) return false;
   if (kind === 'reference') return isReference(scan, span);
   if (kind !== 'other') return isName(scan, span);
   const demands = (at: number) =>

@@ -395,3 +395,7 @@ describe('in a refund', () => {
     { 'no, the email': 'reopen email', 'no refund': 'NO', "I don't want to continue": 'NO' },
   );
 });
+
+describe.each(['recipient', 'order_id', 'colour'])('at a question for the %s', (name) => {
+  leaves({ ...idle, asking: [field(name, 'text')] }, ['The same', 'the usual', 'anywhere', 'lol', 'the one on file']);
+});

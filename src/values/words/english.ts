@@ -191,6 +191,7 @@ export const english: Language = {
     unwanted: `i (?:don'?t|do not|no longer) (?:want|need|wish)(?: to)?`,
     goOn: 'continue|proceed|go on|go ahead|do (?:this|that|it)',
     anyMore: 'any ?more|any longer|after all',
+    placeholder: `(?:the |my )?(?:same|usual)(?: one| as \\w+)?|(?:that|this|the other) one|(?:the one )?on (?:file|record|my account)|see above|i (?:already|just) (?:told you|said)|you know|him|her|them|any(?:thing|where|one|body)|wh(?:ich|er|o)ever|unknown|tb[acd]|later|in a bit|today|tomorrow|none of your business|menu|undo|(?:go )?back|hurry up|come on|seriously|lol|lmao|(?:ha){2,}h?|omg|wtf|ugh+|argh+`,
     retyped: 'to|or|no|not|sorry|oops|i mean|actually|and',
     beforeValue: 'on|at|to|for|from|in|the|my',
     reach: `(?:talk|speak|chat|talking|speaking) (?:to|with)|(?:connect|transfer|put|pass|get|give|switch) me(?: through| over)?(?: to| with)?|escalate(?: this| it)? to|(?:want|need|like|prefer|get|have)(?= (?:an? |some )?(?:real|live|actual|human|agent|rep|operator|manager|supervisor))`,

@@ -162,6 +162,8 @@ export const PATTERNS = [
   'refersBack',
   'otherNumber',
   'phone',
+  // A whole answer that gives no value: it points elsewhere, leaves it open, or only exclaims.
+  'placeholder',
   'withdraws',
   'unwanted',
   'goOn',

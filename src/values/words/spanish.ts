@@ -143,6 +143,7 @@ export const spanish: Language = {
     unwanted: '(?:ya )?no quiero',
     goOn: 'continuar|seguir|hacerlo',
     anyMore: 'mas|ya',
+    placeholder: '(?:el|la|lo) (?:mism[oa]|de siempre)|cualquiera|ya (?:te |se )?lo dije|(?:ja){2,}|hoy|manana|luego',
     retyped: 'a|o|digo|perdon|y',
     beforeValue: 'a|al|el|la|las',
     reach: `(?:hablar|comunicarme|contactar) con|(?:pasame|paseme|pasarme|ponme|pongame|comunicame|comuniqueme) con|(?:quiero|necesito)(?= (?:un |una )(?:humano|agente|asesor|operador|persona real))`,
