@@ -64,15 +64,31 @@ function wait(flow: Flow, step: Step, before: State, pending = false): State | u
   return meet([done, ...handled]);
 }
 
+/** What is sure of a step's arguments, and the entries of those that are known. */
+function argumentsAt(flow: Flow, step: StepOf<'call' | 'run'>, state: State) {
+  const estimates = step.args.map((arg) => ({ name: arg.name, ...estimateIn(flow, state, arg.value) }));
+  const entries = estimates.flatMap<[string, Json]>(({ name, value, safe }) =>
+    safe && value.known ? [[name, value.value]] : [],
+  );
+  return { estimates, entries };
+}
+
+function run(flow: Flow, step: StepOf<'run'>, state: State): State | undefined {
+  flow.findings.entered.delete(step);
+  if (!state.written) {
+    const { estimates, entries } = argumentsAt(flow, step, state);
+    const held = state.held || estimates.some(({ value }) => value.pending && !value.known);
+    flow.findings.entered.set(step, { inputs: Object.fromEntries(entries), held });
+  }
+  return wait(flow, step, state);
+}
+
 function call(flow: Flow, step: StepOf<'call'>, state: State): State | undefined {
   const { answered, wanted } = flow.findings;
   answered.delete(step);
   wanted.delete(step);
   if (state.written || own(flow.known.tools, step.tool)?.effect !== 'lookup') return wait(flow, step, state);
-  const estimates = step.args.map((arg) => ({ name: arg.name, ...estimateIn(flow, state, arg.value) }));
-  const entries = estimates.flatMap<[string, Json]>(({ name, value, safe }) =>
-    safe && value.known ? [[name, value.value]] : [],
-  );
+  const { estimates, entries } = argumentsAt(flow, step, state);
   if (entries.length < estimates.length) {
     const soon = estimates.every(({ value, safe }) => value.pending || (safe && value.known));
     return wait(flow, step, state, soon);
@@ -192,10 +208,11 @@ function advance(flow: Flow, step: Step, state: State): State | undefined {
     }
     case 'call':
       return call(flow, step, state);
+    case 'run':
+      return run(flow, step, state);
     case 'ask':
     case 'ask-team':
     case 'confirm':
-    case 'run':
     case 'open':
     case 'mark-verified':
       return wait(flow, step, state);

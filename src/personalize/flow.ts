@@ -1,6 +1,6 @@
-import { type Json, own } from '../json.ts';
+import { type Json, type JsonObject, own } from '../json.ts';
 import type { Expression } from '../workflow/expression.ts';
-import type { Branch, Section, Step, Workflow } from '../workflow/tree.ts';
+import type { Branch, Section, Step, StepOf, Workflow } from '../workflow/tree.ts';
 import { bindingsOf, stepsOf } from '../workflow/walk.ts';
 import { type Estimate, estimate } from './estimate.ts';
 import { type Fact, factKey, type Known, type Lookup } from './known.ts';
@@ -28,6 +28,8 @@ export interface Findings {
   readonly answered: Map<Step, Fact>;
   /** Look-ups that could be fetched now. */
   readonly wanted: Map<Step, Lookup & { readonly key: string; readonly held: boolean }>;
+  /** `Run` steps that no write can precede, with those of their inputs that are known. */
+  readonly entered: Map<StepOf<'run'>, { readonly inputs: JsonObject; readonly held: boolean }>;
 }
 
 /** The working memory of one analysis. */
@@ -98,6 +100,7 @@ export function startFlow(workflow: Workflow, known: Known): { flow: Flow; start
       emptyLoops: new Map(),
       answered: new Map(),
       wanted: new Map(),
+      entered: new Map(),
     },
     rounds: new Map(),
     headings: new Map(),

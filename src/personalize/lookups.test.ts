@@ -7,6 +7,8 @@ const tools = { account: lookup, plan: lookup, offers: lookup, rate: { effect: '
 const workflows = {
   quiet: parseWorkflow('- Call `rate()`.'),
   paying: parseWorkflow('- Call `pay()`.'),
+  planning: parseWorkflow('---\ninputs: [id]\n---\n- Call `plan(id)`.\n- Call `pay()`.\n- Call `offers(customer_id)`.'),
+  looping: parseWorkflow('- Call `offers(customer_id)`.\n- Run `looping()`.\n- Run `looping()`.'),
   outer: parseWorkflow('- Run `paying()`.'),
 };
 const ACCOUNT = '- Call `account(customer_id)` as `a`.';
@@ -86,6 +88,17 @@ describe('early look-ups', () => {
     ['an answer that they need', ['- Ask "Which?" as `id` (text).', '- Call `plan(id)`.']],
   ])('are not made after %s', (_, lines) => {
     expect(waves(lines)).toEqual([]);
+  });
+
+  it('are made for a workflow that is run, once its inputs are known, up to its first write', () => {
+    const lines = [ACCOUNT, '- Run `planning(id: a.plan)`.'];
+    expect(waves(lines, { account: { plan: 'p' } })).toEqual([['account'], ['plan']]);
+    expect(waves(['- Call `pay()`.', '- Run `planning(id: 1)`.'])).toEqual([]);
+    expect(waves(['- Ask "Which?" as `id` (text).', '- Run `planning(id)`.'])).toEqual([]);
+    expect(waves([ACCOUNT, '- If `a.gold`:', '  - Run `planning(id: 1)`.'], { account: { gold: false } })).toEqual([
+      ['account'],
+    ]);
+    expect(waves(['- Run `looping()`.'])).toEqual([['offers']]);
   });
 
   it('are made once the write before them has been pruned', () => {
