@@ -7,6 +7,7 @@ import type { Models, Role } from '../../models/model.ts';
 import { createModels, type ModelSpec } from '../../models/models.ts';
 import type { Project } from '../../runtime/project.ts';
 import { routableIn, startRuntime } from '../../runtime/runtime.ts';
+import { withFittedCustomer } from '../../tools/customer-id.ts';
 import { DEFAULT_NOW } from '../scenarios/scenario.ts';
 import { costOf, meter, type Prices } from './meter.ts';
 import { toolsOf, verifierOf } from './procedure.ts';
@@ -164,7 +165,8 @@ function workflowsFor(project: Project, profiles: readonly Profile[], { domain }
  * A conversation that a cap, an interruption or an unreachable model cut short is never scored.
  */
 export async function runExperiment(project: Project, experiment: Experiment): Promise<Outcome> {
-  const { profiles, prices = {}, real = 'none', signal, progress, maxReplyTokens } = experiment;
+  const profiles = experiment.profiles.map((profile) => withFittedCustomer(project.signatures, profile));
+  const { prices = {}, real = 'none', signal, progress, maxReplyTokens } = experiment;
   const {
     maxCost = Infinity,
     maxTokens = Infinity,
@@ -176,7 +178,7 @@ export async function runExperiment(project: Project, experiment: Experiment): P
   checkProfiles(project, profiles, real);
   const contenders = contendersOf(project, experiment);
   checkPrices(experiment, contenders);
-  const planned = planOf(project, experiment, contenders);
+  const planned = planOf(project, { ...experiment, profiles }, contenders);
   const results = await openResults(experiment.file);
   const finished = new Set(results.lines.flatMap((line) => (line.type === 'run' ? [line.key] : [])));
   const queue = planned.filter(({ key }) => !finished.has(key));

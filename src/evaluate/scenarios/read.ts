@@ -47,6 +47,9 @@ function keepWords(document: Document): void {
     Pair(_, { key, value }) {
       const name = isScalar(key) ? key.value : undefined;
       if (DATA_KEYS.has(name)) return visit.SKIP;
+      if (name === 'customerId' && isScalar(value) && typeof value.value === 'number') {
+        if (value.source !== undefined && String(value.value) !== value.source) value.value = value.source;
+      }
       if (!WORD_KEYS.has(name) || isMap(value) || !isNode(value)) return undefined;
       visit(value, {
         Map: () => visit.SKIP,

@@ -6,6 +6,7 @@ import { type Conversation, type Heddle, heddleOf } from '../../runtime/heddle.t
 import type { Project } from '../../runtime/project.ts';
 import { type Runtime, startRuntime } from '../../runtime/runtime.ts';
 import { suggest } from '../../suggest.ts';
+import { withFittedCustomer } from '../../tools/customer-id.ts';
 import { ToolFailure } from '../../tools/tool.ts';
 import { readDuration } from '../../values/duration.ts';
 import { compareEnd, compareTurn, type Mismatch, showCall, wordsIn } from './compare.ts';
@@ -117,7 +118,7 @@ async function play(project: Project, shared: Runtime, scenario: Scenario): Prom
   Object.assign(runtime, { library: shared.library, knowledge: shared.knowledge });
   try {
     const heddle = heddleOf(runtime);
-    const run = { runtime, heddle, clock, chat: await heddle.start(start) };
+    const run = { runtime, heddle, clock, chat: await heddle.start(withFittedCustomer(project.signatures, start)) };
     const catchUp = async () => {
       const fresh = await run.chat.events({ after: events.length });
       events.push(...fresh);

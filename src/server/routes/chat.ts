@@ -4,6 +4,7 @@ import { HeddleError } from '../../errors.ts';
 import { CONVERSATION, stateOf } from '../../runtime/conversations.ts';
 import { follow } from '../../runtime/follow.ts';
 import type { Snapshot } from '../../store/store.ts';
+import { withFittedCustomer } from '../../tools/customer-id.ts';
 import { hideHandles } from '../../values/handles.ts';
 import { bearerOf } from '../access.ts';
 import { type Caller, issueToken } from '../credentials.ts';
@@ -90,7 +91,7 @@ export function chatRoutes(site: Site): Route[] {
       status: 201,
       async handle({ body, caller }) {
         if (caller.role !== 'operator') checkAnonymous(site, body);
-        const chat = await heddle.start(body);
+        const chat = await heddle.start(withFittedCustomer(site.runtime.project.signatures, body));
         const [token, reply] = await Promise.all([issueToken(store, chat.id), chat.latest()]);
         return { id: chat.id, token, reply };
       },
