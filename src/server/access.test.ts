@@ -1,4 +1,4 @@
-import { request } from 'node:http';
+import { Agent, request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { serve, served } from '../../test/server.ts';
@@ -203,6 +203,22 @@ describe('limits', () => {
     expect((await fetch(`${url}${path}/messages`, chunked)).status).toBe(413);
     expect((await send('['.repeat(50_000) + ']'.repeat(50_000))).body.detail).toContain('nested');
     expect((await send({ text: '$5' })).body.asking.fields[0].type).toBe('confirm');
+  });
+
+  it('answer the next request on a connection whose undeclared body was too large', async () => {
+    const { url, key } = await served(shop);
+    const agent = new Agent({ keepAlive: true, maxSockets: 1 });
+    onTestFinished(() => agent.destroy());
+    const headers = { authorization: `Bearer ${key}`, 'transfer-encoding': 'chunked' };
+    const start = (body) =>
+      new Promise((resolve, reject) => {
+        const sent = request(`${url}/v1/conversations`, { method: 'POST', agent, headers });
+        sent
+          .on('response', (response) => resolve(response.resume().statusCode))
+          .on('error', reject)
+          .end(body);
+      });
+    expect([await start(' '.repeat(1_000_000)), await start('{}')]).toEqual([413, 201]);
   });
 
   it('slow one conversation or address down, and nobody else', async () => {

@@ -266,6 +266,17 @@ describe("mounted in a user's own server", () => {
     expect((await fetch(`${url}/help`, { redirect: 'manual' })).headers.get('location')).toBe('/help/');
   });
 
+  it('redirects to the slash when the prefix has been taken off, as Express does', async () => {
+    const { server } = await mountable();
+    const own = createHttpServer((request, response) =>
+      server.listener(Object.assign(request, { originalUrl: request.url, url: '/' }), response),
+    ).listen(0, '127.0.0.1');
+    onTestFinished(() => own.close().closeAllConnections());
+    await once(own, 'listening');
+    const response = await fetch(`http://127.0.0.1:${own.address().port}/help`, { redirect: 'manual' });
+    expect(response.headers.get('location')).toBe('/help/');
+  });
+
   it("works in Hono, with a token for a conversation that the user's code started", async () => {
     const { heddle, server } = await mountable();
     const app = new Hono().all('/help/*', (context) => server.fetch(context.req.raw, context.env));

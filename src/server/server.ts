@@ -119,6 +119,8 @@ export function createServer(heddle: Heddle, options: ServerOptions = {}): Heddl
   });
 
   function listener(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    // Express gives both `/support` and `/support/` as `/`, and only the first must be redirected.
+    if ('originalUrl' in request && request.originalUrl === basePath) request.url = basePath;
     if (!response.closed) awaitedAtClose(new Promise((sent) => response.once('close', sent)));
     return adapted(request, response);
   }
