@@ -204,9 +204,8 @@ describe('a monitor', () => {
 
   it('reports what it cannot record, and the agent goes on', async () => {
     const { monitor, wrap, faults, texts } = start();
-    const loop = {};
-    loop.self = loop;
-    expect(wrap(() => 'fine', { context: () => JSON.parse('{') }).reply(loop)).toBe('fine');
+    const unreadable = { toJSON: () => JSON.parse('{') };
+    expect(wrap(() => 'fine', { context: () => JSON.parse('{') }).reply(unreadable)).toBe('fine');
     monitor.record({ type: 'output', agent: 'x' });
     expect(await texts()).toEqual(['output fine']);
     expect(faults).toHaveLength(3);
@@ -249,4 +248,25 @@ describeEachSharedStore('monitors that share a run', (newLocation) => {
       expect(entries.filter((entry) => entry.agent === agent).map(({ text }) => text)).toEqual(counts);
     }
   });
+});
+
+it.each([
+  ['a response', () => new Response(CARD)],
+  ['a `textStream`', () => ({ textStream: ReadableStream.from([CARD]) })],
+  ['a promise inside an object', () => ({ answer: { words: Promise.resolve(CARD) } })],
+])('delivers nothing that guards cannot see whole: %s', async (_, reply) => {
+  const { wrap } = start();
+  const guards = [guard.cards()];
+  expect(() => wrap(reply, { guards }).reply('Card?')).toThrow(GuardError);
+  await expect(wrap(async () => reply(), { guards }).reply('Card?')).rejects.toThrow(GuardError);
+});
+
+it('records a value that holds itself, and a part that it holds twice', async () => {
+  const { wrap, texts, faults } = start();
+  const shared = { n: 1 };
+  const plan = { a: shared, b: shared, steps: [] };
+  plan.steps.push({ plan });
+  wrap(() => plan).reply('Plan?');
+  expect(await texts()).toEqual(['input Plan?', 'output {"a":{"n":1},"b":{"n":1},"steps":[{}]}']);
+  expect(faults).toEqual([]);
 });

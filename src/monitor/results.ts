@@ -1,4 +1,5 @@
 import { types } from 'node:util';
+import { hasTextStream } from './texts.ts';
 
 /** Follows what one call gives back. Only `edit` may throw. */
 export interface Follower extends StreamFollower<unknown> {
@@ -145,7 +146,40 @@ function followStream(result: unknown, follower: Follower): object | undefined {
   return result;
 }
 
+/** Follows a result's `textStream` and `text` if they are read. Each gives the whole reply, so the first to end counts. */
+function followWhenRead(result: object, follower: Follower): object {
+  let reported = false;
+  const once =
+    <T>(report: (value: T) => void) =>
+    (value: T) => {
+      if (!reported) report(value);
+      reported = true;
+    };
+  const { within, value, chunks, failure } = follower;
+  const first = { within, value: once(value), chunks: once(chunks), failure: once(failure) };
+  for (const key of ['textStream', 'text']) {
+    const own = Object.getOwnPropertyDescriptor(result, key);
+    if (!(key in result) || own?.configurable === false) continue;
+    const holder = Object.create(Object.getPrototypeOf(result), own ? { [key]: own } : {});
+    const followed = new WeakMap<object, unknown>();
+    const get = () => {
+      const part: unknown = Reflect.get(holder, key, result);
+      if (!isThenable(part) && !isAsyncIterable(part)) return part;
+      if (!followed.has(part))
+        followed.set(
+          part,
+          follow(() => part, first),
+        );
+      return followed.get(part);
+    };
+    const set = (part: unknown) => Reflect.set(holder, key, part);
+    Reflect.defineProperty(result, key, { get, set, configurable: true, enumerable: own?.enumerable ?? false });
+  }
+  return result;
+}
+
 function settled(value: unknown, follower: Follower): unknown {
+  if (hasTextStream(value) && !isAsyncIterable(value)) return followWhenRead(value, follower);
   const stream = followStream(value, follower);
   if (!stream) follower.value(value);
   return stream ?? value;

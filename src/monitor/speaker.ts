@@ -4,7 +4,7 @@ import { HeddleError, messageOf } from '../errors.ts';
 import { conform } from '../files/shape.ts';
 import type { ChatModel } from '../models/model.ts';
 import type { Entry } from './recording.ts';
-import { joinChunks, mapTexts, messagesIn, textOf, textsIn, withText } from './texts.ts';
+import { isUnfinished, joinChunks, mapTexts, messagesIn, textOf, textsIn, withText } from './texts.ts';
 import { disturb, type Turbulence, TurbulenceSchema } from './turbulence.ts';
 
 /** What can be said of, and done to, any monitored agent. */
@@ -124,7 +124,7 @@ export class Speaker {
 
   /** A reply as it must be delivered: disturbed, and then guarded. */
   async edit(scope: RunScope, value: unknown): Promise<unknown> {
-    const reply = this.#disturbed(value);
+    const reply = this.#draft(value);
     const { guards = [] } = this.#options;
     const texts: string[] = [];
     for (const text of guards.length > 0 ? textsIn(reply, true) : []) {
@@ -135,7 +135,7 @@ export class Speaker {
 
   /** `edit` for a method that is not asynchronous. */
   editNow(scope: RunScope, value: unknown): unknown {
-    const reply = this.#disturbed(value);
+    const reply = this.#draft(value);
     const { guards = [] } = this.#options;
     const check = (text: string) => text && this.#settle(scope, text, runGuardsNow(guards, text, this.#setting(scope)));
     return guards.length > 0 ? mapTexts(reply, check, true) : reply;
@@ -154,7 +154,13 @@ export class Speaker {
     return text === joinChunks(chunks) ? chunks : withText(chunks, String(text));
   }
 
-  #disturbed(value: unknown): unknown {
+  /** A reply as the guards are to see it. One that they cannot see whole is not delivered. */
+  #draft(value: unknown): unknown {
+    if (this.#options.guards?.length && isUnfinished(value)) {
+      const reason =
+        'The result holds a stream or a promise. Return that itself, or guard the model with `monitor.middleware`.';
+      throw new GuardError({ verdict: 'failed', by: 'guards', reason });
+    }
     const noise = this.#options.turbulence?.output;
     return noise ? mapTexts(value, (text) => disturb(text, noise)) : value;
   }

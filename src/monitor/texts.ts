@@ -10,6 +10,23 @@ const TEXT_FIELDS = ['content', 'text', 'delta', 'textDelta', 'message', 'choice
 const LABELS = new Set(['role', 'type', 'id', 'name', 'model', 'object', 'finish_reason', 'finishReason']);
 const MAX_DEPTH = 32;
 
+/**
+ * Whether this is a result like that of the AI SDK's `streamText`. Merely reading its `text` or `content` would start
+ * its stream, and make a promise that nobody handles.
+ */
+export function hasTextStream(value: unknown): value is { readonly textStream: unknown } {
+  return typeof value === 'object' && value !== null && 'textStream' in value;
+}
+
+/** Whether a value holds words that are still to come, in a promise, a stream or the body of a response. */
+export function isUnfinished(value: unknown, seen = new Set<unknown>()): boolean {
+  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value) || seen.has(value)) return false;
+  if (hasTextStream(value) || value instanceof Response || Symbol.asyncIterator in value) return true;
+  if (typeof Reflect.get(value, 'then') === 'function') return true;
+  seen.add(value);
+  return Object.values(value).some((item) => isUnfinished(item, seen));
+}
+
 /** A text's words in lower case. Chinese and Japanese characters are a word each. */
 export function wordsOf(text: string): string[] {
   return text.toLowerCase().match(WORDS) ?? [];
@@ -26,7 +43,7 @@ export function countWordTokens(text: string): number {
  */
 export function mapTexts(value: unknown, change: (text: string) => string, everywhere = false, depth = 0): unknown {
   if (typeof value === 'string') return change(value);
-  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
+  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value) || hasTextStream(value)) return value;
   if (depth > MAX_DEPTH) throw new Error(`The value is nested more than ${MAX_DEPTH} deep.`);
   if (Array.isArray(value)) {
     const items = value.map((item) => mapTexts(item, change, everywhere, depth + 1));
@@ -56,10 +73,19 @@ export function textsIn(value: unknown, everywhere = false): string[] {
   return texts;
 }
 
-/** Any value as JSON text, or as itself if it is a string. */
+/** Any value as JSON text, or as itself if it is a string. A part that holds itself is left out. */
 export function jsonText(value: unknown): string {
   if (typeof value === 'string') return value;
-  return JSON.stringify(value, (_, item) => (typeof item === 'bigint' ? String(item) : item)) ?? '';
+  const holders: unknown[] = [];
+  function plain(this: unknown, _key: string, item: unknown): unknown {
+    if (typeof item !== 'object' || item === null) return typeof item === 'bigint' ? String(item) : item;
+    holders.length = holders.lastIndexOf(this) + 1;
+    // An agent's memory often points back at the agent.
+    if (holders.includes(item) || hasTextStream(item)) return undefined;
+    holders.push(item);
+    return item;
+  }
+  return JSON.stringify(value, plain) ?? '';
 }
 
 /** What is recorded of a value: its words, or else its JSON. */
