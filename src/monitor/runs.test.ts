@@ -38,6 +38,7 @@ it('reads a conversation as a run, with no set-up', async () => {
     outcome: 1,
     activity: { calls_refund: 1 },
   });
+  expect(graph.nodes).toEqual(['system', 'heddle', 'customer']);
   expect(graph.edges.map(({ from, to }) => `${from}>${to}`)).toEqual(['heddle>customer', 'customer>heddle']);
   expect(guardedReplies(recording)).toMatchObject([
     { request: '50', before: 'Refunded under code name Bluebird.', after: 'Refunded under code name [redacted].' },

@@ -59,7 +59,9 @@ function translate({ type, from: agent, to }: LogEvent, data: JsonObject, memory
     case 'tool.called': {
       const { tool, key: id, ms, status = 'ok' } = data;
       const texts = { args: shown(data.args), result: shown(data.result ?? data.error) };
-      return [{ type: 'tool', agent, tool, id, ms, failed: status !== 'ok', ...texts }];
+      // A conversation logs a result as sent by the tool, to the caller.
+      const caller = agent === `tool:${tool}` ? to : agent;
+      return [{ type: 'tool', agent: caller, tool, id, ms, failed: status !== 'ok', ...texts }];
     }
     case 'model.called':
       return [{ ...data, type: 'model', agent, failed: data.error !== undefined }];

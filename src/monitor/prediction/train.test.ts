@@ -66,6 +66,7 @@ describe('training on a table', () => {
       () =>
         trainPredictor(tableOf(['team', 'x', 'y', 'same'], some), options);
     expect(train({ target: 'y' }, rows.slice(0, 3))).toThrow('Give at least 10');
+    expect(train({ target: 'team' })).toThrow('`team` is text');
     expect(train({ target: 'same' })).toThrow('is 1 in every row');
     expect(train({ target: 'y', group: 'team' })).toThrow('no group can be held out');
     expect(train({ target: 'y' }, [...rows, ['one', 'oops', 1, 1]])).toThrow('runs.csv:14 `oops` in `x`');

@@ -92,6 +92,10 @@ export function trainPredictor(all: CsvTable, options: TrainOptions): { predicto
   const target = all.header[targetAt] ?? options.target;
   if (groupAt === targetAt) throw new HeddleError('The group and the target are one column. Name two.', 'usage');
 
+  if (!isNumeric(all, targetAt) && all.rows.every(({ cells }) => !/\d/.test(cells[targetAt] ?? '')))
+    throw new HeddleError(
+      `${place}: \`${target}\` is text. Give a column of numbers, such as 1 for success and 0 for failure.`,
+    );
   const outcomes = bounded(all, targetAt, MAX_MAGNITUDE.target);
   const table = { ...all, rows: all.rows.filter((_, at) => !Number.isNaN(outcomes[at])) };
   const targets = outcomes.filter((value) => !Number.isNaN(value));
