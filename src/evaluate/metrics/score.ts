@@ -98,6 +98,18 @@ export interface Scoring {
   readonly authentication?: readonly string[];
 }
 
+/** The metrics that are a share of nothing in this run, since there was nothing to do and nothing was done. */
+export function vacuousMetrics(run: Run, { authentication = AUTHENTICATION_TOOLS }: Scoring = {}): (keyof RunScores)[] {
+  const wanted = readSequence(run.ground_truth, false).calls;
+  const calls = [...readSequence(run.generated, false).calls, ...wanted];
+  const names: (keyof RunScores)[] = [];
+  if (calls.length === 0) names.push('lcs_tools', 'tool_precision', 'tool_recall', 'tool_f1');
+  if (fulfilling(calls, authentication).length === 0)
+    names.push('fulfill_tool_precision', 'fulfill_tool_recall', 'fulfill_tool_f1');
+  if (wanted.every(({ pairs }) => pairs.length === 0)) names.push('param_match');
+  return names;
+}
+
 /**
  * Scores a run against its ground truth. Arguments must be equal, in any order; with `paper` they are compared as the
  * paper does, which ignores letter case and rounds amounts to integers. A share of nothing is 0.

@@ -49,3 +49,17 @@ it("opens a failure on its first wrong call, and keeps a customer's words as tex
   expect(page).toContain('&#60;script&#62;');
   expect(page).not.toMatch(/<script|src=|href=/);
 });
+
+it("leaves a share of nothing out of the means, except by the paper's rules", () => {
+  const results = resultsOf(TRIES.slice(1, 3));
+  Object.assign(results.trials[0], { entries: [], ground_truth: [] });
+  const metrics = (options) => reportOf(results, options).cells.at(-1).metrics;
+  const whole = { mean: 100, n: 1 };
+  expect(metrics()).toMatchObject({
+    exact_match: { n: 2 },
+    tool_f1: whole,
+    fulfill_tool_f1: whole,
+    param_match: whole,
+  });
+  expect(metrics({ paper: true }).tool_f1).toMatchObject({ mean: 50, n: 2 });
+});

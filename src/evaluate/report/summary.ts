@@ -1,7 +1,7 @@
 import { costOf } from '../experiments/meter.ts';
 import type { Method, Results, Trial } from '../experiments/results.ts';
 import { scoreCourse, sequenceOf } from '../experiments/transcript.ts';
-import { scoreRun } from '../metrics/score.ts';
+import { scoreRun, vacuousMetrics } from '../metrics/score.ts';
 import { readSequence, type SequenceEntry } from '../metrics/sequence.ts';
 import { meanInterval, passPowerK, rateInterval } from '../metrics/statistics.ts';
 
@@ -76,7 +76,10 @@ export interface Report {
 
 function scored(trial: Trial, { authentication, prices }: Results['plan'], paper: boolean): ScoredTrial {
   const generated = sequenceOf(trial.entries);
-  const scores = scoreRun({ generated, ground_truth: trial.ground_truth }, { paper, authentication });
+  const run = { generated, ground_truth: trial.ground_truth };
+  const scores = scoreRun(run, { paper, authentication });
+  // As zeros, which is how the paper counts them, they would pull down the means of a faultless agent.
+  const unmeasured = paper ? [] : vacuousMetrics(run, { authentication });
   const [made = [], wanted = []] = [generated, trial.ground_truth].map((each) => readSequence(each, paper).keys);
   const differing = made.findIndex((key, at) => key !== wanted[at]);
   // What a conversation costs does not depend on whether this one was served from the cache.
@@ -86,6 +89,7 @@ function scored(trial: Trial, { authentication, prices }: Results['plan'], paper
   const { tokens, money } = costOf(usage, prices);
   const metrics = {
     ...scores,
+    ...Object.fromEntries(unmeasured.map((metric) => [metric, null])),
     exact_match: Number(scores.exact_match),
     ...scoreCourse(trial.entries, authentication),
     model_calls: usage.length,
