@@ -17,6 +17,9 @@ const SYSTEM = [
   '/etc/ld.so.cache',
 ];
 
+/** Holds a `python`, which is what models type, and which many systems have only as `python3`. */
+const ALIASES = '/run/bin';
+
 const MAX_OPEN_FILES = 256;
 
 /** V8 maps far more than it uses, so Node is held to its limit by measuring it. */
@@ -59,8 +62,11 @@ async function interpreters(job: Job): Promise<{ readonly mounts: string[]; read
     ['bin', 'lib', 'lib64', 'pyvenv.cfg'].map((part) => join(prefix, part)),
   );
   return {
-    mounts: shown([...parts, process.execPath].filter((path) => !isSystem(path))),
-    path: [...new Set([...(python ? [dirname(python.path)] : []), dirname(process.execPath), ...SYSTEM_PATH])],
+    mounts: [
+      ...shown([...parts, process.execPath].filter((path) => !isSystem(path))),
+      ...(python ? ['--symlink', python.path, join(ALIASES, 'python')] : []),
+    ],
+    path: [...new Set([...(python ? [dirname(python.path), ALIASES] : []), dirname(process.execPath), ...SYSTEM_PATH])],
   };
 }
 

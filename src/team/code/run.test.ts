@@ -39,6 +39,16 @@ describeWithSandbox('code in bubblewrap', () => {
     expect(readdirSync(folder)).toEqual(['n.txt']);
   });
 
+  it('runs a saved file by the name `python`, which the system may lack', async () => {
+    const text = `${fenced('python', '# filename: six.py\nprint(6)')}\n${fenced('', 'python six.py')}`;
+    expect(await run(text)).toEqual({ exitCode: 0, output: '6\n\n6\n' });
+  });
+
+  it('cuts a long output between characters', async () => {
+    const { output } = await python("print('世' * 1000, end='')", { outputBytes: 100 });
+    expect(output).toMatch(/^世{16}\n\[2900 bytes left out]\n世{16}$/);
+  });
+
   it('stops at the first failure, and reports it the same way each time', async () => {
     const text = `${fenced('python', "print('before')\n1 / 0")}\n${fenced('sh', 'echo after')}`;
     const result = await run(text);

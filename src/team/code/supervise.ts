@@ -43,7 +43,11 @@ function excerpt(size: number) {
     },
     text(): string {
       const cut = total - head.length - tail.length;
-      return cut > 0 ? `${head}\n[${cut} bytes left out]\n${tail}` : Buffer.concat([head, tail]).toString();
+      if (cut <= 0) return Buffer.concat([head, tail]).toString();
+      // Either cut may fall inside a character.
+      const start = head.toString().replace(/\uFFFD$/, '');
+      const end = tail.toString().replace(/^\uFFFD{1,3}/, '');
+      return `${start}\n[${cut} bytes left out]\n${end}`;
     },
   };
 }
