@@ -1,7 +1,7 @@
-import { join } from 'node:path';
 import { runGuards } from '../agents/guards.ts';
 import type { ModelUsage } from '../conversation/usage.ts';
 import { HeddleError, messageOf } from '../errors.ts';
+import { workFolderOf } from '../files/work-folders.ts';
 import { isObject, own } from '../json.ts';
 import { refusalByLimit } from '../runtime/calls.ts';
 import { withRuntime } from '../runtime/extension.ts';
@@ -25,11 +25,6 @@ interface Work {
   readonly state: State;
   readonly member: Member;
   readonly notes: Note[];
-}
-
-/** The work folder of a chat whose members name none. */
-export function ownFolderOf({ project }: Runtime, chat: string): string {
-  return join(project.settings.folder, '.heddle', 'work', chat);
 }
 
 function usageInto(notes: Note[]): (usage: ModelUsage) => void {
@@ -82,7 +77,7 @@ async function runCode(work: Work, text: string): Promise<Input> {
   const { runtime, state, member, notes } = work;
   if (!member.code) throw new HeddleError('It no longer runs code.');
   const options = member.code === true ? {} : member.code;
-  const folder = options.folder ?? ownFolderOf(runtime, state.id);
+  const folder = options.folder ?? workFolderOf(runtime.project.settings.folder, state.id);
   const result = await runBlocks(blocksIn(text), { ...options, folder }, runtime.project.settings.folder);
   return { type: 'replied', text: await edited(work, reportOf(result)), exitCode: result.exitCode, notes };
 }

@@ -1,12 +1,11 @@
-import { rm } from 'node:fs/promises';
 import { HeddleError, messageOf } from '../errors.ts';
+import { removeWorkFolders } from '../files/work-folders.ts';
 import { isObject } from '../json.ts';
 import { EXTEND, type Extension } from '../runtime/extension.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Commit } from '../store/store.ts';
 import { suggest } from '../suggest.ts';
 import { type Cast, castOf } from './cast.ts';
-import { ownFolderOf } from './effects.ts';
 import { teamMachine } from './machine.ts';
 import { assistant, person, toolsOf } from './members.ts';
 import { cancelAbandoned, chatIdFor } from './nesting.ts';
@@ -85,7 +84,7 @@ function startRoster(runtime: Runtime): Roster {
 
   function afterCommit({ snapshot, events }: Commit): void {
     if (snapshot.kind === TEAM && (snapshot.status === 'done' || snapshot.status === 'failed'))
-      inBackground(rm(ownFolderOf(runtime, snapshot.id), { recursive: true, force: true }));
+      inBackground(removeWorkFolders(project.settings.folder, [snapshot.id]));
     if (!nests) return;
     // A nested chat starts only now, so that it cannot end before its caller is saved as waiting.
     for (const { type, data } of events)

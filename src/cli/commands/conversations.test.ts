@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
 import { folderWith } from '../../../test/folders.ts';
@@ -47,14 +47,17 @@ it('lists and filters, though a workflow is broken', async () => {
   expect(await ids('--limit', '1')).toHaveLength(1);
 });
 
-it("erases in the store that the project's .env names, as the server does", async () => {
+it("erases in the store that the project's .env names, and the work folders too", async () => {
   const folder = folderWith({ 'workflows/hello.md': '1. Say "Hello."', '.env': 'HEDDLE_STORE=live.db' });
   const heddle = await createHeddle({ folder, store: 'live.db' });
   const { id } = await heddle.start({ customerId: 'ann', workflow: 'hello' });
   await heddle.close();
+  const work = join(folder, '.heddle', 'work', id);
+  mkdirSync(work, { recursive: true });
   vi.stubEnv('HEDDLE_STORE', undefined);
   const erased = await conversations(folder, 'erase', '--customer', 'ann', '--yes', '--json').finally(vi.unstubAllEnvs);
   expect(JSON.parse(erased)).toEqual({ erased: [id] });
+  expect(existsSync(work)).toBe(false);
 });
 
 it('shows the steps as they were written when they ran', async () => {

@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import { type Command, Option } from 'commander';
 import { HeddleError } from '../../errors.ts';
 import { showProgress } from '../../files/progress.ts';
+import { removeWorkFolders } from '../../files/work-folders.ts';
 import { loadConfig } from '../../runtime/config-file.ts';
 import { copyStore } from '../../store/copy.ts';
 import { readLocation } from '../../store/location.ts';
@@ -20,6 +21,12 @@ const configOf = (command: Command) => () => loadConfig(projectFolder(command));
 
 function withConversations(command: Command, work: (store: Store) => Promise<void>): Promise<void> {
   return withStore(command, configOf(command), work);
+}
+
+/** The project's folder. A config may name another, but is not loaded when `--store` is given. */
+async function folderOf(command: Command): Promise<string> {
+  const config = command.optsWithGlobals().store === undefined ? await configOf(command)() : undefined;
+  return config?.folder ?? projectFolder(command);
 }
 
 function withFilters(command: Command): Command {
@@ -53,6 +60,7 @@ async function erase(
       throw new HeddleError('Nothing was erased.');
     }
     const erased = await store.erase(target);
+    await removeWorkFolders(await folderOf(command), erased);
     if (json) printJson({ erased });
     else console.log(`Erased ${erased.length} conversation${erased.length === 1 ? '' : 's'}.`);
   });

@@ -1,4 +1,5 @@
 import { fromLog } from '../../conversation/events.ts';
+import { removeWorkFolders } from '../../files/work-folders.ts';
 import { CONVERSATION, stateOf } from '../../runtime/conversations.ts';
 import type { StreamInfo } from '../../store/store.ts';
 import { ToolFailure } from '../../tools/tool.ts';
@@ -61,9 +62,10 @@ export function conversationRoutes(site: Site): Route[] {
       response: Erased,
       async handle({ params }) {
         const { id } = await storedConversation(site, params.id);
-        await store.erase({ stream: id });
+        const erased = await store.erase({ stream: id });
         runtime.vault.forget(id);
         runtime.lookAhead.forget(id);
+        await removeWorkFolders(runtime.project.settings.folder, erased);
         return { conversations: 1 };
       },
     }),
