@@ -66,6 +66,8 @@ describeWithBrowser('the chat widget', () => {
 
     await visit('data-customer="8" data-open');
     await sees('How can we help?');
+    await page.locator('#heddle-chat').evaluate((host) => host.style.setProperty('text-transform', 'uppercase'));
+    expect(await page.getByText('How can we help?').innerText()).toContain('How can we help?');
     expect(await page.getByRole('log').textContent()).toBe('');
   });
 

@@ -61,7 +61,7 @@ export function ConversationList({ route }: { route: Route }) {
                     {item.title ? valueText(item.title) : 'Nothing said yet'}
                   </a>
                 </th>
-                <td>
+                <td className="long">
                   {item.customer ? (
                     <a href={hrefOf('conversations', undefined, { customer: item.customer })}>{item.customer}</a>
                   ) : (

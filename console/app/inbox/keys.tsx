@@ -47,7 +47,13 @@ export function Keys({ teams }: { teams: readonly string[] }) {
               <input type="checkbox" name="team" value={team} /> {team}
             </label>
           ))}
-          <input name="others" aria-label="Other teams" placeholder="Other teams, with commas" />
+          <input
+            name="others"
+            className="grow"
+            size={26}
+            aria-label="Other teams"
+            placeholder="Other teams, with commas"
+          />
         </fieldset>
         <div className="composer">
           <input name="name" aria-label="The person’s name" placeholder="The person’s name" maxLength={200} required />
