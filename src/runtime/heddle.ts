@@ -6,6 +6,7 @@ import type { Input } from '../conversation/inputs.ts';
 import { copyReply, type Reply } from '../conversation/reply.ts';
 import { type CustomerId, initialState, type State } from '../conversation/state.ts';
 import { HeddleError, messageOf } from '../errors.ts';
+import { removeWorkFolders } from '../files/work-folders.ts';
 import { isObject } from '../json.ts';
 import { resultAsJson } from '../tools/result.ts';
 import { isToolFailure } from '../tools/tool.ts';
@@ -193,6 +194,7 @@ export function heddleOf(runtime: Runtime): Heddle {
         runtime.vault.forget(id);
         runtime.lookAhead.forget(id);
       }
+      await removeWorkFolders(runtime.project.settings.folder, erased);
       return { conversations: erased.length };
     },
     close: () => runtime.close(),

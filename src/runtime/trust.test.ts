@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { guard } from 'heddle';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -12,6 +12,14 @@ const files = (folder) =>
     .map((name) => readFileSync(join(folder, 'data', name), 'latin1'))
     .join('');
 const CARD = '4111 1111 1111 1111';
+
+it('erases the work folders of a customer’s streams too', async () => {
+  const { heddle, start, folder } = await bank();
+  const work = join(folder, '.heddle/work', (await start('transfer')).id);
+  mkdirSync(work, { recursive: true });
+  await heddle.erase('42');
+  expect(existsSync(work)).toBe(false);
+});
 
 describe('early look-ups', () => {
   function onFakeClock() {
