@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { figuresOf } from '../conversation/claims.ts';
+import { figuresOf } from '../conversation/rewording.ts';
 import type { View } from '../conversation/state.ts';
 import { isList, isObject, mapStrings, own } from '../json.ts';
 import { type ChatModel, ModelError, type ModelRequest } from '../models/model.ts';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { departure, statusesIn, unbackedClaim } from './claims.ts';
+import { statusesIn, unbackedClaim } from './claims.ts';
 
 const tools = { issue_refund: { effect: 'write', description: '' }, log_damage: { effect: 'write', description: '' } };
 const claimIn = (text, { done = [], result = null } = {}) =>
@@ -13,6 +13,8 @@ it.each([
   'After checking the order, I have refunded it.',
   'I would like to let you know that your refund has been processed.',
   'Your refund is on its way!',
+  'Your money is on its way back.',
+  'The refund succeeded.',
   'Su pedido ha sido reembolsado.',
 ])('holds back %j until the refund has succeeded', (text) => {
   expect(claimIn(text)).toBeDefined();
@@ -43,19 +45,14 @@ it.each([
 });
 
 it.each([
-  ['Sent $80.00 to Dana.', 'Sent $50.00 to Dana.', 'figure 80'],
-  ['Sent it to Dana.', 'Sent $50.00 to Dana.', 'figure 50'],
-  ['Sent $50 to Omar.', 'Sent $50.00 to Dana.', 'Dana'],
-  ['That was approved.', 'That was not approved.', '"not"'],
-  ['Done, see https://example.com/a', 'Done.', 'address'],
-  ['Tell me the day.', 'Which day?', 'question'],
-  [`Done. ${'And more. '.repeat(20)}`, 'Done.', 'much more'],
-])('does not take %j for %j', (text, script, reason) => {
-  expect(departure(text, script)).toContain(reason);
-});
-
-it('takes a rewording that keeps what matters', () => {
-  expect(
-    departure("Sorry, Dana can't get $1200 today. Another day?", 'I cannot send Dana $1,200.00. When?'),
-  ).toBeUndefined();
+  ['I have closed your account.', 'closed'],
+  ['Logged it for you.', 'logged'],
+  ['Your identity has been verified.', 'verified'],
+  ['We are closed on Sundays.', undefined],
+  ['It has not been closed.', undefined],
+])("knows a deed by its tool's own verb: %j", (text, claim) => {
+  const names = ['close_account', 'log_damage', 'verify_identity'];
+  const writes = Object.fromEntries(names.map((name) => [name, { effect: 'write', description: '' }]));
+  expect(unbackedClaim(text, { tools: writes, done: [], told: '' })).toBe(claim);
+  expect(unbackedClaim(text, { tools: writes, done: names, told: '' })).toBeUndefined();
 });

@@ -5,6 +5,10 @@ import { inWords } from './draft.ts';
 /** Things that only a write can have done: how a text says so, and how a tool's name or description names it. */
 const DEEDS: readonly (readonly [said: RegExp, named: RegExp])[] = [
   [/\b(refunded|reimbursed|reembolsad[oa]s?|devuelt[oa]s?)\b/, /refund|reimburs|reembols|devol/],
+  [
+    /\b(money|funds)( is| are| has been| have been| was| were) (on (its|their|the) way|sent|returned)\b/,
+    /refund|reimburs|transfer|send|pay|withdraw|wire|transaction/,
+  ],
   [/\b(cancell?ed|cancelad[oa]s?|anulad[oa]s?)\b/, /cancel|anul/],
   [/\b(booked|reserved|scheduled|reservad[oa]s?)\b/, /book|reserv|schedul/],
   [/\b(charged|debited|cobrad[oa]s?)\b/, /charg|debit|pay|transaction|cobr|pag/],
@@ -19,7 +23,7 @@ const DEEDS: readonly (readonly [said: RegExp, named: RegExp])[] = [
 
 /** Says that something is done, and leaves the noun to say what. */
 const COMPLETION =
-  /\b(processed|issued|completed?|done|successful(ly)?|submitted|applied|sent|paid|made|approved|confirmed|set up|placed|went through|gone through|on its way|procesad[oa]s?|realizad[oa]s?|completad[oa]s?|enviad[oa]s?|hech[oa]s?)\b/;
+  /\b(processed|issued|completed?|done|successful(ly)?|succeeded|submitted|applied|sent|paid|made|approved|confirmed|set up|placed|went through|gone through|on its way|procesad[oa]s?|realizad[oa]s?|completad[oa]s?|enviad[oa]s?|hech[oa]s?)\b/;
 
 /** Before the word, these make it a denial or a plan. */
 const UNREAL =
@@ -47,6 +51,15 @@ function stemsOf(tool: string): string[] {
   return words
     .map((word) => word.replace(/[^a-z0-9]/g, '').replace(/(ing|ment|al|e|s)$/, ''))
     .filter((stem) => stem.length > 2);
+}
+
+/** How a text would say that a tool has run, by the verb that its name starts with: "I have closed" for `close_account`. */
+function doneBy(tool: string): { readonly verb: string; readonly said: RegExp } | undefined {
+  const verb = /^[a-z]{3,}/.exec(inWords(tool))?.[0];
+  if (verb === undefined || FILLER.has(verb)) return undefined;
+  const past = `${verb.replace(/[ey]$/, '')}(?:${verb.at(-1)}|i)?ed`;
+  const agent = `^\\W*|\\b(?:(?:i|we)(?:['’]ve| have)?|been) (?:(?:just|now|already|\\w+ly) )*`;
+  return { verb: verb.replace(/[ey]$/, ''), said: new RegExp(`(?<=${agent})${past}\\b`) };
 }
 
 /** What backs a model's words. */
@@ -90,7 +103,13 @@ export function unbackedClaim(text: string, { tools, done, told }: Grounds): str
   const undone = Object.keys(tools).filter((tool) => tools[tool]?.effect === 'write' && !done.includes(tool));
   const nouns = undone.flatMap(stemsOf).filter((stem) => !named.includes(stem));
   const approved = clausesOf(told);
+  const verbs = undone.flatMap((tool) => doneBy(tool) ?? []).filter(({ verb }) => !named.includes(verb));
   for (const clause of clausesOf(text)) {
+    for (const { verb, said } of verbs) {
+      const claim = isStated(clause, said);
+      const known = DEEDS.some(([deed]) => deed.test(claim ?? ''));
+      if (claim && !known && !approved.some((each) => isStated(each, new RegExp(`\\b${verb}\\w?ed\\b`)))) return claim;
+    }
     for (const [said, name] of DEEDS) {
       const claim = isStated(clause, said);
       if (claim && !name.test(named) && !approved.some((each) => isStated(each, said))) return claim;
@@ -103,38 +122,4 @@ export function unbackedClaim(text: string, { tools, done, told }: Grounds): str
     }
   }
   return undefined;
-}
-
-/** The numbers in a text, without grouping or a zero fraction. */
-export function figuresOf(text: string): Set<string> {
-  const figures = text.match(/\d+(?:[.,]\d+)*/g) ?? [];
-  return new Set(figures.map((figure) => figure.replace(/[.,]00?$/, '').replace(/[.,](?=\d{3}\b)/g, '')));
-}
-
-const DENIAL = /\b(not|no|never|cannot|unable|nobody|nothing|none|nunca|nadie)\b|n['’]t\b/i;
-const ADDRESSES = /(?:https?:\/\/|www\.|[\w.+-]{1,64}@)\S*[\w/]/g;
-
-/** The characters that a rewording may add for courtesy, beyond twice the length of the original. */
-const ROOM = 120;
-
-/** Links, e-mail addresses, and the words whose capital their place does not explain. */
-function namesOf(text: string): string[] {
-  return [...(text.match(ADDRESSES) ?? []), ...(text.match(/(?<=[\p{L}\d,] )\p{Lu}[\p{L}\d]+/gu) ?? [])];
-}
-
-/** How a model's wording departs from the workflow's own words in a way that matters, if it does. */
-export function departure(text: string, script: string): string | undefined {
-  const [own, given] = [figuresOf(text), figuresOf(script)];
-  const invented = [...own].find((figure) => !given.has(figure));
-  const dropped = [...given].find((figure) => !own.has(figure));
-  if (invented !== undefined) return `It has the figure ${invented}, which the workflow does not give.`;
-  if (dropped !== undefined) return `It leaves out the figure ${dropped}.`;
-  const name = namesOf(script).find((each) => !text.includes(each));
-  if (name !== undefined) return `It leaves out ${name}.`;
-  if (text.match(ADDRESSES)?.some((address) => !script.includes(address)))
-    return 'It has an address that the workflow does not give.';
-  if (DENIAL.test(script) && !DENIAL.test(text)) return 'It leaves out a "not".';
-  if (text.length > 2 * script.length + ROOM) return 'It says much more than the workflow does.';
-  if (script.includes('?') && !text.includes('?')) return "It leaves out the workflow's question.";
-  return text.trim() === '' ? 'It is empty.' : undefined;
 }

@@ -54,6 +54,12 @@ describe('guided mode', () => {
     expect(system).not.toMatch(/order_card|Quayside/);
   });
 
+  it('cuts the workflow by a look-up that has only just come in', async () => {
+    const { start, model } = await guided();
+    await start('pay');
+    expect(model.requests.map(({ tools }) => tools)).toEqual([['quote', 'send_money']]);
+  });
+
   it.each([
     [call('send_money', PRESCRIBED.send_money), 'send_money is out of order'],
     [call('cancel_card'), 'cancel_card is out of order'],

@@ -1,22 +1,41 @@
 import { isList, isObject, type Json, type JsonObject, own } from '../json.ts';
+import { personalize } from '../personalize/personalize.ts';
 import { printStep, printWorkflow } from '../workflow/print.ts';
 import type { Workflow } from '../workflow/tree.ts';
 import { stepsOf } from '../workflow/walk.ts';
 import { argumentsOf, callOf, startCall } from './calling.ts';
 import type { Call } from './calls.ts';
-import { departure, unbackedClaim } from './claims.ts';
-import { activeTask, type Draft, frameOf, log, nodeAt, tell } from './draft.ts';
+import { unbackedClaim } from './claims.ts';
+import { activeTask, type Draft, frameOf, log, nodeAt, tell, workflowOf } from './draft.ts';
 import type { Action, Exchange } from './effects.ts';
 import { handOff } from './hand-off.ts';
+import { departure } from './rewording.ts';
 import type { Guide, Task, View } from './state.ts';
 
 /** Refused actions in a row after which a person takes over. */
 export const MAX_REFUSALS = 3;
 
+/** The task's workflow as the model is shown it. While look-ups are still out, it is cut by those that have come in. */
+function viewOf({ state, context }: Draft, task: Task): View | undefined {
+  if (!task.awaitsFacts || task.facts.length === 0 || state.claim === null) return task.view;
+  const whole = workflowOf(context, task);
+  if (whole.prose) return task.view;
+  const { workflow, tools } = personalize(whole, {
+    customerId: state.claim,
+    tools: context.tools,
+    facts: task.facts,
+    inputs: task.inputs,
+    workflows: Object.fromEntries(Object.keys(task.pins).map((name) => [name, workflowOf(context, task, name)])),
+    types: Object.keys(context.types),
+  });
+  task.view = { text: printWorkflow(workflow), tools };
+  return task.view;
+}
+
 function guideFor(draft: Draft, task: Task): Guide {
   const { state } = draft;
   const same = state.guide?.task === task.id ? state.guide : undefined;
-  const view = task.frames.length === 1 ? task.view : undefined;
+  const view = task.frames.length === 1 ? viewOf(draft, task) : undefined;
   state.guide = { trail: [], refusals: 0, ...same, task: task.id, hash: frameOf(task).hash, view, deeds: task.deeds };
   return state.guide;
 }
