@@ -44,6 +44,15 @@ export function takeConsent(draft: Draft, task: Task, wait: WaitOf<'confirm'>, g
   }
 }
 
+/** A later `Ask` replaces an answer: a yes that was given in between, and not yet acted on, was a yes to the old value. */
+export function voidConsent(task: Task, name: string): void {
+  const old = task.answers.find((answer) => answer.field.name === name && answer.frame === frameOf(task).id);
+  if (!old) return;
+  task.consents = task.consents.map((consent) =>
+    consent.serial > old.serial && !consent.used ? { ...consent, lapsed: true } : consent,
+  );
+}
+
 /** What a consent means for the write that is next. */
 interface Review {
   readonly step: StepOf<'confirm'>;

@@ -4,6 +4,7 @@ import { holds, render } from '../workflow/evaluate.ts';
 import { type Expression, variablesOf } from '../workflow/expression.ts';
 import type { Asked, StepOf } from '../workflow/tree.ts';
 import { expressionsOf } from '../workflow/walk.ts';
+import { voidConsent } from './consent.ts';
 import { type Draft, frameOf, log, nextSerial, nodeAt, placeOf, scopeOf, utter } from './draft.ts';
 import { fieldOf, isOffered, questionFor, refusalOf } from './fields.ts';
 import { bind, moveOn } from './frames.ts';
@@ -167,6 +168,7 @@ export function ask(draft: Draft, task: Task, step: Ask): void {
   task.wait = wait;
   let taken = false;
   for (const field of fields) {
+    if (field.type !== 'code') voidConsent(task, field.name);
     const value = takeEarly(draft, task, field);
     if (value !== undefined && accept(draft, task, wait, field.name, value, 'early')) taken = true;
     else task.answers = task.answers.filter((answer) => answer.field.name !== field.name);

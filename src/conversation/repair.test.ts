@@ -337,3 +337,14 @@ describe('the locale', () => {
     expect(said(await (await heddle.start({ locale: 'fr-CA' })).latest())).toBe('Bonjour.');
   });
 });
+
+it('asks for consent afresh when a later question replaces a value that the yes guarded', async () => {
+  const ask = 'Ask "How much?" as `amount` (money).';
+  const pay = `1. ${ask}\n2. Confirm "Send it?"\n3. ${ask}\n4. Call \`send_money(customer_id, amount)\`.`;
+  const { start, argsOf } = await bank({ workflows: { pay } });
+  const chat = await start('pay');
+  expect(said(await say(chat, '5', 'yes', '500'))).toBe('Send it?');
+  expect(argsOf('send_money')).toEqual([]);
+  await chat.send('yes');
+  expect(argsOf('send_money')).toEqual([{ customer_id: '42', amount: 500 }]);
+});
