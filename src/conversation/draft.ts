@@ -75,6 +75,7 @@ function copyState(state: State): Whole<State> {
     claim: state.claim,
     verified: state.verified,
     frozen: state.frozen,
+    codeAbroad: state.codeAbroad,
     tasks: state.tasks.map(copyTask),
     offer: state.offer && { ...state.offer },
     turn: state.turn && { ...state.turn },

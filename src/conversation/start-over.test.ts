@@ -27,6 +27,26 @@ describe('a verification whose code went to a mistyped number', () => {
     expect(claims('fact.fetched')).toEqual([{ customer_id: 'owner of 2025550199' }]);
   });
 
+  it.each(['sorry my number is 202 555 0199', 'oops, (202) 555-0199', 'I meant 202-555-0199'])(
+    'takes %j as the number, and not as a wrong code',
+    async (text) => {
+      const { chat, sentTo } = await calling();
+      await chat.send(text);
+      expect(sentTo()).toEqual(['owner of 2025550100', 'owner of 2025550199']);
+    },
+  );
+
+  it.each([
+    ['cancel', `oh, it came now: ${CODE}`],
+    ['let me talk to a person', CODE],
+  ])('hides the code that is typed after %j', async (leaving, late) => {
+    const { chat } = await calling();
+    await say(chat, leaving, late, 'It is about the 250 that I sent');
+    const stored = JSON.stringify(await chat.events());
+    expect(stored).not.toContain(CODE);
+    expect(stored).toContain('the 250 that');
+  });
+
   it('asks for the number again when it is only said to be wrong', async () => {
     const { chat, sentTo } = await calling();
     expect(asked(await chat.send('The phone number is wrong'))).toEqual(['phone']);

@@ -248,6 +248,8 @@ export interface State {
   verified: boolean;
   /** The claim was once proved, so no other can be. */
   frozen: boolean;
+  /** A verification ended unproved after it had sent something, so its code may still be typed. */
+  codeAbroad?: boolean;
   /** The last one is in front. */
   tasks: Task[];
   offer?: Offer;

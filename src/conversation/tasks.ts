@@ -5,6 +5,7 @@ import { withdrawRequest } from './experts.ts';
 import { endWorkflow, enter } from './frames.ts';
 import { handOff } from './hand-off.ts';
 import { customerFor, needsVerification } from './identity.ts';
+import { asksForCode } from './situation.ts';
 import type { Deed, Frame, Outcome, State, Task } from './state.ts';
 
 /** The most tasks that can be open at once. A request past that is not stacked. */
@@ -111,6 +112,8 @@ export function finishTask(draft: Draft, task: Task, outcome: Outcome, frame?: F
     return;
   }
   if (!state.frozen) state.claim = state.introduced;
+  if (state.verified) state.codeAbroad = undefined;
+  else if ((task.deeds.length > 0 || task.restarts) && asksForCode(workflowOf(context, task))) state.codeAbroad = true;
   for (const waiting of state.tasks) {
     const dependent =
       needsVerification(state, context, waiting) || (outcome !== 'completed' && waiting === state.tasks.at(-1));

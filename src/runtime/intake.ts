@@ -58,10 +58,17 @@ function codeMayFollow({ context }: Runtime, state: State): boolean {
   return frame ? asksForCode(context.workflows.pinned(frame.hash)) : false;
 }
 
-/** In a verification by code, digits that answer no open question are most likely that code, typed too soon or too late. */
+/** Digits alone, or five to eight among words. Fewer are too like an amount, and more too like a phone number. */
+const LIKE_A_CODE = /^[\d\s.-]+$|(?<![\d\p{Sc}][ .,-]?)\d{3}[ -]?\d{2,5}(?![ .,-]?\d)/u;
+
+/**
+ * In a verification by code, or after one that was left unproved, digits that answer no open question are most likely
+ * that code, typed too soon or too late.
+ */
 function isStrayCode({ context, project }: Runtime, state: State, text: string): boolean {
   const task = activeTask(state);
-  if (task?.role !== 'verify' || !asksForCode(workflowOf(context, task))) return false;
+  const verifying = task?.role === 'verify' && asksForCode(workflowOf(context, task));
+  if (!verifying && !(state.codeAbroad && LIKE_A_CODE.test(text))) return false;
   const { commands } = readMessage(text, situationOf(state, context, project.settings.now()));
   return !commands.some(({ type }) => type === 'answer' || type === 'correct' || type === 'doubt');
 }

@@ -5,6 +5,10 @@ import { type Found, gapAt, indexesOf, isIn, type Scan, textOf, wordAt } from '.
 type PhoneLibrary = typeof import('libphonenumber-js');
 let library: PhoneLibrary | undefined;
 
+/** Ten digits grouped as only a phone number is, for use in a pattern. */
+export const GROUPED_PHONE = '(?:\\(\\d{3}\\) ?|\\d{3}[ .-])\\d{3}[ .-]\\d{4}';
+const STARTS_AS_PHONE = new RegExp(`^\\s*${GROUPED_PHONE}`);
+
 function international(digits: string): string | undefined {
   if (digits[0] === '1') return digits.length === 11 ? `+${digits}` : undefined;
   // A required module is untyped.
@@ -67,7 +71,8 @@ function findTokens(scan: Scan, read: (written: string) => string | undefined): 
 
 /** Every code in a message: its handle, or its digits where the message was not masked, unless they could be a phone number. */
 export function findCodes(scan: Scan): Found[] {
-  const fits = ({ length }: string, from: number) => length >= 3 && length <= (from === 0 ? 10 : 8);
+  const fits = ({ length }: string, from: number) =>
+    length >= 3 && length <= (from === 0 && !STARTS_AS_PHONE.test(scan.folded) ? 10 : 8);
   return [
     ...findTokens(scan, (written) => (written.startsWith('⟦') && secretLength(written) ? written : undefined)),
     ...findDigits(scan, (digits, from) => (fits(digits, from) ? digits : undefined), false),

@@ -1,3 +1,4 @@
+import { GROUPED_PHONE } from './contact.ts';
 import type { SecretKind } from './handles.ts';
 import { fold } from './tokens.ts';
 import { patternOf, type Vocabulary, vocabularyOf } from './words/vocabulary.ts';
@@ -159,7 +160,7 @@ function codesIn(groups: readonly Group[], folded: string, expectingCode: boolea
 const DIALLED = '\\(?\\d(?:[ ().-]{0,2}\\d)';
 const phones = patternOf(
   ({ phone }) =>
-    `(?:\\+${DIALLED}{8,12}|\\b(?:${phone})\\b(?:(?!code|codigo|pin)[a-z' ,.:!]){0,24}?${DIALLED}{8,10})(?![ .-]?\\d)`,
+    `(?:\\+${DIALLED}{8,12}|(?<!\\d[ .-]?)${GROUPED_PHONE}|\\b(?:${phone})\\b(?:(?!code|codigo|pin)[a-z' ,.:!]){0,24}?${DIALLED}{8,10})(?![ .-]?\\d)`,
   'g',
 );
 

@@ -55,6 +55,9 @@ function repeatsOffer(scan: Scan, indexes: readonly number[], { question, topic,
 function unsettles(scan: Scan, at: number, topic: Topic): boolean {
   const after = (...sets: Parameters<typeof isIn>[2][]) => [1, 2, 3].some((step) => isIn(scan, at - step, ...sets));
   if (isIn(scan, at, 'unsettling')) return !onTopic(scan, at, topic);
+  // "Confirm the fee" asks what it is. "I confirm the fee" agrees to it.
+  const asksToConfirm = isIn(scan, at - 2, 'confirms') && !hasTag(scan, at - 2, 'yes');
+  if (asksToConfirm && isIn(scan, at - 1, 'determiner') && isIn(scan, at, 'particulars')) return true;
   if (isIn(scan, at, 'paperwork'))
     return after('intent') && !hasTag(scan, at - 2, 'praise', 'yes') && !isIn(scan, at - 1, 'preposition');
   if (hasTag(scan, at, 'all'))

@@ -142,8 +142,12 @@ function place(placing: Placing, mention: Pointed): Placed {
   if (changed) {
     const besideAnswer = placing.standing.some((other) => other.candidates.some(isAsked));
     const evident = changed.sure || (changed.field.type === 'text' && by !== undefined);
+    // Asked for a code, a customer who gives "my number" is saying where it should have gone.
+    const redirects = changed.field.type === 'phone' && by !== undefined && situation.asking[0]?.type === 'code';
     const labelled =
-      by === 'label' || (changed.sure && (changed.field.type === 'text' || changed.field.type === 'address'));
+      by === 'label' ||
+      redirects ||
+      (changed.sure && (changed.field.type === 'text' || changed.field.type === 'address'));
     const meant =
       marker !== undefined || (!diverted && (situation.confirming || labelled || (evident && besideAnswer)));
     return earlier.length === 1 && meant ? correcting(changed) : { ...mention, role: 'unclear' };
@@ -169,6 +173,18 @@ function isReplaced(scan: Scan, situation: Situation, mention: Mention, next: Me
   );
 }
 
+/**
+ * Whether the denial of one value may reach the next as well: "not 2 and 3", "any day except Monday, Friday". After
+ * a mere "not", a comma leads to the value that is wanted, unless the answer is a list.
+ */
+function sharesDenial(scan: Scan, denial: number, mention: Mention, next: Mention): boolean {
+  const shared = next.candidates.filter(({ field }) => mention.candidates.some((each) => each.field === field));
+  const between = indexesOf({ from: mention.to, to: next.from });
+  if (shared.length === 0 || between.some((at) => hasTag(scan, at, 'contrast', 'fix', 'aside'))) return false;
+  if (isIn(scan, mention.to, 'and', 'or') || shared.some(({ field }) => field.type === 'some of')) return true;
+  return isIn(scan, denial, 'excepting');
+}
+
 /** Gives each value of a message its role, and lists the tokens that deny a value. */
 export function assign(
   scan: Scan,
@@ -179,6 +195,8 @@ export function assign(
   const denials: number[] = [];
   const dropped: Placed[] = [];
   const standing: Pointed[] = [];
+  const unclear: Placed[] = [];
+  let denied: { readonly denial: number; readonly mention: Mention } | undefined;
   for (const [at, mention] of mentions.entries()) {
     const next = mentions[at + 1];
     const pointed = point(
@@ -191,7 +209,10 @@ export function assign(
     if (denial !== undefined) denials.push(...indexesOf({ from: denial, to: mention.from }));
     if (denial !== undefined || isReplaced(scan, situation, mention, next))
       dropped.push({ ...pointed, role: 'dropped' });
+    else if (denied && sharesDenial(scan, denied.denial, denied.mention, mention))
+      unclear.push({ ...pointed, role: 'unclear' });
     else standing.push(pointed);
+    if (denial !== undefined) denied = { denial, mention };
   }
   const old = dropped.map(({ candidates }) => candidates.filter((each) => repeats(situation, each)));
   const words = everyIndex(scan).filter((at) => !mentions.some(({ from, to }) => at >= from && at < to));
@@ -226,5 +247,5 @@ export function assign(
           each.candidates.every(({ field, sure }) => field.type === 'text' && !sure),
       )
     );
-  return { placed: [...dropped, ...placed.filter(isValue)].sort((a, b) => a.from - b.from), denials };
+  return { placed: [...dropped, ...unclear, ...placed.filter(isValue)].sort((a, b) => a.from - b.from), denials };
 }

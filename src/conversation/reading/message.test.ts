@@ -399,3 +399,37 @@ describe('in a refund', () => {
 describe.each(['recipient', 'order_id', 'colour'])('at a question for the %s', (name) => {
   leaves({ ...idle, asking: [field(name, 'text')] }, ['The same', 'the usual', 'anywhere', 'lol', 'the one on file']);
 });
+
+describe('beside words that change what a value points to', () => {
+  const asking = (asked) => ({ ...idle, asking: [asked] });
+  const toppings = asking({ ...oneOf('toppings', 'ham', 'egg', 'cheese', 'onion'), type: 'some of' });
+  hears(toppings, { 'ham and egg, not cheese': 'toppings=ham|egg' });
+  leaves(toppings, ['everything except 2 and 3', 'all except ham, egg', 'ham, not cheese and onion']);
+
+  const day = asking(field('day', 'date'));
+  hears(day, { 'not Monday, Friday': 'day=2027-02-12' });
+  leaves(day, ['not Monday or Friday', 'any day except Monday, Friday', 'a week tomorrow', 'two weeks today']);
+
+  const size = asking(oneOf('size', 'small', 'large', 'extra large'));
+  hears(size, { 'extra large please': 'size=extra large' });
+  leaves(size, ['extra small']);
+
+  const payee = asking(oneOf('payee', 'Dana Reyes', 'Omar Khan'));
+  hears(payee, { "Dana's account": 'payee=Dana Reyes' });
+  leaves(payee, ["Dana's brother", 'a friend of Omar']);
+
+  const email = asking(field('email', 'email'));
+  hears(email, { 'use ann@example.com. ok': 'email=ann@example.com' });
+  leaves(email, ['ann lee@example.com', 'ann. lee@example.com', 'ann@example.co,uk']);
+});
+
+describe('at a confirmation that names a fee', () => {
+  const situation = {
+    ...transfer,
+    confirming: true,
+    given,
+    question: 'Confirm the transfer of $50, with a fee of $1?',
+  };
+  hears(situation, { 'confirm the transfer': 'YES', 'I confirm the fee': 'YES' });
+  leaves(situation, ['confirm the fee', 'please confirm the amount']);
+});

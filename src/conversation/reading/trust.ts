@@ -1,5 +1,15 @@
 import { asksAboutPast, cuesOf, isUnknown, mentionsAny, onTopic } from '../../values/cues.ts';
-import { everyIndex, hasTag, isCapitalised, isIn, joined, type Scan, type Span, wordAt } from '../../values/scan.ts';
+import {
+  everyIndex,
+  gapAt,
+  hasTag,
+  isCapitalised,
+  isIn,
+  joined,
+  type Scan,
+  type Span,
+  wordAt,
+} from '../../values/scan.ts';
 import { deniesPraise } from '../../values/stance.ts';
 import { stem } from '../../values/tokens.ts';
 import type { Tag } from '../../values/words/language.ts';
@@ -52,17 +62,35 @@ function isRuledOut({ scan, placed }: Analysis, lead: number, to: number): boole
   );
 }
 
-/** Whether a date is not all that is said: "Friday week", "a month from Friday", "the last Friday of the month", "every Friday". */
+/** Whether a date is not all that is said: "Friday week", "a week tomorrow", "a month from Friday", "the last Friday of the month", "every Friday". */
 function isPartOfDate({ scan, used, topic }: Analysis, { from, to }: Span, lead: number): boolean {
   const shifts = (at: number) =>
     !used.has(at) &&
     scan.words.sets.period.has(wordAt(scan, at).replace(/s$/, '')) &&
     (at === to ||
+      (at === from - 1 && joined(scan, from)) ||
       isIn(scan, at - 1, 'adverb', 'last') ||
       (at === lead - 1 && isIn(scan, lead, 'away')) ||
       (at === to + 2 && isIn(scan, to, 'of')));
   const recurs = isIn(scan, from - 1, 'apiece') && !onTopic(scan, from - 1, topic);
   return recurs || everyIndex(scan).some(shifts) || (isIn(scan, to, 'relation') && isIn(scan, to + 1, 'adverb'));
+}
+
+/** Whether the words around a choice point to something else: "extra small" is not "small", and "Dana's brother" not Dana. */
+function isNextToChoice({ scan, used }: Analysis, { from, to }: Span, lead: number): boolean {
+  const graded = joined(scan, from) && hasTag(scan, from - 1, 'bound') && !used.has(from - 1);
+  const owns = /['’]s$/i.test(scan.tokens[to - 1]?.raw ?? '') && isIn(scan, to, 'relative');
+  return graded || owns || (isIn(scan, lead, 'of') && isIn(scan, lead - 1, 'relative'));
+}
+
+/** Whether a slip of the finger may have cut a piece off an e-mail address: "john smith@example.com", "a@example.co,uk". */
+function isBrokenAddress({ scan, used, topic }: Analysis, { from, to }: Span): boolean {
+  const loose = (at: number) => !used.has(at) && isUnknown(scan, at, topic);
+  const before =
+    /^[.,]? ?$/.test(gapAt(scan, from)) && loose(from - 1) && !wordAt(scan, from).includes(wordAt(scan, from - 1));
+  const after =
+    /^(?:,| ?\. ?)$/.test(gapAt(scan, to)) && /^[a-z]{2,3}$/.test(wordAt(scan, to)) && to === scan.tokens.length - 1;
+  return before || (after && (loose(to) || gapAt(scan, to) === ','));
 }
 
 /** Whether the words beside a value make it a limit, a part, or the value of something else: "over $50", "my rent is $900". */
@@ -79,6 +107,8 @@ export function isQualified(analysis: Analysis, { from, to, candidate, role }: T
   // "No onions" is not a wish for them. At a `Confirm`, "no savings" may be a correction with no comma.
   const without = joined(scan, from) && isIn(scan, from - 1, 'zero') && candidate.sure;
   if (without && (type === 'some of' || (type === 'one of' && role !== 'correct'))) return true;
+  if (candidate.field.choices && isNextToChoice(analysis, { from, to }, lead)) return true;
+  if (type === 'email' && isBrokenAddress(analysis, { from, to })) return true;
   if (type === 'date' && isPartOfDate(analysis, { from, to }, lead)) return true;
   // "3 pm EST" is by another clock than the conversation's.
   if (type === 'time' && joined(scan, to) && !used.has(to) && isUnknown(scan, to, topic)) return true;

@@ -121,6 +121,11 @@ export const SETS = [
   'trying',
   // What a customer may want to see before agreeing.
   'paperwork',
+  // What "confirm the …" asks to be told, and does not agree to.
+  'particulars',
+  'confirms',
+  // A denial that covers a whole list.
+  'excepting',
   // Fillers that make a yes mean something else.
   'unsettling',
   // A yes that may only mean "I heard you".
