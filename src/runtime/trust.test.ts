@@ -127,7 +127,9 @@ describeEachStore('a tool’s limit', (newStore) => {
 
 describe('secrets', () => {
   it('reach the tool and nothing else, even when the tool repeats them or they are sent too soon', async () => {
-    const check = { execute: ({ code }) => ({ ok: code === CODE, echo: `got ${code}` }) };
+    const check = {
+      execute: ({ code }) => ({ ok: code === CODE, echo: `got ${code}`, grouped: code.replace(/^\d{3}/, '$&-') }),
+    };
     const { heddle, argsOf, folder } = await bank({ store, tools: { check_code: check } });
     const chat = await heddle.start({ customerId: '42' });
     await Promise.all([chat.send('I want to send money'), chat.send('550912')]);
@@ -135,6 +137,7 @@ describe('secrets', () => {
     expect(argsOf('check_code').map((args) => args.code)).toEqual(['550912', CODE]);
     const kept = JSON.stringify([await chat.events(), await heddle.inbox.list()]) + files(folder);
     for (const secret of [CODE, '550912', '66021', CARD, CARD.replaceAll(' ', '')]) expect(kept).not.toContain(secret);
+    expect(kept).not.toContain(`${CODE.slice(0, 3)}-${CODE.slice(3)}`);
   });
 
   it('are hidden when they are typed at another question of verification', async () => {

@@ -42,8 +42,10 @@ function tagOf(source: string, index: number): string {
 function swapDigits(text: string, secrets: Iterable<readonly [string, string]>): string {
   let swapped = text;
   for (const [handle, digits] of secrets) {
-    if (swapped.includes(digits))
-      swapped = swapped.replace(new RegExp(`(?<![\\d⟦:]|\\d[.,-])${digits}(?![.,-]?\\d)`, 'g'), handle);
+    // A tool may give a long secret back in groups, as card numbers are printed.
+    const written = digits.length > 4 ? [...digits].join('[ -]?') : digits;
+    if (swapped.replace(/[ -]/g, '').includes(digits))
+      swapped = swapped.replace(new RegExp(`(?<![\\d⟦:]|\\d[.,-])${written}(?![.,-]?\\d)`, 'g'), handle);
   }
   return swapped;
 }

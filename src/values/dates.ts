@@ -152,7 +152,8 @@ function rulesOf(context: Context): Rule<Days>[] {
       (isIn(scan, second.to, 'copula', 'auxiliary') || hasTag(scan, second.to, 'praise', 'negation'))
     )
       return undefined;
-    const inYear = termValue(terms, 'y') ?? (terms.at(-1)?.symbol === 'Y' ? year + which(terms) : undefined);
+    const inYear =
+      termValue(terms, 'y') ?? (termValue(terms, 'Y') === undefined ? undefined : year + which(terms.slice(-2)));
     return onWeekday(terms, inMonth(context, termValue(terms, 'M') ?? 0, date(terms), inYear));
   };
   const inWeek = (terms: readonly Term[], weeks: number) => [

@@ -29,12 +29,13 @@ export interface Scan {
   readonly setting: Setting;
 }
 
-/** The tag of a word that has two: Spanish "si" before a clause is "if", and "no" before a verb is "not". */
+/** The tag of a word that has two: Spanish "si" before a clause is "if", "ya" there is "already", and "no" before a verb is "not". */
 function inContext(scan: Scan, at: number): Tag | undefined {
   if (!joined(scan, at + 1) || isIn(scan, at + 1, 'please') || hasTag(scan, at + 1, 'thanks', 'aside', 'wait'))
     return undefined;
   const accented = scan.tokens[at]?.raw.toLowerCase() !== wordAt(scan, at);
   if (isIn(scan, at, 'conditional') && !accented && !hasTag(scan, at + 1, 'yes', 'praise')) return 'hedge';
+  if (isIn(scan, at, 'already')) return 'everyday';
   return isIn(scan, at, 'negator') && /^\p{L}/u.test(wordAt(scan, at + 1)) ? 'negation' : undefined;
 }
 

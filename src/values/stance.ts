@@ -28,6 +28,9 @@ export interface Proposal {
 const MAX_UNKNOWN_WORDS = 2;
 
 const echo = patternOf((patterns) => `^${patterns.echo}[.! ]*$`);
+const demurs = patternOf((patterns) => `^${patterns.demurs}(?:,? (?:thanks|thank you|gracias))?[.! ]*$`);
+const volunteers = patternOf((patterns) => `\\b${patterns.volunteers}\\b`);
+const takesOver = patternOf((patterns) => `^(?:(?:ok|okay|vale),? )?${patterns.takesOver}[.! ]*$`);
 const offer = patternOf((patterns) => `(?:^¿?|\\b)${patterns.offer} ?(?:please |que |go ahead and )?(\\p{L}+)`, 'gu');
 
 /** Whether a negation is aimed at a word of agreement, as in "that's not very good". */
@@ -79,6 +82,14 @@ function reverses(scan: Scan, at: number, question: string | undefined): boolean
   const leads = asked.filter((_, index) => asked[index + 1] === place);
   const [same, opposite] = isIn(scan, at, 'toward') ? [toward, away] : [away, toward];
   return leads.some((word) => opposite.has(word)) && !leads.some((word) => same.has(word));
+}
+
+/** Whether a message in words of agreement may well turn the offer down: "I am fine", or "I'll do it" after "Shall I …?". */
+function mayDecline({ words, folded }: Scan, question: string | undefined): boolean {
+  const said = folded.trim();
+  return (
+    demurs(words).test(said) || (takesOver(words).test(said) && volunteers(words).test(fold(askingSentence(question))))
+  );
 }
 
 /** What one phrase adds to a stance. `open` rules out both a yes and a no. */
@@ -133,6 +144,7 @@ function signOf(scan: Scan, at: number, { topic, strict, question }: Proposal): 
  * it open, and so, for consent, does a single word that cannot be accounted for.
  */
 export function readStance(scan: Scan, indexes: readonly number[], proposal: Proposal): boolean | undefined {
+  if (mayDecline(scan, proposal.question)) return undefined;
   if (indexes.length === scan.tokens.length && echo(scan.words).test(scan.folded)) return true;
   const signs: Sign[] = [];
   const unknown: number[] = [];

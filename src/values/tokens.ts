@@ -20,8 +20,12 @@ const LOOK_ALIKES: Readonly<Record<string, string>> = {
   '…': '…',
 };
 
+/** Fractions, and digits that are raised or lowered. */
+const RAISED = /[¹²³¼-¾⁰-₉⅐-⅟]/;
+
 function foldCharacter(char: string): string {
-  if (char === 'º' || char === 'ª') return char;
+  // Folded, "1½" and "2²" would be 11 and 22.
+  if (char === 'º' || char === 'ª' || RAISED.test(char)) return char;
   const code = char.charCodeAt(0);
   if (code >= 0x660 && code <= 0x669) return String(code - 0x660);
   return LOOK_ALIKES[char] ?? char.normalize('NFKD').toLowerCase().charAt(0);
@@ -42,6 +46,7 @@ const TOKEN = new RegExp(
     'check[ _-](?:in|out)(?![a-z]| \\d+ (?:day|week))',
     '(?:usd|eur|gbp|cad|aud|mxn|inr)(?=\\d)',
     "\\p{L}[\\p{L}\\p{M}\\d]*(?:'\\p{L}+)?",
+    RAISED.source,
     '[\\p{Sc}%\\p{Extended_Pictographic}]',
   ].join('|'),
   'gu',

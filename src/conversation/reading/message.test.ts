@@ -408,7 +408,20 @@ describe('beside words that change what a value points to', () => {
 
   const day = asking(field('day', 'date'));
   hears(day, { 'not Monday, Friday': 'day=2027-02-12' });
-  leaves(day, ['not Monday or Friday', 'any day except Monday, Friday', 'a week tomorrow', 'two weeks today']);
+  leaves(day, [
+    'not Monday or Friday',
+    'any day except Monday, Friday',
+    'a week tomorrow',
+    'two weeks today',
+    '1st Friday',
+    'the second Friday',
+  ]);
+  const spanish = { ...day, setting: { ...setting, locale: 'es-ES' } };
+  hears(spanish, { '1 de mayo del año pasado': 'day=2026-05-01', '1 de mayo del año que viene': 'day=2028-05-01' });
+  leaves(spanish, ['la víspera del viernes']);
+
+  leaves(asking(field('weight', 'number')), ['1½', '½', '2²', '1 1/2']);
+  leaves(asking(field('amount', 'money')), ['$1½', '>50', '< $50', '50+', 'fifty fifty']);
 
   const size = asking(oneOf('size', 'small', 'large', 'extra large'));
   hears(size, { 'extra large please': 'size=extra large' });
@@ -432,4 +445,13 @@ describe('at a confirmation that names a fee', () => {
   };
   hears(situation, { 'confirm the transfer': 'YES', 'I confirm the fee': 'YES' });
   leaves(situation, ['confirm the fee', 'please confirm the amount']);
+});
+
+describe('at an offer to do something for the customer', () => {
+  const offer = { ...idle, confirming: true, question: 'Shall I reset your router?' };
+  leaves(offer, ['I will do it', 'ok I will', 'I did', 'ok let me', 'it works now', 'I am fine', 'I am ok thanks']);
+  hears({ ...offer, question: 'Have you saved your work?' }, { 'I did': 'YES', done: 'YES' });
+
+  const spanish = { ...offer, question: '¿Contrato el seguro?', setting: { ...setting, locale: 'es-ES' } };
+  leaves(spanish, ['ya tengo', 'ya lo tengo', 'ya está', 'estoy bien así', 'por qué no']);
 });

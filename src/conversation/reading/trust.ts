@@ -14,7 +14,7 @@ import { deniesPraise } from '../../values/stance.ts';
 import { stem } from '../../values/tokens.ts';
 import type { Tag } from '../../values/words/language.ts';
 import { type Analysis, wordsAround } from './analysis.ts';
-import { isTaken, type Taken } from './assign.ts';
+import { isTaken, type Placed, type Taken } from './assign.ts';
 import type { Clause } from './clauses.ts';
 
 /** How many unlisted words may name things beside an answer whose form leaves no doubt of its type: "$50 for groceries". */
@@ -62,7 +62,7 @@ function isRuledOut({ scan, placed }: Analysis, lead: number, to: number): boole
   );
 }
 
-/** Whether a date is not all that is said: "Friday week", "a week tomorrow", "a month from Friday", "the last Friday of the month", "every Friday". */
+/** Whether a date is not all that is said: "Friday week", "a week tomorrow", "a month from Friday", "the last Friday of the month", "every Friday", "the second Friday". */
 function isPartOfDate({ scan, used, topic }: Analysis, { from, to }: Span, lead: number): boolean {
   const shifts = (at: number) =>
     !used.has(at) &&
@@ -73,7 +73,24 @@ function isPartOfDate({ scan, used, topic }: Analysis, { from, to }: Span, lead:
       (at === lead - 1 && isIn(scan, lead, 'away')) ||
       (at === to + 2 && isIn(scan, to, 'of')));
   const recurs = isIn(scan, from - 1, 'apiece') && !onTopic(scan, from - 1, topic);
-  return recurs || everyIndex(scan).some(shifts) || (isIn(scan, to, 'relation') && isIn(scan, to + 1, 'adverb'));
+  const nth =
+    joined(scan, from) &&
+    !used.has(from - 1) &&
+    (isIn(scan, from - 1, 'ordinalSuffix') || scan.words.tables.ordinals.has(wordAt(scan, from - 1)));
+  const ofWeekday = scan.words.tables.dates.get(wordAt(scan, from))?.[0] === 'W';
+  return (
+    recurs ||
+    (nth && ofWeekday) ||
+    everyIndex(scan).some(shifts) ||
+    (isIn(scan, to, 'relation') && isIn(scan, to + 1, 'adverb'))
+  );
+}
+
+/** Whether a number is not all of a quantity: ">50", "50+", "1 1/2", "fifty fifty". */
+function isPartOfNumber({ scan, placed }: Analysis, { from, to, candidate }: Taken): boolean {
+  const signed = /(?<![-=])[<>≤≥]=? ?$/.test(gapAt(scan, from)) || /^\+/.test(gapAt(scan, to));
+  const runsOn = (value: Placed) => value.from === to && isTaken(value) && value.candidate.field === candidate.field;
+  return signed || (joined(scan, to) && (/^\d\/\d\d?$/.test(wordAt(scan, to)) || placed.some(runsOn)));
 }
 
 /** Whether the words around a choice point to something else: "extra small" is not "small", and "Dana's brother" not Dana. */
@@ -94,7 +111,8 @@ function isBrokenAddress({ scan, used, topic }: Analysis, { from, to }: Span): b
 }
 
 /** Whether the words beside a value make it a limit, a part, or the value of something else: "over $50", "my rent is $900". */
-export function isQualified(analysis: Analysis, { from, to, candidate, role }: Taken): boolean {
+export function isQualified(analysis: Analysis, value: Taken): boolean {
+  const { from, to, candidate, role } = value;
   const { scan, topic, used, placed } = analysis;
   const { type } = candidate.field;
   const lead = leadOf(scan, from);
@@ -113,8 +131,8 @@ export function isQualified(analysis: Analysis, { from, to, candidate, role }: T
   // "3 pm EST" is by another clock than the conversation's.
   if (type === 'time' && joined(scan, to) && !used.has(to) && isUnknown(scan, to, topic)) return true;
   const counts = type === 'integer' || type === 'number';
-  if ((counts || type === 'money') && isIn(scan, lead, 'by')) return true;
-  const earlier = placed.findLast((value) => value.to <= lead);
+  if ((counts || type === 'money') && (isIn(scan, lead, 'by') || isPartOfNumber(analysis, value))) return true;
+  const earlier = placed.findLast((other) => other.to <= lead);
   // "20 out of 80" is 20, and "20 by card and 20 in cash" is 40.
   const whole = isIn(scan, lead, 'of') && earlier !== undefined && lead - earlier.to < 2 && earlier.role === 'stray';
   const added =
@@ -122,7 +140,7 @@ export function isQualified(analysis: Analysis, { from, to, candidate, role }: T
   if ((counts || type === 'money') && (whole || added)) return true;
   if (type === 'money' && isIn(scan, lead, 'holds') && !onTopic(scan, lead, topic)) return true;
   // "Me and 2 friends" are three.
-  if (counts && isIn(scan, lead, 'and') && !placed.some((value) => value.to <= lead)) return true;
+  if (counts && isIn(scan, lead, 'and') && earlier === undefined) return true;
   const owner = lead - 1;
   const foreign =
     !used.has(owner) &&

@@ -132,6 +132,8 @@ export const SETS = [
   'nod',
   // Both "yes" and "if".
   'conditional',
+  // Both "yes" and "already".
+  'already',
   // Both "no" and "not".
   'negator',
   // Kinds of street that come before the name and number.
@@ -152,6 +154,11 @@ export const PATTERNS = [
   'proposal',
   'offer',
   'echo',
+  // A whole message that sounds like a yes, and as often declines.
+  'demurs',
+  // A question in which the agent offers to act, and a reply in which the customer does so instead.
+  'volunteers',
+  'takesOver',
   'rejects',
   'secret',
   'notSecret',

@@ -11,14 +11,14 @@ export const spanish: Language = {
     no: 'no_gracias para_nada ahora_no mejor_no claro_que_no de_ninguna_manera negativo ni_hablar',
     negation: 'nunca nadie ocupado ocupada imposible tampoco ni sin en_vez_de en_lugar_de',
     hedge: `solo_si siempre_que siempre_y_cuando a_menos_que salvo_que con_tal_de depende no_se no_lo_se no_estoy_seguro
-      no_estoy_segura ni_idea supongo si_no_hay si_es_gratis si_hay si_me si_se si_puedo casi normalmente la_ultima_vez`,
+      no_estoy_segura ni_idea por_que_no supongo si_no_hay si_es_gratis si_hay si_me si_se si_puedo casi normalmente la_ultima_vez`,
     contrast: 'pero excepto salvo aunque sino sin_embargo',
     fix: 'quise_decir queria_decir quiero_decir digo me_equivoque correccion cambie_de_opinion deberia_ser dije',
     aside: 'mejor en_realidad que_sean que_sea mas_bien',
     change: 'cambia cambiar cambie cambialo cambiala cambielo corrige corregir modifica modificar actualizar actualiza',
     wrong: 'mal incorrecto incorrecta equivocado equivocada',
     bound:
-      'mas_de menos_de al_menos como_maximo como_minimo antes antes_de antes_del despues despues_de despues_del mitad doble mas menos por_ciento',
+      'mas_de menos_de al_menos como_maximo como_minimo antes antes_de antes_del vispera_de vispera_del despues despues_de despues_del mitad doble mas menos por_ciento',
     other: 'otro otra otros otras diferente distinto distinta luego mas_tarde al_reves',
     maybe: 'quizas quiza tal_vez a_lo_mejor creo creo_que puede_ser probablemente',
     wait: `espera espere esperame espereme un_momento un_momentito un_segundo un_minuto todavia_no aun_no dejame_ver
@@ -123,6 +123,7 @@ export const spanish: Language = {
     unsettling: '',
     nod: 'vale bueno bien',
     conditional: 'si',
+    already: 'ya',
     negator: 'no',
     streetLead: 'calle avenida av avda paseo carrera camino carretera calzada',
     compass: '',
@@ -154,6 +155,9 @@ export const spanish: Language = {
     proposal: `que tal|(?:puede|puedes|podria|podrias|podemos|puedo) (?:ser|enviar|mandar|pagar|reservar|cambiar|poner|usar|hacer)|y si`,
     offer: 'quiere|quieres|desea|deseas',
     echo: 'por favor|lo (?:soy|es|estoy|quiero)',
+    demurs: '(?:asi )?(?:estoy|estamos) bien(?: asi)?',
+    volunteers: '(?:quiere|quieres|desea|deseas) que',
+    takesOver: '(?:ya )?lo hago yo|yo lo hago',
     rejects: 'no|en vez de|en lugar de',
     secret: 'codigos?|clave|contrasena|nip',
     notSecret:
