@@ -51,6 +51,8 @@ it.each([
   ['I have $900 and want to send some', {}],
   ['I was checking how to send money', {}],
   ['Hi, this is Sam, I want to send money', {}],
+  ['Send 50, my rent is due on Friday', { amount: 50 }],
+  ['Send 50, my preferred date is Friday', { amount: 50, date: '2027-02-12' }],
   ['I need help today with a transfer', {}],
 ])('finds in %j only %j', (request, values) => {
   expect(early(request, transfer)).toEqual(values);

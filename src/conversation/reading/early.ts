@@ -5,6 +5,7 @@ import { combine } from '../../values/read.ts';
 import {
   gapAt,
   hasTag,
+  indexesOf,
   isCapitalised,
   isIn,
   joined,
@@ -85,6 +86,18 @@ function isUnmistakable({ scan, placed }: Analysis, value: Taken): boolean {
   return paid || isLabelled(scan, value);
 }
 
+/** Whether a date or a time is that of something of the customer's own: "my flight lands at 6pm", but not "my date is Friday". */
+function timesSomethingElse(scan: Scan, { from, candidate: { field } }: Taken): boolean {
+  if (field.type !== 'date' && field.type !== 'time') return false;
+  let start = from;
+  while (joined(scan, start) && !isIn(scan, start - 1, 'and')) start--;
+  const { cues } = cuesOf(field, scan.words);
+  const named = indexesOf({ from: start, to: from }).some(
+    (at) => isIn(scan, at, 'intent') || (!isIn(scan, at, 'preposition') && cues.has(stem(wordAt(scan, at)))),
+  );
+  return isIn(scan, start, 'possessive') && !named;
+}
+
 /** Whether the clause around a value asks for it, and does not deny it, doubt it, tell of it or give a range. */
 function isWanted(analysis: Analysis, value: Taken): boolean {
   const { scan, clauses, placed } = analysis;
@@ -95,7 +108,7 @@ function isWanted(analysis: Analysis, value: Taken): boolean {
   const amounts = placed.filter(({ candidates }) => candidates.some(({ field }) => field === value.candidate.field));
   const ranged = value.candidate.field.type === 'money' && amounts.length > 1;
   const alternative = [value.from - 1, value.to].some((at) => isIn(scan, at, 'or'));
-  return !doubtful && !ranged && !alternative && !isQualified(analysis, value);
+  return !doubtful && !ranged && !alternative && !timesSomethingElse(scan, value) && !isQualified(analysis, value);
 }
 
 /**
