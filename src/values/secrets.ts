@@ -91,6 +91,9 @@ function cardLength(run: readonly Group[], first: number, folded: string): numbe
   let best = 0;
   const lead = run[first];
   if (!lead || folded[lead.start - 1] === '+') return 0;
+  // The security code may be typed straight after the number.
+  if (/^[2-6]\d{18}$/.test(lead.digits) && passesLuhn(lead.digits.slice(0, /^3[47]/.test(lead.digits) ? 15 : 16)))
+    return 1;
   for (let at = first; at < run.length && digits.length < CARD_DIGITS.max; at++) {
     digits += run[at]?.digits;
     if (digits.length < CARD_DIGITS.min || digits.length > CARD_DIGITS.max) continue;

@@ -171,6 +171,11 @@ export function readStance(scan: Scan, indexes: readonly number[], proposal: Pro
   const names = (at: number) =>
     [1, 2].some((step) => isIn(scan, at - step, 'possessive') || wordAt(scan, at - step) === 'the');
   if (has('unknown') && !(opening === 'yes' && unknown.every(names))) return undefined;
+  // "Ok, I see" and "right..." only follow along.
+  const muses =
+    indexes.some((at) => isIn(scan, at, 'heard') && isIn(scan, at - 1, 'self')) ||
+    (indexes.length === 1 && /(?:\.\.|…)\s*$/.test(scan.folded));
+  if (proposal.strict && muses && !has('yes', 'praise')) return undefined;
   if (has('yes', 'praise') || (has('nod') && !has('goodbye'))) return true;
   return !has('everyday', 'goodbye') && repeatsOffer(scan, indexes, proposal) ? true : undefined;
 }

@@ -455,3 +455,9 @@ describe('at an offer to do something for the customer', () => {
   const spanish = { ...offer, question: '¿Contrato el seguro?', setting: { ...setting, locale: 'es-ES' } };
   leaves(spanish, ['ya tengo', 'ya lo tengo', 'ya está', 'estoy bien así', 'por qué no']);
 });
+
+describe('at a confirmation that is only followed along', () => {
+  const situation = { ...transfer, question: 'Send $50?', confirming: true };
+  leaves(situation, ['ok I see', 'right...', 'okay…']);
+  hears(situation, { 'I see, yes please': 'YES', ok: 'YES' });
+});
