@@ -1,7 +1,7 @@
 import { wordsOf } from '../library/words.ts';
 import { seeded, shuffled } from '../monitor/random.ts';
 import { commonest, customerOf, groupBy, openingOf, type Run, shareOf } from './run.ts';
-import { likeness, stemsOf } from './said.ts';
+import { holdsWords, likeness, stemsOf } from './said.ts';
 
 /** Words by weight, of length one. */
 type Vector = ReadonlyMap<string, number>;
@@ -88,6 +88,13 @@ function usualTools(items: readonly Item[], least: number): Set<string> {
   return new Set([...counts].filter(([, uses]) => uses.length >= least * items.length).map(([tool]) => tool));
 }
 
+/** Whether most of a group's requests are made, in the same words, more often by the other group. Routing could not reach it. */
+function isDrownedOut(group: readonly Item[], other: readonly Item[]): boolean {
+  const keyOf = ({ words }: Item) => [...words.keys()].sort().join(' ');
+  const [ours, theirs] = [groupBy(group, keyOf), groupBy(other, keyOf)];
+  return shareOf(group, (item) => (theirs.get(keyOf(item))?.length ?? 0) >= (ours.get(keyOf(item))?.length ?? 0)) > 0.5;
+}
+
 /** Whether two groups are for different tasks: their requests differ beyond chance, or they share no tool and few words. */
 function differ(first: readonly Item[], second: readonly Item[]): boolean {
   const left = independent(first);
@@ -102,6 +109,7 @@ function differ(first: readonly Item[], second: readonly Item[]): boolean {
     const [x, y] = [sumOf(a), sumOf(b)];
     return dot(x, y) / (Math.sqrt(dot(x, x) * dot(y, y)) || 1) + 0.8 * likeness(ours, theirs) < 0.6;
   }
+  if (isDrownedOut(a, b) || isDrownedOut(b, a)) return false;
   // Runs that begin differently and share little more than their close need only a slight difference in their requests.
   const [start, otherStart] = [first, second].map(
     (items) => commonest(items.map(({ run }) => run.calls[0]?.tool ?? ''))[0] ?? '',
@@ -145,6 +153,31 @@ function reassigned(groups: readonly (readonly Item[])[], byWords = true): Item[
   return moved.filter(({ length }) => length > 0);
 }
 
+/** Tasks may make the same calls, and differ only in a constant such as `status: "frozen"` that no customer says. */
+function splitByConstant(items: readonly Item[]): (readonly Item[])[] | undefined {
+  const uses = items.flatMap((item) =>
+    item.run.calls.flatMap(({ tool, args }) =>
+      Object.entries(args).flatMap(([name, value]) =>
+        typeof value === 'string' || typeof value === 'boolean' ? { item, value, key: `${tool} ${name} ${value}` } : [],
+      ),
+    ),
+  );
+  const isGiven = ({ item: { run }, value }: (typeof uses)[number]) =>
+    run.messages.some(({ from, text }) => from === 'customer' && holdsWords(text, String(value))) ||
+    (typeof value === 'string' && run.calls.some(({ result }) => JSON.stringify(result).includes(value)));
+  for (const same of groupBy(uses, ({ key }) => key).values()) {
+    const having = new Set(same.map(({ item }) => item));
+    const sides = [[...having], items.filter((item) => !having.has(item))] as const;
+    const isSlight = (side: readonly Item[]) =>
+      independent(side).length < Math.max(2 * FEW, 0.1 * Math.min(SAMPLE, items.length));
+    if (having.size < 2 * FEW || sides.some(isSlight) || shareOf(same.slice(0, 50), isGiven) > 0.7) continue;
+    if (!differ(...sides)) continue;
+    const settled = reassigned(sides);
+    if (settled.length === 2) return settled;
+  }
+  return undefined;
+}
+
 /** Splits by the tool whose use the request foretells best, for as long as there is one. */
 function split(items: readonly Item[]): (readonly Item[])[] {
   const sample = weighted(independent(items));
@@ -168,7 +201,7 @@ function split(items: readonly Item[]): (readonly Item[])[] {
     const settled = reassigned(reassigned(sides));
     if (settled.length === 2) return settled.flatMap(split);
   }
-  return [items];
+  return splitByConstant(items)?.flatMap(split) ?? [items];
 }
 
 /** The items in groups that have no tool in common. */

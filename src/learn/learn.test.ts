@@ -1,34 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { folderWith } from '../../test/folders.ts';
+import { customersBy, learned, relearned } from '../../test/learn/learning.ts';
 import { procedure } from '../../test/learn/procedures.ts';
 import { customersOf, misfits, runsOf, transcriptsOf } from '../../test/learn/transcripts.ts';
 import { project, say } from '../../test/project.ts';
-import { seeded } from '../monitor/random.ts';
 import { writeWorkflows } from './files.ts';
 import { learnWorkflows } from './learn.ts';
-
-/** Customers made by a function of a whole-number generator. */
-const customersBy = (make) => (id) => {
-  const random = seeded(id * 31);
-  const whole = (least, most) => least + Math.floor(random() * (most - least + 1));
-  return { id: `C${id}`, request: 'I need help with my order', results: {}, answers: {}, ...make(whole, id) };
-};
-
-async function learned({ play, customer }, { count = 80, noise = 0.1, ...options } = {}) {
-  const runs = runsOf(transcriptsOf(play, customersOf(customer, count), { noise }));
-  const { workflows } = await learnWorkflows(runs, { holdOut: 0, ...options });
-  const folder = folderWith();
-  writeWorkflows(workflows, folder);
-  return { workflows, folder, ...workflows[0] };
-}
-
-/** Learns a procedure, expects its calls for new customers, and gives the workflow's text. */
-async function relearned(known, { fresh = 12, ...options } = {}) {
-  const { folder, name, text, workflows } = await learned(known, options);
-  expect(workflows).toHaveLength(1);
-  expect(await misfits(folder, known, customersOf(known.customer, fresh, 9000), name), text).toEqual([]);
-  return text;
-}
 
 /** `HEDDLE_TEST_SEEDS=101-130` tries other procedures. */
 const [from, to = from] = process.env.HEDDLE_TEST_SEEDS?.split('-').map(Number) ?? [];

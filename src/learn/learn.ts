@@ -136,8 +136,9 @@ export async function learnWorkflows(given: readonly Run[], options: LearnOption
   const { holdOut: share = 0.2, model, progress } = options;
   if (!(share >= 0 && share < 1))
     throw new HeddleError('`holdOut` must be a share from 0 up to 1, such as 0.2.', 'usage');
-  const runs = withoutRouting(given, options.tools ?? {}).map((run) => asDeclared(run, options.tools ?? {}));
-  const sources = sourcesFor(runs, options);
+  const declared = withoutRouting(given, options.tools ?? {}).map((run) => asDeclared(run, options.tools ?? {}));
+  const sources = sourcesFor(declared, options);
+  const runs = declared.map((run) => ({ ...run, time: run.time ?? sources.reader.setting.now }));
   const verification = findVerification(runs, sources);
   const recorded = new Map<Run, Run>();
   const { tasks, unused } = tasksIn(runs, (run) => {
@@ -168,7 +169,10 @@ export async function learnWorkflows(given: readonly Run[], options: LearnOption
   if (verification && drafts.length > 0) {
     const side = (key: keyof LearnedWorkflow['runs']) =>
       verifying(drafts.flatMap((draft) => draft.runs[key])).slice(0, MAX_TASK_RUNS);
-    const body = induceVerification(side('learnedFrom'), verification, sources);
+    // The runs that failed the check belong to no task.
+    const taskless = runs.filter((run) => withoutVerification(run, verification).calls.length === 0);
+    const learnedFrom = [...side('learnedFrom'), ...taskless.slice(0, MAX_TASK_RUNS)];
+    const body = induceVerification(learnedFrom, verification, sources);
     const workflow = workflowOf(body, {
       name: 'verify_customer',
       description: 'Prove who the customer is',
@@ -178,7 +182,7 @@ export async function learnWorkflows(given: readonly Run[], options: LearnOption
       ...run,
       calls: run.calls.filter(({ tool }) => verification.tools.has(tool)),
     }));
-    drafts.push({ workflow, runs: { learnedFrom: side('learnedFrom'), heldOut } });
+    drafts.push({ workflow, runs: { learnedFrom, heldOut } });
   }
 
   const texts = new Map(drafts.map(({ workflow }) => [workflow.name, printWorkflow(workflow)]));

@@ -10,7 +10,7 @@ export type Scrubber = (text: string, run: Run) => string;
 const MAX_EXAMPLES = 12;
 const MAX_EXAMPLE_LENGTH = 200;
 /** With this many customers, a word that only one of them used is taken to be about that customer. */
-const CROWD = 8;
+export const CROWD = 8;
 const INTRODUCTION =
   /\b(?:name(?:'s| is)|this is|speaking|call me|regards|sincerely|me llamo|mi nombre)\b|^\S+ here\b/i;
 const DANGLING = /^(?:for|of|to|from|on|at|in|with|is|are|am|and|or|by|about|as|the|a|an|my|it's|i'm|i|number|id)$/i;

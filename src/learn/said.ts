@@ -1,5 +1,5 @@
 import type { Json } from '../json.ts';
-import { wordsOf } from '../library/words.ts';
+import { hasTopic, wordsOf } from '../library/words.ts';
 import { topicOf } from '../values/cues.ts';
 import type { Field, Setting } from '../values/field.ts';
 import { findMentions } from '../values/mentions.ts';
@@ -36,6 +36,13 @@ export function sentencesOf(text: string): string[] {
   return sentences.map((sentence) => sentence.trim()).filter(Boolean);
 }
 
+/** The last question among some sentences. One such as "Would you like that?" keeps the sentence that it refers to. */
+function questionIn(sentences: readonly string[]): string {
+  const at = sentences.findLastIndex((sentence) => sentence.endsWith('?'));
+  const question = sentences.at(at) ?? '';
+  return at > 0 && !hasTopic(wordsOf(question)) ? `${sentences[at - 1]} ${question}` : question;
+}
+
 /** The customer's messages in a run. */
 export function exchangesOf({ messages }: Run): Exchange[] {
   const known =
@@ -44,8 +51,7 @@ export function exchangesOf({ messages }: Run): Exchange[] {
       if (from !== 'customer') return [];
       const before = messages[index - 1];
       const sentences = before?.from === 'agent' ? sentencesOf(before.text) : [];
-      const question = sentences.findLast((sentence) => sentence.endsWith('?')) ?? sentences.at(-1) ?? '';
-      return [{ at, question, reply: text.slice(0, MAX_READ_LENGTH) }];
+      return [{ at, question: questionIn(sentences), reply: text.slice(0, MAX_READ_LENGTH) }];
     });
   exchanges.set(messages, known);
   return known;

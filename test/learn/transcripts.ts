@@ -16,7 +16,7 @@ export function eventsOf(play, customer) {
       return result;
     },
     ask(name, question) {
-      events.push({ question, reply: typed(customer.answers[name]) });
+      events.push({ question, reply: customer.replies?.[name] ?? typed(customer.answers[name]) });
       return customer.answers[name];
     },
   });

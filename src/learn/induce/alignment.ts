@@ -1,5 +1,7 @@
 import { groupBy, type RecordedCall } from '../run.ts';
-import type { Labels } from './search.ts';
+import { type Condition, testsOf, truthIn } from './condition.ts';
+import { fieldsOf } from './features.ts';
+import { type Labels, searchCondition } from './search.ts';
 import { customersIn, rateOf, type Trace, weightOf } from './trace.ts';
 
 /** How far ahead a call may be and still be taken for the one that is due. */
@@ -10,6 +12,8 @@ const AFTER_SLIP = 0.85;
 const SLIP_RATE = 0.05;
 /** The evidence that it takes to rule out chance, in bits. */
 const ENOUGH_BITS = 3.5;
+/** A side of a fork with fewer customers than this may be lopsided by chance. */
+const SMALL_SIDE = 8;
 
 /** The calls that lie ahead of a trace. */
 export function aheadOf({ rest, passed }: Trace): RecordedCall[] {
@@ -79,16 +83,25 @@ export function isBeyondChance(traces: readonly Trace[], chance: number): boolea
 
 /** The tools ahead of one side of a fork that belong after it, because the other side calls them too or well might. */
 export function sharedTools(side: readonly Trace[], other: readonly Trace[], beyond: ReadonlySet<string>): Set<string> {
-  const common = [...toolsAhead(side)].filter((tool) => {
+  const tools = [...toolsAhead(side)];
+  const seen = tools.filter((tool) => {
     const [here, there] = [rateOf(side, willCall(tool)), rateOf(other, willCall(tool))];
-    if (there > 0.5 || (there > 0.15 * here && other.filter(willCall(tool)).length > 1)) return true;
-    // A customer's runs mostly go the same way, so here each customer counts once.
-    const alone = [...groupBy(other, ({ customer }) => customer).values()].flatMap(([first]) =>
-      first ? { ...first, weight: 1 } : [],
-    );
-    return other.length > 0 && !isBeyondChance(alone, 1 - here);
+    return there > 0.5 || (there > 0.15 * here && other.filter(willCall(tool)).length > 1);
   });
-  const shared = new Set([...beyond, ...common]);
+  // A customer's runs mostly go the same way, so here each customer counts once.
+  const alone = [...groupBy(other, ({ customer }) => customer).values()].flatMap(([first]) =>
+    first ? { ...first, weight: 1 } : [],
+  );
+  const possible = tools.filter((tool) => other.length > 0 && !isBeyondChance(alone, 1 - rateOf(side, willCall(tool))));
+  const certain = new Set([...beyond, ...seen]);
+  const own = new Set(tools.filter((tool) => !certain.has(tool) && !possible.includes(tool)));
+  // The other side cannot join at a call that leads up to one which it never makes.
+  const leadsUp = (tool: string) =>
+    rateOf(side.filter(willCall(tool)), (trace) => {
+      const ahead = aheadOf(trace).map((call) => call.tool);
+      return ahead.slice(ahead.lastIndexOf(tool)).some((name) => own.has(name));
+    }) > 0.5;
+  const shared = new Set([...certain, ...possible.filter((tool) => !leadsUp(tool))]);
   const usual = new Set([...shared].filter((tool) => rateOf(other, willCall(tool)) > 0.3));
   // What only some of this side do, and only after a shared call, is a later fork's business.
   const isLater = (tool: string) => {
@@ -102,12 +115,38 @@ export function sharedTools(side: readonly Trace[], other: readonly Trace[], bey
   return new Set([...shared, ...[...toolsAhead(side)].filter(isLater)]);
 }
 
-/** Whether these traces never come to the calls that most of the others go on to. */
-export function partsForGood(traces: readonly Trace[], others: readonly Trace[], shared: ReadonlySet<string>): boolean {
+/**
+ * The tools ahead that some other test accounts for, on both sides of a fork alike. The few customers of a small side
+ * may all happen to go one way at the next fork, which must not make that way the side's own.
+ */
+export function independentTools(condition: Condition, side: readonly Trace[], other: readonly Trace[]): string[] {
+  if (Math.min(customersIn(side), customersIn(other)) >= SMALL_SIDE) return [];
+  const traces = [...side, ...other];
+  const tested = new Set(testsOf(condition).map(({ feature }) => feature.source));
+  const features = fieldsOf(traces);
+  return [...toolsAhead(side)].filter((tool) => {
+    const found = searchCondition(features, traces, traces.map(willCall(tool)), 2)?.condition;
+    if (!found || testsOf(found).some(({ feature }) => tested.has(feature.source))) return false;
+    // It is not the fork's own condition in other words, nor one that only the callers of this side could meet.
+    const meeting = customersIn(other, (_, at) => truthIn(found, side.length + at));
+    return (
+      customersIn(side, (_, at) => truthIn(found, at) === false) > 0 &&
+      meeting < 3 + rateOf(other, willCall(tool)) * other.length
+    );
+  });
+}
+
+/** Whether these traces never come to the shared calls at which the other side of their fork joins those that wait. */
+export function partsForGood(
+  traces: readonly Trace[],
+  other: readonly Trace[],
+  { tools: shared, waiting }: { readonly tools: ReadonlySet<string>; readonly waiting: readonly Trace[] },
+): boolean {
+  const others = [...other, ...waiting];
   const usual = [...toolsAhead(others)].filter((tool) => rateOf(others, willCall(tool)) > 0.6);
   const comesThere = (trace: Trace) => usual.some((tool) => willCall(tool)(trace));
   return (
-    usual.some((tool) => shared.has(tool)) &&
+    rateOf(other, (trace) => usual.some((tool) => shared.has(tool) && willCall(tool)(trace))) > 0.5 &&
     rateOf(traces, comesThere) < 0.2 &&
     isBeyondChance(traces, 1 - rateOf(others, comesThere))
   );
@@ -132,11 +171,13 @@ function isErratic(traces: readonly Trace[], labels: readonly boolean[]): boolea
     return (yes * (rows.length - yes)) / (rows.length * (rows.length - 1));
   });
   const isTypical = groups.flat().length > traces.length / 2;
-  return isTypical && spreads.reduce((a, b) => a + b, 0) / groups.length > 0.4 * rate * (1 - rate);
+  // Customers have many runs, but too few came this far to show that any of them keeps to one way.
+  if (!isTypical) return customersIn(traces) < SMALL_SIDE && rateOf(traces, ({ runs }) => runs > 2) > 0.5;
+  return spreads.reduce((a, b) => a + b, 0) / groups.length > 0.4 * rate * (1 - rate);
 }
 
 /** What to do about a call that no condition explains: go by the majority, unless there is more to it than slips. */
-export function verdictOn(all: readonly Trace[], given: Labels): 'always' | 'never' | 'open' {
+export function verdictOn(all: readonly Trace[], given: Labels, isLookUp = false): 'always' | 'never' | 'open' {
   const [traces, labels] = [
     all.filter((_, at) => given[at] !== undefined),
     given.filter((label) => label !== undefined),
@@ -144,6 +185,8 @@ export function verdictOn(all: readonly Trace[], given: Labels): 'always' | 'nev
   const majority = rateOf(traces, (_, at) => labels[at]) >= 0.5;
   const differs = (_: Trace, at: number) => labels[at] !== majority;
   const slips = SLIP_RATE * traces.length;
-  const isMany = traces.filter(differs).length > slips + 3 * Math.sqrt(slips) && customersIn(traces, differs) > 2;
-  return isMany && !isErratic(traces, labels) ? 'open' : majority ? 'always' : 'never';
+  const isMany = traces.filter(differs).length > slips + 3 * Math.sqrt(slips) && customersIn(traces, differs) > 4;
+  if (isMany && !isErratic(traces, labels)) return 'open';
+  // A needless look-up does no harm, and a missing one hides the facts that a later fork goes by.
+  return majority || (isLookUp && isMany && rateOf(traces, (_, at) => labels[at]) >= 0.3) ? 'always' : 'never';
 }

@@ -17,9 +17,11 @@ export interface Sample {
 /** The type of an asked value. */
 export type AnswerType = { readonly name: string; readonly options?: readonly string[] };
 
-const MAX_OPTIONS = 8;
+/** The most options that a question is given. */
+export const MAX_OPTIONS = 8;
 const MONEY = /\b(?:amount|price|total|fee|cost|balance|payment|sum|deposit|limit|budget|income)\b/;
 const WHOLE = /\b(?:id|count|quantity|qty|number|num|age|year|days|nights|guests|seats|passengers)\b/;
+const REQUEST = /^(?:please|kindly|tell me|give me|describe|enter|provide|choose)\b/i;
 const NOT_SECRET = /\b(?:zip|postal|post|promo|discount|coupon|country|area|airport|currency|product|sort|reason)\b/;
 
 /** Whether an argument's name says that it is a one-time code or a PIN. */
@@ -107,6 +109,7 @@ export function printType({ name, options }: AnswerType): string {
 export function questionFor(name: string, type: AnswerType, usual: string | undefined): string {
   const invitesYes = /^(?:would|do|did|are|is|shall|should) (?!.*\bor\b)/i.test(usual ?? '');
   if (usual?.endsWith('?') && (type.name === 'yes/no' || !invitesYes)) return usual;
+  if (usual && REQUEST.test(usual)) return usual;
   const words = phraseOf(name.replace(/^(?:is|the|to)_/, ''));
   if (type.name === 'yes/no') return `${words.replace(/^./, (first) => first.toUpperCase())}: yes or no?`;
   return type.options ? `Which ${words}?` : `What is the ${words}?`;

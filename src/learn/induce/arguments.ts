@@ -1,166 +1,21 @@
 import { isList, isObject, type Json, own } from '../../json.ts';
-import { commonest, groupBy, isAlike, type RecordedCall, shareOf, valueKey } from '../run.ts';
-import { holdsWords, likeness, stemsOf } from '../said.ts';
+import { commonest, isAlike, type RecordedCall, shareOf } from '../run.ts';
+import { holdsWords } from '../said.ts';
 import { printType, questionFor, type Sample, sampleOf, schemaOf, typeOf } from './answers.ts';
-import { negate, printCondition, truthIn } from './condition.ts';
+import { type Condition, truthIn } from './condition.ts';
 import type { Draft } from './draft.ts';
-import { type Evidence, explain, takeOffer } from './explain.ts';
-import { derivedFrom, type Feature, fieldsOf } from './features.ts';
-import { formulasFor } from './formulas.ts';
-import { elementTraces, indexIn, type KeyedList, keyedListsOf, listNamedBy, pickOffer } from './lists.ts';
+import type { Evidence } from './explain.ts';
+import { type Feature, fieldsOf } from './features.ts';
+import { ALL_BUT_SLIPS, type Argument, bestFit, casesFor } from './fits.ts';
+import { keyedListsOf, listNamedBy, pickOffer } from './lists.ts';
+import { takeOffer } from './offers.ts';
+import { featuresOf } from './relations.ts';
 import { searchCondition } from './search.ts';
-import { bind, customersIn, fieldOf, rateOf, sourceOf, type Trace, weightOf } from './trace.ts';
+import { elementRuleFor, sublistFor } from './selections.ts';
+import { bind, customersIn, rateOf, sourceOf, type Trace, weightOf } from './trace.ts';
 import { nameFrom, phraseOf, usualWording } from './wording.ts';
 
-type Values = readonly (Json | undefined)[];
-
-/** One argument of one step, across the traces that reach it. */
-interface Argument {
-  readonly name: string;
-  readonly tool: string;
-  readonly traces: readonly Trace[];
-  readonly calls: readonly (RecordedCall | undefined)[];
-  readonly values: Values;
-  readonly evidence: Evidence;
-  /** The questions to put before the call. */
-  readonly before: Draft[];
-}
-
-/** An expression, with whether it gives the recorded value in each trace, and the share of the traces in which it does. */
-interface Fit {
-  readonly feature: Feature;
-  readonly hits: readonly (boolean | undefined)[];
-  readonly share: number;
-}
-
-const MAX_CASES = 6;
-const ALL_BUT_SLIPS = 0.9;
-
-function constantsFor(traces: readonly Trace[], values: Values): Feature[] {
-  const rows = [...traces.keys()].filter((at) => values[at] !== undefined);
-  // A value that only one customer had may be that customer's own.
-  const shared = [...groupBy(rows, (at) => valueKey(values[at] ?? null)).values()].filter(
-    (group) => new Set(group.map((at) => traces[at]?.customer)).size > 1,
-  );
-  return shared.map((group) => {
-    const [value = null] = commonest(
-      group.map((at) => values[at] ?? null),
-      sourceOf,
-    );
-    return { source: sourceOf(value), variables: [], values: traces.map(() => value), bits: 1 };
-  });
-}
-
-function fitOf(feature: Feature, traces: readonly Trace[], values: Values): Fit {
-  const hits = values.map((value, at) => {
-    const given = feature.values[at];
-    return value === undefined || given === undefined ? undefined : isAlike(given, value);
-  });
-  const [shown, all] = [hits, values].map((each) => weightOf(traces, (_, at) => each[at] !== undefined));
-  // A run that left out the call behind a value says nothing of it, but it takes some runs that did not.
-  return { feature, hits, share: weightOf(traces, (_, at) => hits[at]) / (Math.max(shown ?? 0, (all ?? 0) / 3) || 1) };
-}
-
-/** The expression that gives the most of these values. Among equals: exact in type and case, named like the argument, simple. */
-function bestFit({ name, traces }: Argument, values: Values): Fit | undefined {
-  const customer = {
-    source: 'customer_id',
-    variables: ['customer_id'],
-    bits: -1,
-    values: traces.map(({ run }) => run.customerId),
-  };
-  const fields = fieldsOf(traces);
-  const known = [...fields, ...derivedFrom(fields, traces)];
-  const words = stemsOf(phraseOf(name));
-  const merit = ({ feature, share }: Fit) => {
-    const exact = rateOf(traces, (_, at) => feature.values[at] === values[at]);
-    const named = likeness(words, stemsOf(phraseOf(feature.source.split('.').at(-1) ?? '')));
-    const echo = feature.source.includes('.') && !named ? 2 : 0;
-    return share + 0.004 * (exact + named + (feature.source === name ? 2 : 0) - feature.bits - echo);
-  };
-  const best = (features: readonly Feature[]) =>
-    features
-      .map((feature) => fitOf(feature, traces, values))
-      .filter(({ share }) => share > 0)
-      .map((fit) => ({ fit, merit: merit(fit) }))
-      .sort((a, b) => b.merit - a.merit)[0]?.fit;
-  const plain = best([customer, ...known.toReversed(), ...constantsFor(traces, values)]);
-  if ((plain?.share ?? 0) >= ALL_BUT_SLIPS) return plain;
-  return best([...(plain ? [plain.feature] : []), ...formulasFor(known, values)]);
-}
-
-/** The values that are left once several expressions have each taken those that they give. */
-function unexplained(argument: Argument, values: Values, depth = 0): Values {
-  const fit = depth < MAX_CASES ? bestFit(argument, values) : undefined;
-  if (!fit || customersIn(argument.traces, (_, at) => fit.hits[at]) < 2) return values;
-  return unexplained(
-    argument,
-    values.map((value, at) => (fit.hits[at] ? undefined : value)),
-    depth + 1,
-  );
-}
-
-/** An expression for the values, which may choose among several by conditions. Questions are put only by `adopt`. */
-function casesFor(argument: Argument, values: Values, depth = 0): { share: number; adopt(): string } | undefined {
-  const { traces, evidence, before } = argument;
-  const first = bestFit(argument, values);
-  if (!first) return undefined;
-  const alone = { share: first.share, adopt: () => first.feature.source };
-  const missed = values.map((value, at) => (first.hits[at] === false ? value : undefined));
-  const second =
-    depth < MAX_CASES && customersIn(traces, (_, at) => missed[at] !== undefined) > 1 && bestFit(argument, missed);
-  if (!second) return alone;
-  const { hits } = fitOf(second.feature, traces, values);
-  // A value that nothing accounts for is a slip, and no evidence against the second source.
-  const slips = unexplained(argument, missed);
-  const labels = hits.map((hit, at) => ((hit && first.hits[at]) || slips[at] !== undefined ? undefined : hit));
-  const found = explain(traces, labels, evidence);
-  if (!found) return alone;
-  const holds = (at: number) => truthIn(found.condition, at);
-  const rest = casesFor(
-    argument,
-    values.map((value, at) => (holds(at) === false ? value : undefined)),
-    depth + 1,
-  );
-  const [yes, no] = [true, false].map((side) =>
-    weightOf(traces, (_, at) => values[at] !== undefined && holds(at) === side),
-  );
-  const share =
-    (weightOf(traces, (_, at) => holds(at) && hits[at]) + (no ?? 0) * (rest?.share ?? 0)) / ((yes ?? 0) + (no ?? 0));
-  if (!rest || !(share > first.share)) return alone;
-  const adopt = () => {
-    const { steps, condition } = found.adopt();
-    before.push(
-      ...steps.filter(
-        (step) => step.kind !== 'ask' || !before.some((other) => other.kind === 'ask' && other.name === step.name),
-      ),
-    );
-    const [test, then, otherwise] = [printCondition(condition), second.feature.source, rest.adopt()];
-    if (then === 'true' && otherwise === 'false') return test;
-    return then === 'false' && otherwise === 'true'
-      ? printCondition(negate(condition))
-      : `${test} ? ${then} : ${otherwise}`;
-  };
-  return { share, adopt };
-}
-
-/** The first element that meets some condition, if that is the one that the runs chose. */
-function filterFor({ traces, values }: Argument, keyed: KeyedList): string | undefined {
-  const rows = traces.flatMap((trace, at) => {
-    const chosen = indexIn(keyed, at, values[at]);
-    const elements = elementTraces(keyed, { ...trace, variables: new Map() }, at, 'each').slice(0, chosen + 1);
-    return elements.map((element, index) => ({ element, label: index === chosen }));
-  });
-  const elements = rows.map(({ element }) => element);
-  const condition = searchCondition(
-    fieldsOf(elements),
-    elements,
-    rows.map(({ label }) => label),
-  )?.condition;
-  if (!condition || rateOf(elements, (_, at) => truthIn(condition, at) === rows[at]?.label) < 0.93) return undefined;
-  const element = `${keyed.list.source}.filter(each, ${printCondition(condition)})[0]`;
-  return keyed.key === undefined ? element : fieldOf(element, keyed.key);
-}
+const MAX_FIELDS = 12;
 
 /** The earlier result that holds the value only inside a text, which the customer then has to be shown. */
 function textHolding({ traces, values }: Argument): Feature | undefined {
@@ -196,14 +51,61 @@ function ask(argument: Argument, samples: readonly (Sample | undefined)[], share
   return name;
 }
 
+function isNull(name: string): Condition {
+  const feature = { source: name, variables: [name], values: [null], bits: 0 };
+  return { feature, operator: '==', value: null, negated: false };
+}
+
 /** Asks for a value that only some of the ways here have asked for already. */
 function askWhereLacking(argument: Argument, samples: readonly (Sample | undefined)[]): string {
   const steps: Draft[] = [];
   const name = ask({ ...argument, before: steps }, samples, false);
-  const feature = { source: name, variables: [name], values: [null], bits: 0 };
-  const condition = { feature, operator: '==', value: null, negated: false } as const;
-  argument.before.push({ kind: 'if', condition, steps, otherwise: [] });
+  argument.before.push({ kind: 'if', condition: isNull(name), steps, otherwise: [] });
   return name;
+}
+
+/** The value of `known`, which the customer is asked for where that is null. */
+function askUnlessKnown(argument: Argument, samples: readonly (Sample | undefined)[], known: string): string {
+  const steps: Draft[] = [];
+  const name = ask({ ...argument, before: steps }, samples, false);
+  const otherwise = [{ kind: 'set', name, source: known } as const];
+  argument.before.push({ kind: 'if', condition: isNull(known), steps, otherwise });
+  return name;
+}
+
+/** A field that gives the value wherever it is on record. The other customers gave it themselves. */
+function askWhereEmpty(
+  argument: Argument,
+  samples: readonly (Sample | undefined)[],
+  field: Feature,
+): string | undefined {
+  const given = samples.flatMap((sample, at) => (sample ? { ...sample, held: field.values[at] } : []));
+  const empty = given.filter(({ held, value }) => held === null && value !== null);
+  const filled = given.filter(({ held }) => held !== null && held !== undefined);
+  const isSo =
+    empty.length > 2 &&
+    shareOf(empty, ({ exchange }) => exchange) >= 0.8 &&
+    shareOf(filled, ({ held = null, value }) => isAlike(held, value)) >= ALL_BUT_SLIPS;
+  return isSo ? askUnlessKnown(argument, samples, field.source) : undefined;
+}
+
+/** An object that nothing gives as a whole, with a source for each of its fields. */
+function objectFor(argument: Argument): string | undefined {
+  const { name, calls, values, evidence } = argument;
+  const objects = values.filter(isObject);
+  const usual = commonest(objects, (value) => Object.keys(value).sort().join());
+  const keys = Object.keys(usual[0] ?? {});
+  const isRegular = usual.length >= 0.8 * values.filter((value) => value !== undefined).length;
+  if (!isRegular || keys.length === 0 || keys.length > MAX_FIELDS || keys.includes('street')) return undefined;
+  const inner = calls.map((call) => {
+    const args = call && own(call.args, name);
+    return call && isObject(args) ? { ...call, args } : undefined;
+  });
+  // The tool's schema describes the outer arguments, which may have the same names.
+  const within = { ...argument, calls: inner, evidence: { ...evidence, tools: {} } };
+  const sourceAt = (key: string) =>
+    sourceFor({ ...within, name: key, values: inner.map((call) => call && own(call.args, key)) });
+  return `{${keys.map((key) => `${sourceOf(key)}: ${sourceAt(key)}`).join(', ')}}`;
 }
 
 /** Where an argument comes from, as an expression. What nothing accounts for is asked of the customer. */
@@ -235,6 +137,11 @@ function sourceFor(argument: Argument): string {
   if (isPartlyAsked && (!elsewise || elsewise.share < 0.5 || said >= 0.8)) return askWhereLacking(argument, samples);
 
   const fit = bestFit(argument, values);
+  const composed =
+    (fit?.share ?? 0) < ALL_BUT_SLIPS
+      ? (objectFor(argument) ?? sublistFor(traces, values) ?? (fit && askWhereEmpty(argument, samples, fit.feature)))
+      : undefined;
+  if (composed) return composed;
   if (fit?.feature.variables.length === 0) {
     const named = among((at) => holdsWords(samples[at]?.exchange?.question ?? '', phraseOf(name)));
     const inReply = among((at) => samples[at]?.exchange?.question) > 0.5;
@@ -246,41 +153,69 @@ function sourceFor(argument: Argument): string {
   const keyed = (fit?.share ?? 0) < ALL_BUT_SLIPS ? listNamedBy(keyedListsOf(traces), traces, values) : undefined;
   if (keyed) {
     const offer = pickOffer(keyed, traces, { argument: name, values }, evidence);
-    const rule = offer.told < 0.5 ? filterFor(argument, keyed) : undefined;
+    const rule = offer.told < 0.5 ? elementRuleFor(keyed, traces, values) : undefined;
     if (rule) return rule;
     before.push(...offer.steps());
     takeOffer(offer, traces);
     return nameFrom(name);
   }
+  if (isGivenId && among((at) => samples[at]?.exchange?.question) < 0.5)
+    return askUnlessKnown(argument, samples, 'customer_id');
   if (isGivenId || (said >= 0.8 && (fit?.share ?? 0) < said - 0.1)) return ask(argument, samples, sharesMessage);
   const cases = casesFor(argument, values);
   const least = fit?.feature.variables.length ? 0.3 : 0.5;
   return cases && cases.share > Math.max(least, said - 0.1) ? cases.adopt() : ask(argument, samples, sharesMessage);
 }
 
-/** The arguments of a step, from the call that each trace made there, and the questions that must come before it. */
+/** An argument that the runs pass under some condition, and otherwise leave out. */
+function optionalIn(names: readonly string[], traces: readonly Trace[], calls: readonly (RecordedCall | undefined)[]) {
+  for (const name of names) {
+    const labels = calls.map((call) => call && Object.hasOwn(call.args, name));
+    if ([true, false].some((side) => customersIn(traces, (_, at) => labels[at] === side) < 4)) continue;
+    const condition = searchCondition(featuresOf(traces), traces, labels, 2)?.condition;
+    const rows = [...labels.keys()].filter((at) => labels[at] !== undefined);
+    if (condition && shareOf(rows, (at) => truthIn(condition, at) !== !labels[at]) >= 0.95) return { name, condition };
+  }
+  return undefined;
+}
+
+/** The arguments of a step, and the questions that must come before it. */
+export interface Arguments {
+  readonly before: Draft[];
+  readonly args: [name: string, source: string][];
+  /** One more argument, which is passed only under a condition. */
+  readonly optional?: Arguments & { readonly condition: Condition };
+}
+
+/** The arguments of a step, from the call that each trace made there. */
 export function argumentsFor(
   tool: string,
   traces: readonly Trace[],
   calls: readonly (RecordedCall | undefined)[],
   evidence: Evidence,
-): { readonly before: Draft[]; readonly args: [string, string][] } {
+): Arguments {
   const made = calls.filter((call) => call !== undefined);
   const input = own(evidence.tools, tool)?.input;
   const required = isList(input?.required) ? input.required.map(String) : [];
   const isRefused = (name: string) =>
     isObject(input?.properties) && !Object.hasOwn(input.properties, name) && !input.additionalProperties;
   const usual = commonest(made, ({ args }) => Object.keys(args).join())[0]?.args ?? {};
-  const names = [
-    ...new Set([...Object.keys(usual), ...made.flatMap(({ args }) => Object.keys(args)), ...required]),
-  ].filter(
-    (name) =>
-      required.includes(name) || (!isRefused(name) && shareOf(made, ({ args }) => Object.hasOwn(args, name)) >= 0.5),
-  );
-  const before: Draft[] = [];
-  const args = names.map((name): [string, string] => {
-    const values = calls.map((call) => call && own(call.args, name));
-    return [name, sourceFor({ name, tool, traces, calls, values, evidence, before })];
-  });
-  return { before, args };
+  const seen = [...new Set([...Object.keys(usual), ...made.flatMap(({ args }) => Object.keys(args)), ...required])];
+  const free = seen.filter((name) => !required.includes(name) && !isRefused(name));
+  const optional = optionalIn(free, traces, calls);
+  const isUsual = (name: string) =>
+    name !== optional?.name && shareOf(made, ({ args }) => Object.hasOwn(args, name)) >= 0.5;
+  const sourcesOf = (names: readonly string[], takes: (at: number) => unknown = () => true): Arguments => {
+    const before: Draft[] = [];
+    const some = { traces: traces.filter((_, at) => takes(at)), calls: calls.filter((_, at) => takes(at)) };
+    const args = names.map((name): [string, string] => {
+      const values = some.calls.map((call) => call && own(call.args, name));
+      return [name, sourceFor({ name, tool, ...some, values, evidence, before })];
+    });
+    return { before, args };
+  };
+  const always = sourcesOf(seen.filter((name) => required.includes(name) || (free.includes(name) && isUsual(name))));
+  if (!optional) return always;
+  const { name, condition } = optional;
+  return { ...always, optional: { condition, ...sourcesOf([name], (at) => truthIn(condition, at)) } };
 }

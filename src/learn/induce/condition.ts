@@ -50,7 +50,10 @@ function printTest({ feature: { source, values }, operator, value, negated }: Te
     if (!values.every((each) => each === undefined || typeof each === 'boolean'))
       return `${source} ${negated ? '!=' : '=='} ${sourceOf(value)}`;
     if (value !== negated) return source;
-    return /^[^"]* > [^"]*$/.test(source) ? source.replace(' > ', ' <= ') : `!${source}`;
+    const [, left, relation, right] = /^([^"]*) (>|==|in) ([^"]*)$/.exec(source) ?? [];
+    if (relation === undefined || source.includes('.exists('))
+      return /^\S+$|\)$/.test(source) ? `!${source}` : `!(${source})`;
+    return relation === 'in' ? `!(${source})` : `${left} ${relation === '>' ? '<=' : '!='} ${right}`;
   }
   const ordering = `${source} ${negated ? { '>': '<=', '>=': '<' }[operator] : operator} ${sourceOf(value)}`;
   if (!nullable) return ordering;

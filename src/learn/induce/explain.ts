@@ -1,82 +1,30 @@
-import { own } from '../../json.ts';
-import { printType, questionFor } from './answers.ts';
 import { type Condition, testsOf, truthIn } from './condition.ts';
 import type { Draft, Sources } from './draft.ts';
-import { comparisonsOf, derivedFrom, type Feature, fieldsOf } from './features.ts';
-import { indexIn, keyedListsOf, listNamedBy, type Offer, pickOffer } from './lists.ts';
+import { derivedFrom, type Feature, fieldsOf } from './features.ts';
+import type { Offer } from './lists.ts';
+import { isBound, NEARLY_ALL, pickOffers, questionOffers, takeOffer, unshownOffers } from './offers.ts';
 import type { Question } from './questions.ts';
+import { comparisonsOf, compoundsOf, featuresOf } from './relations.ts';
 import { type Labels, searchCondition } from './search.ts';
-import { bind, customersIn, horizonOf, rateOf, type Trace } from './trace.ts';
-import { nameFrom, usualWording } from './wording.ts';
+import { customersIn, rateOf, type Trace } from './trace.ts';
 
 /** The sources, with the questions that one task's runs hold. */
 export interface Evidence extends Sources {
   readonly questions: readonly Question[];
+  /** How many questions are waiting for the condition under which they are put. */
+  readonly depth?: number;
 }
 
 /** A condition that explains a fork. */
 export interface Found {
   readonly condition: Condition;
+  /** Whether it needs a question that only some of the traces are put here. */
+  isPartial(): boolean;
   /** Binds the answers that it needs, and gives the steps that ask for them with the condition as it then stands. */
   adopt(): { readonly steps: Draft[]; readonly condition: Condition };
 }
 
-/** A question that was put in this share of the runs is put in all of them. */
-const NEARLY_ALL = 0.85;
-
-/** Everything that a condition can test without a further question. */
-export function featuresOf(traces: readonly Trace[]): Feature[] {
-  const fields = fieldsOf(traces);
-  const features = [...fields, ...derivedFrom(fields, traces)];
-  return [...features, ...comparisonsOf(features)];
-}
-
-function isBound(traces: readonly Trace[], name: string): boolean {
-  return rateOf(traces, ({ variables }) => variables.has(name)) > 0.5;
-}
-
-function questionOffers(traces: readonly Trace[], evidence: Evidence): Offer[] {
-  return evidence.questions.flatMap(({ name, type, answers, bits }) => {
-    if (isBound(traces, name)) return [];
-    const answerIn = (trace: Trace) =>
-      answers.get(trace.run)?.findLast(({ exchange }) => exchange.at < horizonOf(trace));
-    const values = traces.map((trace) => answerIn(trace)?.value);
-    if (customersIn(traces, (_, at) => values[at] !== undefined) < 4) return [];
-    const asked = values.map((value) => value !== undefined);
-    // A run that drops a call seems to put the next question early. Only a condition makes that more than a slip.
-    const later = rateOf(traces, ({ run }, at) => !asked[at] && answers.has(run));
-    const isEarly = rateOf(traces, (_, at) => asked[at]) < (1 - NEARLY_ALL) * later;
-    if (isEarly && !searchCondition(featuresOf(traces), traces, asked)) return [];
-    const steps = (): Draft[] => {
-      const usual = usualWording(traces, (trace) => answerIn(trace)?.exchange.question, evidence);
-      return [{ kind: 'ask', name, type: printType(type), text: questionFor(name, type, usual) }];
-    };
-    return [{ bindings: [{ name, values }], steps, bits }];
-  });
-}
-
-function pickOffers(traces: readonly Trace[], sources: Sources): Offer[] {
-  const lists = keyedListsOf(traces);
-  const names = new Set(
-    traces.flatMap(({ rest }) => (lists.length > 0 ? rest.flatMap(({ args }) => Object.keys(args)) : [])),
-  );
-  return [...names].flatMap((argument) => {
-    const values = traces.map(({ rest }) =>
-      rest.map(({ args }) => own(args, argument)).find((value) => value !== undefined),
-    );
-    const keyed = isBound(traces, nameFrom(argument)) ? undefined : listNamedBy(lists, traces, values);
-    if (!keyed || customersIn(traces, (_, at) => indexIn(keyed, at, values[at]) > 0) < 2) return [];
-    const offer = pickOffer(keyed, traces, { argument, values }, sources);
-    return offer.told >= 0.5 ? [offer] : [];
-  });
-}
-
-/** Binds an offer's answers. Where a run shows none, `unasked` says whether that is because it was not asked. */
-export function takeOffer({ bindings }: Offer, traces: readonly Trace[], unasked = (_: number) => false): void {
-  for (const [at, trace] of traces.entries()) {
-    for (const { name, values } of bindings) if (!unasked(at)) bind(trace, name, values[at]);
-  }
-}
+const MAX_DEPTH = 3;
 
 function featuresOfOffer(offer: Offer, traces: readonly Trace[], base: readonly Feature[]): Feature[] {
   const isAsked = (at: number) => offer.bindings[0]?.values[at] !== undefined;
@@ -88,18 +36,28 @@ function featuresOfOffer(offer: Offer, traces: readonly Trace[], base: readonly 
     ...each,
     bits: each.bits + 1 + offer.bits,
   }));
-  const compared = comparisonsOf([...base.filter(({ bits }) => bits === 0), ...fresh]);
+  const compared = comparisonsOf([...base.filter(({ bits }) => bits <= 2), ...fresh]);
   return [...fresh, ...compared.filter(({ variables }) => offer.bindings.some(({ name }) => variables.includes(name)))];
 }
 
-function askFor(offer: Offer, traces: readonly Trace[]): Draft[] {
+/** Which traces were put a question, and the condition that says so, which may rest on an earlier question. */
+function guardOf(offer: Offer, traces: readonly Trace[], evidence: Evidence) {
   const asked = traces.map((_, at) => offer.bindings[0]?.values[at] !== undefined);
-  const condition = searchCondition(featuresOf(traces), traces, asked)?.condition;
-  const unasked = (at: number) => condition !== undefined && truthIn(condition, at) === false;
+  const questions = evidence.questions.filter(({ name }) => name !== offer.bindings[0]?.name);
+  const depth = (evidence.depth ?? 0) + 1;
+  const found = depth > MAX_DEPTH ? undefined : explain(traces, asked, { ...evidence, questions, depth });
+  const unasked = (at: number) => found !== undefined && truthIn(found.condition, at) === false;
+  const holds = rateOf(traces, (_, at) => unasked(at) && asked[at]) < 0.2 * rateOf(traces, (_, at) => unasked(at));
+  return holds ? found : undefined;
+}
+
+function askFor(offer: Offer, traces: readonly Trace[], evidence: Evidence): Draft[] {
+  // It may have been put as the condition for another question.
+  if (offer.bindings.every(({ name }) => isBound(traces, name))) return [];
+  const guard = guardOf(offer, traces, evidence)?.adopt();
   const steps = offer.steps();
-  const guarded = rateOf(traces, (_, at) => unasked(at) && asked[at]) < 0.2 * rateOf(traces, (_, at) => unasked(at));
-  takeOffer(offer, traces, (at) => guarded && unasked(at));
-  return condition && guarded ? [{ kind: 'if', condition, steps, otherwise: [] }] : steps;
+  takeOffer(offer, traces, (at) => guard !== undefined && truthIn(guard.condition, at) === false);
+  return guard ? [...guard.steps, { kind: 'if', condition: guard.condition, steps, otherwise: [] }] : steps;
 }
 
 /** The condition on earlier results or answers that best explains the labels, with any question that it needs. */
@@ -109,8 +67,38 @@ export function explain(traces: readonly Trace[], labels: Labels, evidence: Evid
   const picks = pickOffers(traces, evidence);
   const picked = new Set(picks.flatMap(({ bindings }) => bindings.map(({ name }) => name)));
   const questions = questionOffers(traces, evidence).filter(({ bindings }) => !picked.has(bindings[0]?.name ?? ''));
+  const found = explainWith([...picks, ...questions], base, traces, labels, evidence);
+  const unshown = unshownOffers(traces, evidence);
+  if (unshown.length === 0) return found;
+  // An argument may follow from the same facts as the fork, and must then not be asked for.
+  if (found && missesOf(found.condition, traces, labels) < 0.06) return found;
+  return explainWith([...picks, ...questions, ...unshown], base, traces, labels, evidence);
+}
+
+/** The best condition. Arithmetic is slow to search, so it is tried only for a real fork that no one test accounts for. */
+function conditionAmong(features: readonly Feature[], traces: readonly Trace[], labels: Labels): Condition | undefined {
+  const plain = searchCondition(features, traces, labels);
+  const isSettled = plain && !('join' in plain.condition) && missesOf(plain.condition, traces, labels) < 0.03;
+  const isSlight = [true, false].some((side) => customersIn(traces, (_, at) => labels[at] === side) < 10);
+  if (isSettled || isSlight) return plain?.condition;
+  const compounds = compoundsOf(features.filter(({ parts }) => !parts));
+  const rich = compounds.length > 0 ? searchCondition([...features, ...compounds], traces, labels, 2) : undefined;
+  return (rich && rich.gain > (plain?.gain ?? 0) ? rich : plain)?.condition;
+}
+
+function missesOf(condition: Condition, traces: readonly Trace[], labels: Labels): number {
+  return rateOf(traces, (_, at) => labels[at] !== undefined && truthIn(condition, at) === !labels[at]);
+}
+
+function explainWith(
+  offers: readonly Offer[],
+  base: readonly Feature[],
+  traces: readonly Trace[],
+  labels: Labels,
+  evidence: Evidence,
+): Found | undefined {
   const offered = new Map<Feature, Offer>();
-  for (const offer of [...picks, ...questions]) {
+  for (const offer of offers) {
     // That a question was put often follows from the fork. Only its answer can be the cause.
     const among = labels.map((label, at) => (offer.bindings[0]?.values[at] === undefined ? undefined : label));
     if (!among.includes(true) || !among.includes(false)) continue;
@@ -119,15 +107,18 @@ export function explain(traces: readonly Trace[], labels: Labels, evidence: Evid
     const plain = features.map((feature) => ({ ...feature, bits: 0 }));
     if (everywhere || searchCondition(plain, traces, among, 1)) for (const each of features) offered.set(each, offer);
   }
-  const condition = searchCondition([...base, ...offered.keys()], traces, labels)?.condition;
+  const condition = conditionAmong([...base, ...offered.keys()], traces, labels);
   if (!condition) return undefined;
-  const needed = new Set(testsOf(condition).flatMap(({ feature }) => offered.get(feature) ?? []));
+  const offersOf = (feature: Feature): Offer[] =>
+    [offered.get(feature) ?? (feature.parts ?? []).flatMap(offersOf)].flat();
+  const needed = new Set(testsOf(condition).flatMap(({ feature }) => offersOf(feature)));
   return {
     condition,
+    isPartial: () => [...needed].some((offer) => guardOf(offer, traces, evidence)),
     adopt() {
-      const steps = [...needed].flatMap((offer) => askFor(offer, traces));
-      const again = needed.size > 0 ? searchCondition(featuresOf(traces), traces, labels) : undefined;
-      return { steps, condition: again?.condition ?? condition };
+      const steps = [...needed].flatMap((offer) => askFor(offer, traces, evidence));
+      const again = needed.size > 0 ? conditionAmong(featuresOf(traces), traces, labels) : undefined;
+      return { steps, condition: again ?? condition };
     },
   };
 }

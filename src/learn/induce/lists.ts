@@ -22,7 +22,7 @@ export interface Offer {
 const MAX_ELEMENTS = 200;
 
 /** A list's elements in one trace. */
-function elementsOf({ list }: KeyedList, at: number): readonly Json[] {
+export function elementsOf({ list }: KeyedList, at: number): readonly Json[] {
   const value = list.values[at];
   return isList(value) ? value.slice(0, MAX_ELEMENTS) : [];
 }
@@ -171,9 +171,16 @@ export function findLoop(traces: readonly Trace[], tool: string) {
   };
   const tools = [...new Set(traces.flatMap((trace) => between(trace).map((call) => call.tool)))];
   const least = Math.max(2, 0.1 * spans(keyed));
-  const body = new Set(
-    tools.filter((name) => customersIn(traces, (trace) => between(trace).some((call) => call.tool === name)) >= least),
-  );
+  const isInside = (name: string) => (trace: Trace) => between(trace).some((call) => call.tool === name);
+  const looping = traces.filter(repeats(tool));
+  // A call that follows the loop comes inside it now and then, when two calls are swapped. It names no element.
+  const belongs = (name: string) =>
+    customersIn(traces, (trace, at) =>
+      callsOf(trace).some((call) => call.tool === name && positionOf(keyed, at, call) >= 0),
+    ) >= least ||
+    customersIn(looping, isInside(name)) >
+      0.3 * customersIn(looping, (trace) => callsOf(trace).some((call) => call.tool === name));
+  const body = new Set(tools.filter((name) => customersIn(traces, isInside(name)) >= least && belongs(name)));
   const [argument] = commonest(
     traces.flatMap((trace, at) =>
       Object.entries(callsOf(trace).find((call) => call.tool === tool)?.args ?? {}).flatMap(([name, value]) =>

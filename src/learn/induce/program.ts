@@ -1,9 +1,11 @@
-import { groupBy, shareOf } from '../run.ts';
+import { own } from '../../json.ts';
+import { commonest, groupBy, shareOf } from '../run.ts';
 import {
   advance,
   aheadOf,
   allEnd,
   earliestTool,
+  independentTools,
   isBeyondChance,
   nearCall,
   partsForGood,
@@ -14,8 +16,9 @@ import {
 import { argumentsFor } from './arguments.ts';
 import { type Condition, testsOf, truthIn } from './condition.ts';
 import type { Draft } from './draft.ts';
-import { type Evidence, explain, featuresOf } from './explain.ts';
+import { type Evidence, explain } from './explain.ts';
 import { findLoop } from './lists.ts';
+import { featuresOf } from './relations.ts';
 import { type Labels, searchCondition } from './search.ts';
 import { bind, customersIn, rateOf, type Trace } from './trace.ts';
 import { nameFrom, nounOf, phraseOf } from './wording.ts';
@@ -72,13 +75,16 @@ function resultName(tool: string, traces: readonly Trace[], builder: Builder, re
 /** The call of a tool, after the questions for its arguments. With `replaces`, its result takes an earlier one's name. */
 export function callSteps(tool: string, traces: readonly Trace[], builder: Builder, replaces = false): Draft[] {
   const calls = traces.map((trace) => advance(trace, tool));
-  const { before, args } = argumentsFor(tool, traces, calls, builder);
+  const { before, args, optional } = argumentsFor(tool, traces, calls, builder);
   const as = resultName(tool, traces, builder, replaces);
   for (const [at, trace] of traces.entries())
     bind(trace, as, calls[at] ? (calls[at].failed ? null : calls[at].result) : trace.borrowed.get(tool));
   const failed = traces.filter((_, at) => calls[at]?.failed);
   const wentOn = (trace: Trace) => aheadOf(trace).length > 0 || !trace.run.logged?.troubles.length;
-  return [...before, { kind: 'call', tool, args, as, tolerant: shareOf(failed, wentOn) >= 0.5 }];
+  const call = { kind: 'call', tool, args, as, tolerant: shareOf(failed, wentOn) >= 0.5 } as const;
+  if (!optional) return [...before, call];
+  const steps = [...optional.before, { ...call, args: [...args, ...optional.args] }];
+  return [...before, { kind: 'if', condition: optional.condition, steps, otherwise: [call] }];
 }
 
 /** The traces on each side of a condition. One that does not show its value goes by what it did, unless it can be spared. */
@@ -112,6 +118,17 @@ function isAskedBeyond(condition: Condition, { waiting }: Beyond, { questions }:
   );
 }
 
+/** Whether several of the customers who would leave by an exit always make the same other call instead. That is no slip. */
+function hidesBranch(leaving: readonly Trace[], ending: readonly string[]): boolean {
+  const customers = [...groupBy(leaving, ({ customer }) => customer).values()];
+  const instead = customers.flatMap((theirs) => {
+    const tools = new Set(theirs.map((trace) => aheadOf(trace)[0]?.tool));
+    const isOff = theirs.every((trace) => !aheadOf(trace).some(({ tool }) => tool === ending[0]));
+    return tools.size === 1 && isOff ? [...tools].filter((tool) => tool !== undefined) : [];
+  });
+  return commonest(instead).length >= Math.max(2, 0.06 * customers.length);
+}
+
 /** An early way out: one test under which the runs end, at once or after the same few calls. */
 function findExit(traces: readonly Trace[], beyond: Beyond, builder: Builder): Block | undefined {
   const endingOf = (trace: Trace) => aheadOf(trace).map(({ tool }) => tool);
@@ -127,12 +144,14 @@ function findExit(traces: readonly Trace[], beyond: Beyond, builder: Builder): B
     const labels = traces.map((trace) => endingOf(trace).join(' ') === key);
     const found = explain(traces, labels, builder);
     if (!found || ('join' in found.condition && (found.condition.join === '&&' || ending.length > 0))) continue;
-    if (isAskedBeyond(found.condition, beyond, builder)) continue;
+    // The forks that decide who is asked come first.
+    if (isAskedBeyond(found.condition, beyond, builder) || found.isPartial()) continue;
     const [leaving, staying] = sidesOf(traces, found.condition, labels);
     const past = leaving.map((trace) => ({
       ...trace,
       rest: aheadOf(trace).filter(({ tool }) => !ending.includes(tool)),
     }));
+    if (hidesBranch(leaving, ending)) continue;
     if (rateOf(leaving, (trace) => endingOf(trace).join(' ') === key) < 0.7 || !stops(past, staying, beyond)) continue;
     const { steps, condition } = found.adopt();
     const [gone, left] = sidesOf(traces, condition, labels);
@@ -145,16 +164,16 @@ function findExit(traces: readonly Trace[], beyond: Beyond, builder: Builder): B
 
 /** Both arms of a fork. Each goes on until its traces come to calls that the other side makes too. */
 function fork(condition: Condition | string, [yes, no]: [Trace[], Trace[]], beyond: Beyond, builder: Builder): Block {
+  const independent = (side: readonly Trace[], other: readonly Trace[]) =>
+    typeof condition === 'string' ? [] : independentTools(condition, side, other);
   const past = (side: readonly Trace[], other: readonly Trace[], first?: string): Beyond => ({
     mayStop: beyond.mayStop,
-    tools: sharedTools(side, other, beyond.tools),
+    tools: sharedTools(side, other, new Set([...beyond.tools, ...independent(side, other)])),
     waiting: [...beyond.waiting, ...other],
     first,
   });
   const arm = (side: readonly Trace[], other: readonly Trace[], first?: string): Block => {
-    const joins = (trace: Trace) => aheadOf(trace).some(({ tool }) => beyond.tools.has(tool));
-    const leaves =
-      beyond.mayStop && rateOf(other, joins) > 0.5 && partsForGood(side, [...other, ...beyond.waiting], beyond.tools);
+    const leaves = beyond.mayStop && partsForGood(side, other, beyond);
     const block = build(side, leaves ? { ...TOP, first } : past(side, other, first), builder);
     return (leaves && block.traces.length > 0) || stops(block.traces, other, beyond) ? stopped(block, builder) : block;
   };
@@ -212,7 +231,7 @@ function stepsFor(
     const forked = fork(condition, sidesOf(traces, condition, labels), inner, builder);
     return { ...forked, steps: [...steps, ...forked.steps] };
   }
-  const verdict = verdictOn(traces, labels);
+  const verdict = verdictOn(traces, labels, (own(builder.tools, tool)?.effect ?? 'write') !== 'write');
   if (verdict === 'always') return { steps: callSteps(tool, traces, builder, beyond.first === tool), traces };
   if (verdict === 'open') {
     const sides: [Trace[], Trace[]] = [traces.filter((_, at) => labels[at]), traces.filter((_, at) => !labels[at])];

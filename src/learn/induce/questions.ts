@@ -1,13 +1,10 @@
-import type { Json } from '../../json.ts';
 import { wordsOf } from '../../library/words.ts';
 import { commonest, customerOf, groupBy, type Run, shareOf } from '../run.ts';
-import { type Exchange, exchangesOf, holdsWords, likeness, type Reader, spaced, stemsOf } from '../said.ts';
-import { type AnswerType, closedSetOf, type Sample, sampleOf, schemaOf, typeOf } from './answers.ts';
+import { exchangesOf, likeness, spaced, stemsOf } from '../said.ts';
+import { type AnswerType, type Sample, sampleOf, schemaOf, typeOf } from './answers.ts';
 import type { Sources } from './draft.ts';
+import { type Answer, type Asking, optionsNamedIn, readingsOf, valueIn } from './replies.ts';
 import { nameFrom } from './wording.ts';
-
-/** A sample that a message gave. */
-export type Answer = Sample & { readonly exchange: Exchange };
 
 /** Something that the agent asks in many runs, on which a fork may depend. */
 export interface Question {
@@ -18,29 +15,11 @@ export interface Question {
   readonly bits: number;
 }
 
-type Asking = { readonly run: Run; readonly exchange: Exchange; readonly stems: ReadonlySet<string> };
-
 const MAX_QUESTIONS = 150;
 const NAME_WORDS = 3;
 
 const isAnswer = (sample: Sample): sample is Answer => sample.exchange !== undefined;
 const byRun = (answers: readonly Answer[]) => groupBy(answers, ({ run }) => run);
-
-/** The one value of a type in a reply. Among several numbers, that is the one with a currency sign. */
-function valueIn({ run, exchange: { reply } }: Asking, type: AnswerType, reader: Reader): Json | undefined {
-  if (type.name === 'one of') return type.options?.findLast((option) => holdsWords(reply, option));
-  if (type.options || type.name === 'text') return undefined;
-  const priced =
-    type.name === 'money' ? /\p{Sc}\s?\d[\d,.]*|\d[\d,.]* ?(?:dollars|euros|pounds)/u.exec(reply)?.[0] : undefined;
-  const values = reader.valuesIn(priced ?? reply, type.name, run);
-  return values.length === 1 ? values[0] : undefined;
-}
-
-/** A reply without its small words and courtesies. */
-function gistOf(reply: string): string {
-  const words = wordsOf(reply).filter(({ kind, text }) => kind !== 'function' && !/^(?:please|thanks?)$/.test(text));
-  return words.length > 3 ? reply : words.map(({ text }) => text).join(' ');
-}
 
 /** Tells whether this question is being put. One made of small words alone, such as "How many?", must have the same words. */
 function samenessTo(question: string): (asking: Asking) => boolean {
@@ -63,35 +42,22 @@ function fromArguments(runs: readonly Run[], askings: readonly Asking[], sources
     const wordings = [...new Set(given.map(({ exchange }) => exchange.question))].slice(0, 20).map(samenessTo);
     const answered = byRun(given);
     const alike = askings.filter((asking) => !answered.has(asking.run) && wordings.some((isSame) => isSame(asking)));
+    const isWorded = /text|one of/.test(found.name);
+    const put = askings.filter((asking) => isWorded && wordings.some((isSame) => isSame(asking)));
+    const named = { name: 'one of', options: optionsNamedIn(put) };
     const replies = alike.flatMap((asking) => {
       const { run, exchange } = asking;
       const isShort = exchange.question !== '' && exchange.reply.split(' ').length <= 3;
-      const bare = isShort && /text|one of/.test(found.name) ? exchange.reply.replace(/[.!]$/, '') : undefined;
-      const value = valueIn(asking, found, sources.reader) ?? bare;
+      const bare = isShort && isWorded ? exchange.reply.replace(/,? (?:please|thanks)\W*$|[.!]$/i, '') : undefined;
+      const value = valueIn(asking, found, sources.reader) ?? valueIn(asking, named, sources.reader) ?? bare;
       return value === undefined ? [] : [{ run, exchange, value }];
     });
     const answers = [...given, ...replies];
-    const type = /text|one of/.test(found.name)
+    const type = isWorded
       ? typeOf(name, answers, schemaOf(sources, all[0]?.call.tool ?? '', name), sources.reader)
       : found;
     return [{ name: nameFrom(name), type, answers: byRun(answers), bits: 0 }];
   });
-}
-
-function answersTo(askings: readonly Asking[], reader: Reader): { type: AnswerType; answers: Answer[] } | undefined {
-  const options = closedSetOf(askings.map(({ run, exchange }) => ({ run, value: gistOf(exchange.reply) })));
-  const priced = shareOf(askings, ({ exchange }) => /\p{Sc}/u.test(exchange.reply)) > 0.5;
-  const types: AnswerType[] = [{ name: 'yes/no' }, { name: 'date' }, { name: priced ? 'money' : 'number' }];
-  for (const type of options && !options.includes('') ? [...types, { name: 'one of', options }] : types) {
-    const read = (asking: Asking) => (type.options ? gistOf(asking.exchange.reply) : valueIn(asking, type, reader));
-    if (shareOf(askings.slice(0, 30), (asking) => read(asking) !== undefined) < 0.7) continue;
-    const answers = askings.flatMap((asking) => {
-      const value = read(asking);
-      return value === undefined ? [] : [{ run: asking.run, exchange: asking.exchange, value }];
-    });
-    return new Set(answers.map(({ value }) => value)).size > 1 ? { type, answers } : undefined;
-  }
-  return undefined;
 }
 
 /** The boolean argument that repeats these answers, or else the words that most wordings of the question share. */
@@ -119,15 +85,48 @@ function nameOf(answers: readonly Answer[], { scrub }: Sources): string {
   );
 }
 
+const wordingOf = ({ exchange }: Asking) => spaced(exchange.question.replace(/\S*\d\S*/g, ''));
+
+/** How much of two groups of askings falls under the same keys, from 0 to 1. */
+function overlap(a: readonly Asking[], b: readonly Asking[], keyOf: (asking: Asking) => string): number {
+  const theirs = groupBy(b, keyOf);
+  return [...groupBy(a, keyOf)].reduce(
+    (sum, [key, { length }]) => sum + Math.min(length / a.length, (theirs.get(key)?.length ?? 0) / b.length),
+    0,
+  );
+}
+
+/** Wordings of one question need share no word. They stand between the same calls, and no run has two of them. */
+function paraphrasesIn(askings: readonly Asking[]): Asking[][] {
+  const before = ({ run, exchange }: Asking) => {
+    const call = run.calls.findLast(({ at }) => at < exchange.at);
+    return `${call?.tool} ${exchangesOf(run).filter(({ at }) => at > (call?.at ?? -1) && at < exchange.at).length}`;
+  };
+  const after = ({ run, exchange }: Asking) => run.calls.find(({ at }) => at > exchange.at)?.tool ?? '';
+  const wordings = [...groupBy(askings, wordingOf).values()].filter(
+    (group) => group.length >= 4 && group[0]?.exchange.question,
+  );
+  const groups: Asking[][] = [];
+  for (const wording of wordings.sort((a, b) => b.length - a.length).slice(0, MAX_QUESTIONS)) {
+    const runs = new Set(wording.map(({ run }) => run));
+    const same = groups.find(
+      (group) =>
+        !group.some(({ run }) => runs.has(run)) && [before, after].every((key) => overlap(group, wording, key) > 0.6),
+    );
+    if (same) same.push(...wording);
+    else groups.push([...wording]);
+  }
+  return groups;
+}
+
 /** Questions that are no argument. Agents word them in many ways, so each word stands for the questions that have it. */
 function fromWords(askings: readonly Asking[], known: readonly Question[], sources: Sources): Question[] {
-  const keyed = askings.flatMap((asking, at) =>
-    [spaced(asking.exchange.question.replace(/\S*\d\S*/g, '')), ...asking.stems].map((key) => ({ key, at, asking })),
-  );
-  const groups = [...groupBy(keyed, ({ key }) => key).values()].filter(([first]) => first?.asking.exchange.question);
-  const distinct = new Map(
-    groups.map((group) => [group.map(({ at }) => at).join(), group.map(({ asking }) => asking)]),
-  );
+  const keyed = askings.flatMap((asking) => [wordingOf(asking), ...asking.stems].map((key) => ({ key, asking })));
+  const byWord = [...groupBy(keyed, ({ key }) => key).values()].map((group) => group.map(({ asking }) => asking));
+  const groups = [...byWord, ...paraphrasesIn(askings)].filter(([first]) => first?.exchange.question);
+  const places = new Map(askings.map((asking, at) => [asking, at]));
+  const keyOf = (group: readonly Asking[]) => String(group.map((asking) => places.get(asking)).sort());
+  const distinct = new Map(groups.map((group) => [keyOf(group), group]));
   const taken = new Set(known.flatMap(({ answers }) => [...answers.values()].flat().map(({ exchange }) => exchange)));
   const candidates = [...distinct.values()].filter(
     (group) => new Set(group.map(({ run }) => customerOf(run))).size >= 4,
@@ -137,12 +136,12 @@ function fromWords(askings: readonly Asking[], known: readonly Question[], sourc
     .slice(0, MAX_QUESTIONS)
     .flatMap((group) => {
       const repeats = group.length / new Set(group.map(({ run }) => run)).size;
-      const found = answersTo(group, sources.reader);
-      if (!found) return [];
-      if (found.type.name !== 'yes/no' && shareOf(group, ({ exchange }) => taken.has(exchange)) > 0.3) return [];
+      const isTaken = shareOf(group, ({ exchange }) => taken.has(exchange)) > 0.3;
       const sameness = commonest(group, ({ stems }) => [...stems].join()).length / group.length;
       const bits = 3 - sameness + 8 * Math.min(1, repeats - 1);
-      return [{ name: nameOf(found.answers, sources), type: found.type, answers: byRun(found.answers), bits }];
+      return readingsOf(group, sources.reader)
+        .filter(({ type }) => type.name === 'yes/no' || !isTaken)
+        .map(({ type, answers }) => ({ name: nameOf(answers, sources), type, answers: byRun(answers), bits }));
     });
 }
 

@@ -121,7 +121,10 @@ function extensions(
     let above = total(numbers);
     for (const [at, { value, sums }] of numbers.slice(0, -1).entries()) {
       above = [above[0] - sums[0], above[1] - sums[1]];
-      offer(above, Math.log2(numbers.length), () => cutBetween(Number(value), Number(numbers[at + 1]?.value)));
+      // Rules often part nothing from something, so zero is cheaper to name than any other threshold.
+      offer(above, value === 0 ? 1 : Math.log2(numbers.length), () =>
+        cutBetween(Number(value), Number(numbers[at + 1]?.value)),
+      );
     }
     if (categories.length > 3 && groups.length <= MAX_CATEGORIES) {
       const rate = ({ sums }: (typeof tallies)[number]) => (sums[1] + 0.01) / (sums[0] + sums[1] + 0.02);

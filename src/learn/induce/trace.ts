@@ -10,6 +10,8 @@ export type Facts = ReadonlyMap<string, Json>;
 export interface Trace {
   readonly run: Run;
   readonly customer: string;
+  /** How many runs of the task its customer has. */
+  readonly runs: number;
   /** How much it counts as evidence: less for a customer with many runs, and less after each slip. */
   weight: number;
   /** The calls that no step has matched yet. */
@@ -86,6 +88,7 @@ export function tracesOf(runs: readonly Run[], sources: Pick<Sources, 'tools'>):
   return runs.map((run) => ({
     run,
     customer: customerOf(run),
+    runs: byCustomer.get(customerOf(run))?.length ?? 1,
     weight: 1 / Math.cbrt(byCustomer.get(customerOf(run))?.length ?? 1),
     borrowed: new Map(steady.get(customerOf(run))?.filter(([tool]) => !run.calls.some((call) => call.tool === tool))),
     rest: [...run.calls],

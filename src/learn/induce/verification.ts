@@ -9,12 +9,14 @@ import { searchCondition } from './search.ts';
 import { withoutUnread } from './tidy.ts';
 import { bind, rateOf, sourceOf, type Trace, tracesOf } from './trace.ts';
 import { phraseOf } from './wording.ts';
-import { builderFor } from './workflow.ts';
+import { builderFor, wrapsUp } from './workflow.ts';
 
 /** How runs prove who the customer is: the tool that checks, and all the tools that take part. */
 export interface Verification {
   readonly checker: string;
   readonly tools: ReadonlySet<string>;
+  /** The tools that are called, in order, for a customer who fails the check. */
+  readonly onRefusal: readonly string[];
 }
 
 const VERIFYING = /\b(?:verif\w*|auth|authenticat\w*|identity|otp|2fa|mfa|passcode|pin|code)\b/;
@@ -23,6 +25,37 @@ const SUCCESS = /verified|valid|success|authenticated|\bok\b|match|passed|correc
 const FAILURE = /\b(?:not|no|un\w+|in(?:valid|correct)|fail\w*|wrong|error)\b/i;
 const OPENING_CALLS = 4;
 const MAX_TRIES = 3;
+const LEAST_REFUSALS = 3;
+
+/** Whether a check's result says in so many words that it failed. */
+function showsFailure({ result }: RecordedCall): boolean {
+  const fields = isObject(result) ? Object.entries(result) : [];
+  return result === false || fields.some(([key, value]) => value === false && SUCCESS.test(key) && !FAILURE.test(key));
+}
+
+function isRefused({ calls }: Run, checker: string): boolean {
+  const tries = calls.filter(({ tool }) => tool === checker);
+  return tries.length > 0 && tries.every(showsFailure);
+}
+
+/** What follows a failed check. A call that verified customers get too is the task's, and the agent should not have made it. */
+function refusalIn(runs: readonly Run[], checker: string): string[] {
+  const sequelOf = ({ calls }: Run) =>
+    calls.slice(calls.findLastIndex(({ tool }) => tool === checker) + 1).map(({ tool }) => tool);
+  const [refused = [], others = []] = [true, false].map((side) =>
+    runs.filter((run) => isRefused(run, checker) === side),
+  );
+  const usual = commonest(refused.map(sequelOf), String);
+  const isOwn = (tool: string) => wrapsUp(tool) || shareOf(others, (run) => sequelOf(run).includes(tool)) < 0.2;
+  return usual.length >= Math.max(LEAST_REFUSALS, refused.length / 2) ? (usual[0] ?? []).filter(isOwn) : [];
+}
+
+/** How many tries the runs give a customer: as many as those had who never passed. */
+function triesIn(runs: readonly Run[], checker: string): number {
+  const refused = runs.filter((run) => isRefused(run, checker));
+  const usual = commonest(refused.map(({ calls }) => calls.filter(({ tool }) => tool === checker).length));
+  return usual.length >= LEAST_REFUSALS ? Math.min(usual[0] ?? MAX_TRIES, MAX_TRIES) : MAX_TRIES;
+}
 
 /** The verification that runs begin with: a call early on that checks a secret which the customer has just given. */
 export function findVerification(runs: readonly Run[], { reader }: Sources): Verification | undefined {
@@ -43,12 +76,15 @@ export function findVerification(runs: readonly Run[], { reader }: Sources): Ver
   );
   const takesPart = (tool: string) =>
     VERIFYING.test(phraseOf(tool)) || /\b(?:sms|text|identify)\b/.test(phraseOf(tool));
-  return { checker, tools: new Set(leading.filter(takesPart)) };
+  return { checker, tools: new Set(leading.filter(takesPart)), onRefusal: refusalIn(runs, checker) };
 }
 
-/** A run without its verification. The request stays, wherever it was made. */
-export function withoutVerification(run: Run, { tools }: Pick<Verification, 'tools'>): Run {
-  const calls = run.calls.filter(({ tool }) => !tools.has(tool));
+/** A run without its verification. The request stays, wherever it was made. One that failed it has no calls left. */
+export function withoutVerification(
+  run: Run,
+  { tools, checker }: Pick<Verification, 'tools'> & Partial<Verification>,
+): Run {
+  const calls = checker && isRefused(run, checker) ? [] : run.calls.filter(({ tool }) => !tools.has(tool));
   const end = run.calls.findLast(({ tool }, at) => tools.has(tool) && at < 2 * OPENING_CALLS)?.at ?? -Infinity;
   const opening = openingOf(run);
   const request = run.messages.find(({ from, text }) => from === 'customer' && text.startsWith(opening));
@@ -85,7 +121,11 @@ function successOf(attempts: readonly { trace: Trace; passed: boolean }[], name:
 }
 
 /** The body of the workflow that verifies, from runs as they were recorded. It proves nobody unless the check passes. */
-export function induceVerification(runs: readonly Run[], { checker, tools }: Verification, sources: Sources): string {
+export function induceVerification(
+  runs: readonly Run[],
+  { checker, tools, onRefusal }: Verification,
+  sources: Sources,
+): string {
   const checked = runs.filter(({ calls }) => calls.some(({ tool }) => tool === checker));
   const firstTries = checked.map((run) => {
     const calls = run.calls.slice(0, run.calls.findIndex(({ tool }) => tool === checker) + 1);
@@ -103,22 +143,30 @@ export function induceVerification(runs: readonly Run[], { checker, tools }: Ver
     return tries.map((call) => {
       const trace: Trace = { ...whole, variables: new Map() };
       bind(trace, name, call.result);
-      return { trace, passed: wentOn && call === tries.at(-1) };
+      return { trace, passed: wentOn && call === tries.at(-1) && !showsFailure(call) };
     });
   });
   const success = successOf(attempts, name, own(sources.tools, checker)?.output);
+  const refusals = checked.filter((run) => isRefused(run, checker));
+  const refused = tracesOf(
+    refusals.map((run) => ({ ...run, calls: run.calls.filter(({ tool }) => onRefusal.includes(tool)) })),
+    sources,
+  );
+  const refusal = refused.length > 0 ? onRefusal.flatMap((tool) => callSteps(tool, refused, builder)) : [];
+  const tries = triesIn(checked, checker);
+  const attempt = [
+    ...linesOf(check),
+    `- If ${success ? `\`${success}\`` : `the result of "${phraseOf(checker)}" proves who the customer is`}:`,
+    '  - Mark as verified.',
+    '  - Stop.',
+    '- Say "That does not match our records."',
+  ];
   return [
     '- If `customer_id == null`:',
     '  - Ask "What is your customer number?" as `customer_id` (text).',
     ...linesOf(withoutUnread(before, linesOf(check).join())),
-    `- Repeat up to ${MAX_TRIES} times:`,
-    ...indented([
-      ...linesOf(check),
-      `- If ${success ? `\`${success}\`` : `the result of "${phraseOf(checker)}" proves who the customer is`}:`,
-      '  - Mark as verified.',
-      '  - Stop.',
-      '- Say "That does not match our records."',
-    ]),
+    ...(tries > 1 ? [`- Repeat up to ${tries} times:`, ...indented(attempt)] : attempt),
+    ...linesOf(withoutUnread(refusal)),
     '- Hand off to `support` "The customer could not be verified."',
   ].join('\n');
 }

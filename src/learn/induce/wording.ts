@@ -1,4 +1,5 @@
 import { wordsOf } from '../../values/tokens.ts';
+import { CROWD } from '../privacy.ts';
 import { commonest, groupBy } from '../run.ts';
 import { sentencesOf } from '../said.ts';
 import { READING_VERBS } from '../transcripts/catalogue.ts';
@@ -32,11 +33,11 @@ export function nounOf(tool: string): string {
   return READING_VERBS.test(verb) && noun !== '' ? nameFrom(noun) : nameFrom(`${tool} result`);
 }
 
-/** For each trace, its sentences with placeholders for the values that its variables hold, if nothing personal is left. */
+/** For each trace, its sentences with placeholders for the values that its variables hold, and whether nothing personal is left. */
 function templatesOf(traces: readonly Trace[], said: (trace: Trace) => readonly string[], { scrub }: Sources) {
   const some = traces.filter((trace) => said(trace).length > 0).slice(0, SAMPLE);
   const fields = fieldsOf(some).filter(({ source, values }) => /^[\w.]+$/.test(source) && new Set(values).size > 1);
-  return some.flatMap((trace, at) => {
+  const templates = some.flatMap((trace, at) => {
     const holding = (test: (value: unknown) => boolean) => fields.find(({ values }) => test(values[at]))?.source;
     const placed = (sentence: string) =>
       sentence.replace(/[{}]/g, '').replace(/[\p{L}\p{N}](?:[\p{L}\p{N}_@.,-]*[\p{L}\p{N}])?/gu, (word) => {
@@ -44,9 +45,17 @@ function templatesOf(traces: readonly Trace[], said: (trace: Trace) => readonly 
         const source = holding((value) => value === number || (value === word && word.length > 2));
         return source === undefined ? word : `{${source}}`;
       });
-    const templates = [...new Set(said(trace).map(placed))].filter((text) => scrub(text, trace.run) === text);
-    return templates.map((text) => ({ text, trace }));
+    return [...new Set(said(trace).map(placed))].map((text) => ({ text, trace, scrubbed: scrub(text, trace.run) }));
   });
+  // A number or name that every customer hears alike, such as a fee, is part of the script.
+  const scripted = [...groupBy(templates, ({ scrubbed }) => scrubbed).values()].filter(
+    (uses) =>
+      uses.length >= some.length / 4 &&
+      uses.every(({ text }) => text === uses[0]?.text) &&
+      customersIn(uses.map(({ trace }) => trace)) >= CROWD,
+  );
+  const kept = new Set(scripted.flat());
+  return templates.map((each) => ({ ...each, isSafe: each.scrubbed === each.text || kept.has(each) }));
 }
 
 /** The wording that most of the traces had for one thing, if several customers heard it. */
@@ -56,8 +65,11 @@ export function usualWording(
   sources: Sources,
 ): string | undefined {
   const templates = templatesOf(traces, (trace) => [said(trace) ?? ''].filter(Boolean), sources);
-  const usual = commonest(templates, ({ text }) => text);
-  return customersIn(usual.map(({ trace }) => trace)) > 1 ? usual[0]?.text : undefined;
+  const safe = templates.filter(({ isSafe }) => isSafe);
+  // A question that always names something of the customer's own is still better with that cut out than a made-up one.
+  const cut = templates.map((each) => ({ ...each, text: each.scrubbed })).filter(({ text }) => / .*\?$/.test(text));
+  const usual = [safe, cut].map((some) => commonest(some, ({ text }) => text));
+  return usual.find((uses) => customersIn(uses.map(({ trace }) => trace)) > 1)?.[0]?.text;
 }
 
 /** What most of these customers were told after the call at `lastOf`. */
@@ -67,7 +79,8 @@ export function closingWords(traces: readonly Trace[], lastOf: (trace: Trace) =>
       .filter(({ from, at }) => from === 'agent' && at > lastOf(trace))
       .slice(-1)
       .flatMap(({ text }) => sentencesOf(text).filter((sentence) => /[.!]$/.test(sentence)));
-  const usual = [...groupBy(templatesOf(traces, said, sources), ({ text }) => text)].filter(
+  const safe = templatesOf(traces, said, sources).filter(({ isSafe }) => isSafe);
+  const usual = [...groupBy(safe, ({ text }) => text)].filter(
     ([, uses]) =>
       uses.length >= 0.6 * Math.min(SAMPLE, traces.length) && customersIn(uses.map(({ trace }) => trace)) > 1,
   );

@@ -2,6 +2,7 @@ import { own } from '../../json.ts';
 import { commonest, type RecordedCall, type Run, shareOf } from '../run.ts';
 import { aheadOf } from './alignment.ts';
 import { allOf, type Draft, type Drafts, indented, linesOf, mapBlocks, type Sources } from './draft.ts';
+import { withFallbacks } from './fallbacks.ts';
 import { type Builder, build, TOP } from './program.ts';
 import { questionsIn } from './questions.ts';
 import { tidied, withConfirms, withConsent, withLastStepsNested, withoutUnread } from './tidy.ts';
@@ -121,7 +122,7 @@ export function induceBody(runs: readonly Run[], all: Sources): string {
   const builder = builderFor(traces, sources, last);
   const main = build(traces, TOP, builder);
   const { steps, wrapUp } = withoutWrapUp(
-    withoutUnread(tidied([...main.steps, ...builder.closing(main.traces)])),
+    withoutUnread(withFallbacks(tidied([...main.steps, ...builder.closing(main.traces)]))),
     last,
   );
   const isEnding = (block: Drafts) => block.every(({ kind }) => kind === 'say' || kind === 'stop');

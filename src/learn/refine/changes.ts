@@ -2,7 +2,7 @@ import { stepsOf } from '../../workflow/walk.ts';
 import { aheadOf } from '../induce/alignment.ts';
 import { negate, printCondition } from '../induce/condition.ts';
 import { type Drafts, linesOf } from '../induce/draft.ts';
-import { featuresOf } from '../induce/explain.ts';
+import { featuresOf } from '../induce/relations.ts';
 import { searchCondition } from '../induce/search.ts';
 import { groupBy } from '../run.ts';
 import { withSteps } from './edit.ts';

@@ -2,7 +2,7 @@ import { canonical } from '../../json.ts';
 import type { Workflow } from '../../workflow/tree.ts';
 import { printCondition } from '../induce/condition.ts';
 import type { Sources } from '../induce/draft.ts';
-import { featuresOf } from '../induce/explain.ts';
+import { featuresOf } from '../induce/relations.ts';
 import { searchCondition } from '../induce/search.ts';
 import { bind, tracesOf } from '../induce/trace.ts';
 import { examplesFrom } from '../privacy.ts';

@@ -4,7 +4,7 @@ import { ExpressionError } from '../../workflow/expression.ts';
 import type { StepOf } from '../../workflow/tree.ts';
 import { type Condition, printCondition, truthIn } from '../induce/condition.ts';
 import { type Drafts, indented, linesOf, quoted } from '../induce/draft.ts';
-import { featuresOf } from '../induce/explain.ts';
+import { featuresOf } from '../induce/relations.ts';
 import { type Labels, searchCondition } from '../induce/search.ts';
 import { customersIn, sourceOf, type Trace } from '../induce/trace.ts';
 import { groupBy, type RecordedCall, type Run, shareOf } from '../run.ts';

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { HeddleError } from '../../errors.ts';
 import { conform } from '../../files/shape.ts';
-import { isList, isObject, isTooDeep, type Json, type JsonObject, own } from '../../json.ts';
+import { isList, isObject, isTooDeep, type Json, type JsonObject } from '../../json.ts';
 import type { RecordedCall, RecordedMessage, Run } from '../run.ts';
+import { customerOfChat } from './identity.ts';
 
 /** The most calls that one run may hold. */
 const MAX_CALLS = 500;
@@ -28,7 +29,7 @@ const Chat = z.object({ messages: z.array(Message) });
 
 /** The format has no mark for a failed call, and this is how agent frameworks word one. */
 const FAILURE = /^error(?::| executing| invoking)/i;
-const CUSTOMER_KEY = /^(?:customer|user|client|member|patient|passenger|guest|subscriber)[_-]?id$/i;
+const TODAY = /\b(?:today|current (?:date|time))\b[^\d.]{1,20}(\d{4}-\d\d-\d\d)/i;
 
 /** Other frameworks allow names such as `shop.get-order`, which a workflow cannot call. */
 function callable(name: string): string {
@@ -51,22 +52,10 @@ export function parsed(value: Json | undefined): Json {
   }
 }
 
-function customerIn(holder: Json | undefined): string | number | undefined {
-  if (!isObject(holder)) return undefined;
-  const keys = Object.keys(holder).filter((key) => CUSTOMER_KEY.test(key));
-  const id = own(holder, keys.find((key) => /^customer/i.test(key)) ?? keys[0] ?? 'customer');
-  return typeof id === 'number' || (typeof id === 'string' && id.trim() !== '') ? id : undefined;
-}
-
-/** The id that most calls were given, so that one wrong argument does not change who the customer is. */
-function customerOfCalls(calls: readonly RecordedCall[]): string | number | undefined {
-  const ids = calls.map(({ args }) => customerIn(args)).filter((id) => id !== undefined);
-  const count = (id: string | number) => ids.filter((other) => String(other) === String(id)).length;
-  return ids.toSorted((a, b) => count(b) - count(a))[0];
-}
-
-function timeIn(record: JsonObject): number | undefined {
-  const given = record.time ?? record.timestamp ?? record.created_at ?? record.created;
+function timeIn(record: JsonObject, briefing: string): number | undefined {
+  const stated = TODAY.exec(briefing)?.[1];
+  const given =
+    record.time ?? record.timestamp ?? record.created_at ?? record.created ?? (stated && `${stated}T12:00Z`);
   if (typeof given === 'number') return given < 1e11 ? given * 1000 : given < 1e14 ? given : undefined;
   return (typeof given === 'string' && Date.parse(given)) || undefined;
 }
@@ -78,11 +67,13 @@ export function readChat(record: JsonObject, place: string): Run {
   const messages: RecordedMessage[] = [];
   const calls: { -readonly [Key in keyof RecordedCall]: RecordedCall[Key] }[] = [];
   const waiting: { id: unknown; call: (typeof calls)[number] }[] = [];
+  let briefing = '';
   let at = 0;
   for (const message of conform(Chat, record, place).messages) {
     const { role } = message;
     const text = textOf(message.content).trim();
-    if (role === 'tool' || role === 'function') {
+    if (role === 'system' || role === 'developer') briefing += `${text}\n`;
+    else if (role === 'tool' || role === 'function') {
       const byId = waiting.findIndex(({ id }) => id != null && id === message.tool_call_id);
       const byName = waiting.findIndex(({ call }) => message.name == null || call.tool === callable(message.name));
       const [answered] = byId < 0 && byName < 0 ? [] : waiting.splice(byId < 0 ? byName : byId, 1);
@@ -106,6 +97,6 @@ export function readChat(record: JsonObject, place: string): Run {
   }
   if (calls.some(({ args, result }) => isTooDeep([args, result], MAX_DEPTH)))
     throw new HeddleError(`${place} has a call that nests deeper than ${MAX_DEPTH} levels. Flatten it.`);
-  const customerId = customerIn(record) ?? customerIn(record.metadata) ?? customerOfCalls(calls);
-  return { place, customerId, time: timeIn(record), messages, calls };
+  const customerId = customerOfChat({ record, briefing, messages, calls });
+  return { place, customerId, time: timeIn(record, briefing), messages, calls };
 }
