@@ -213,6 +213,16 @@ it('does not let a way out swallow a rare branch', async () => {
   await relearned(known, { count: 56, fresh: 35, noise: 0 });
 });
 
+it('takes a stray call with a useless result for a slip, and not for a reason to call again', async () => {
+  const customer = customersBy((_, id) => ({ results: { get_account: { zip: `Z${id}` } } }));
+  const play = (known, { call }) => call('check_area', { zip: call('get_account', ids(known)).zip });
+  const runs = runsOf(transcriptsOf(play, customersOf(customer, 70), { noise: 0 })).map((run, at) =>
+    at < 3 ? { ...run, calls: [{ ...run.calls[0], at: 0.5, result: { ok: true } }, ...run.calls] } : run,
+  );
+  const { workflows } = await learnWorkflows(runs, { holdOut: 0 });
+  expect(workflows[0].text).not.toContain('If ');
+});
+
 describe('tasks', () => {
   const groupsOf = (make, rest) => {
     const { play, customer } = withAccount([], make, rest);

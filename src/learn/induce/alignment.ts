@@ -1,4 +1,5 @@
-import { groupBy, type RecordedCall } from '../run.ts';
+import { isObject } from '../../json.ts';
+import { commonest, groupBy, type RecordedCall } from '../run.ts';
 import { type Condition, testsOf, truthIn } from './condition.ts';
 import { fieldsOf } from './features.ts';
 import { type Labels, searchCondition } from './search.ts';
@@ -37,6 +38,22 @@ export function passOver(trace: Trace): void {
   const [head] = aheadOf(trace);
   if (head) trace.passed.add(head);
   trace.weight *= AFTER_SLIP;
+}
+
+/** Sets aside the rare call whose result has none of the usual fields, where a proper call of the tool comes right after it. */
+export function passOverDuds(traces: readonly Trace[], tool: string): void {
+  const fieldsIn = (call?: RecordedCall) =>
+    call?.tool === tool && isObject(call.result) ? Object.keys(call.result) : [];
+  const [usual = []] = commonest(
+    traces.map((trace) => fieldsIn(nearCall(trace, tool))),
+    String,
+  );
+  const isProper = (call?: RecordedCall) => fieldsIn(call).some((field) => usual.includes(field));
+  const duds = traces.filter((trace) => {
+    const [first, second] = aheadOf(trace);
+    return fieldsIn(first).length > 0 && !isProper(first) && isProper(second);
+  });
+  if (duds.length <= SLIP_RATE * traces.length) duds.forEach(passOver);
 }
 
 /** Moves a trace past its call of a tool, which it returns, setting aside whatever came first. */

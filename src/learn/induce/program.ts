@@ -10,6 +10,7 @@ import {
   nearCall,
   partsForGood,
   passOver,
+  passOverDuds,
   sharedTools,
   verdictOn,
 } from './alignment.ts';
@@ -74,6 +75,7 @@ function resultName(tool: string, traces: readonly Trace[], builder: Builder, re
 
 /** The call of a tool, after the questions for its arguments. With `replaces`, its result takes an earlier one's name. */
 export function callSteps(tool: string, traces: readonly Trace[], builder: Builder, replaces = false): Draft[] {
+  passOverDuds(traces, tool);
   const calls = traces.map((trace) => advance(trace, tool));
   const { before, args, optional } = argumentsFor(tool, traces, calls, builder);
   const as = resultName(tool, traces, builder, replaces);
