@@ -86,7 +86,15 @@ export function bestFit({ name, traces }: Argument, values: Values): Fit | undef
       .sort((a, b) => b.merit - a.merit)[0]?.fit;
   const plain = best([customer, ...known.toReversed(), ...constantsFor(traces, values)]);
   if ((plain?.share ?? 0) >= ALL_BUT_SLIPS) return plain;
-  return best([...(plain ? [plain.feature] : []), ...formulasFor(known, values), ...templatesFor(fields, values)]);
+  const derived = best([...formulasFor(known, values), ...templatesFor(fields, values)]);
+  if (!plain || !derived) return plain ?? derived;
+  // A formula has no value where its operand is missing, so even `x * 1` can have a larger share than `x`.
+  if (derived.hits.every((hit, at) => Boolean(hit) === Boolean(plain.hits[at])))
+    return {
+      ...derived,
+      feature: { ...derived.feature, source: plain.feature.source, variables: plain.feature.variables },
+    };
+  return merit(derived) > merit(plain) ? derived : plain;
 }
 
 /**
