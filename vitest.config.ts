@@ -1,8 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
-import { defineConfig } from 'vitest/config';
+import { defaultExclude, defineConfig } from 'vitest/config';
 
 const source = fileURLToPath(new URL('./src', import.meta.url));
+
+/** These tests change nothing global, so their files can share a worker's modules and compiled code. */
+const SHARING = 'src/{values,workflow,personalize,conversation,agents,evaluate,learn}/**/*.test.ts';
 
 export default defineConfig({
   resolve: {
@@ -12,7 +15,17 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ['{src,test,bench,examples,console}/**/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'shared', include: [SHARING], isolate: false } },
+      {
+        extends: true,
+        test: {
+          name: 'isolated',
+          include: ['{src,test,bench,examples,console}/**/*.test.ts'],
+          exclude: [...defaultExclude, SHARING],
+        },
+      },
+    ],
     // The default leaves a core unused, which on two cores is half of them.
     maxWorkers: availableParallelism(),
     // Time-outs only catch hangs. Speed is measured by the benchmarks.
