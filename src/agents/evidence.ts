@@ -3,7 +3,7 @@ import { type Analysis, wordsAround } from '../conversation/reading/analysis.ts'
 import { mayCorrect } from '../conversation/reading/answers.ts';
 import { isTaken } from '../conversation/reading/assign.ts';
 import { isAboutCancelling } from '../conversation/reading/control.ts';
-import { isQualified } from '../conversation/reading/trust.ts';
+import { isQualified } from '../conversation/reading/qualifiers.ts';
 import { sameJson } from '../json.ts';
 import { asksAboutPast, cuesOf, mentionsAny, onTopic } from '../values/cues.ts';
 import type { Field, Reading } from '../values/field.ts';

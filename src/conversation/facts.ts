@@ -1,5 +1,6 @@
 import { type JsonObject, sameJson } from '../json.ts';
 import { pathsRead, project } from '../personalize/fields.ts';
+import type { Known } from '../personalize/known.ts';
 import type { CallOutcome, EarlyFact } from './calls.ts';
 import type { Context } from './context.ts';
 import { activeTask, type Draft, frameOf, log, tell, workflowOf } from './draft.ts';
@@ -23,6 +24,12 @@ export function wantsFacts(
   const task = state.tasks.findLast((each) => each.role === 'request');
   if (!task?.awaitsFacts || task.paused || task.unwinding || state.claim === null) return undefined;
   return isTrusted(state, context) || workflowOf(context, task).verify ? { task, claim: state.claim } : undefined;
+}
+
+/** What the personalizer knows of a task before any look-up. */
+export function knownOf(context: Context, task: Task, claim: CustomerId): Known {
+  const workflows = Object.fromEntries(Object.keys(task.pins).map((name) => [name, workflowOf(context, task, name)]));
+  return { customerId: claim, tools: context.tools, inputs: task.inputs, workflows, types: Object.keys(context.types) };
 }
 
 /** Logs an early look-up, once, and keeps its result. */

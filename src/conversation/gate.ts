@@ -8,6 +8,7 @@ import type { Call } from './calls.ts';
 import { unbackedClaim } from './claims.ts';
 import { activeTask, type Draft, frameOf, log, nodeAt, tell, workflowOf } from './draft.ts';
 import type { Action, Exchange } from './effects.ts';
+import { knownOf } from './facts.ts';
 import { handOff } from './hand-off.ts';
 import { departure } from './rewording.ts';
 import type { Guide, Task, View } from './state.ts';
@@ -20,14 +21,7 @@ function viewOf({ state, context }: Draft, task: Task): View | undefined {
   if (!task.awaitsFacts || task.facts.length === 0 || state.claim === null) return task.view;
   const whole = workflowOf(context, task);
   if (whole.prose) return task.view;
-  const { workflow, tools } = personalize(whole, {
-    customerId: state.claim,
-    tools: context.tools,
-    facts: task.facts,
-    inputs: task.inputs,
-    workflows: Object.fromEntries(Object.keys(task.pins).map((name) => [name, workflowOf(context, task, name)])),
-    types: Object.keys(context.types),
-  });
+  const { workflow, tools } = personalize(whole, { ...knownOf(context, task, state.claim), facts: task.facts });
   task.view = { text: printWorkflow(workflow), tools };
   return task.view;
 }

@@ -74,7 +74,7 @@ async function* linesOf(path: string): AsyncGenerator<string | null> {
 }
 
 /** Whether a line opens too many brackets. Parsing it to find out could take fifty times its size in memory. */
-function isTooDeep(text: string): boolean {
+function opensTooMany(text: string): boolean {
   if (text.length < DEPTH_CHECKED_FROM) return false;
   let [depth, quoted] = [0, false];
   for (let at = 0; at < text.length && depth <= MAX_LINE_DEPTH; at++) {
@@ -95,7 +95,7 @@ export async function* streamJsonLines(path: string): AsyncGenerator<JsonLine> {
     const at = { place: `${file}:${++line}`, line };
     if (text === null) {
       yield { ...at, problem: `is longer than the limit of ${MAX_LINE_BYTES / 2 ** 20} MiB. Split the record.` };
-    } else if (isTooDeep(text)) {
+    } else if (opensTooMany(text)) {
       yield { ...at, problem: `nests deeper than ${MAX_LINE_DEPTH} levels. Flatten it.` };
     } else if (text.trim() !== '') {
       let read: JsonLine;

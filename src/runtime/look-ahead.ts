@@ -3,7 +3,7 @@ import { setMaxListeners } from 'node:events';
 import { personalizeProse, proseLookups } from '../agents/prose-personalizer.ts';
 import type { Call, EarlyFact } from '../conversation/calls.ts';
 import { workflowOf } from '../conversation/draft.ts';
-import { wantsFacts } from '../conversation/facts.ts';
+import { knownOf, wantsFacts } from '../conversation/facts.ts';
 import { isTrusted } from '../conversation/identity.ts';
 import type { InputOf, Personalization } from '../conversation/inputs.ts';
 import type { CustomerId, State, Task, View } from '../conversation/state.ts';
@@ -98,15 +98,8 @@ export function createLookAhead(runtime: () => Runtime): LookAhead {
 
   function begin(state: State, task: Task, claim: CustomerId, key: string): Work {
     const { context, project, driver } = runtime();
-    const { now, warn, types } = project.settings;
-    const workflows = Object.fromEntries(Object.keys(task.pins).map((name) => [name, workflowOf(context, task, name)]));
-    const known = {
-      customerId: claim,
-      tools: context.tools,
-      inputs: task.inputs,
-      workflows,
-      types: Object.keys(types),
-    };
+    const { now, warn } = project.settings;
+    const known = knownOf(context, task, claim);
     const startedAt = now();
     let dropped = () => false;
     const workflow = workflowOf(context, task);

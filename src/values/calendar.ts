@@ -3,7 +3,8 @@ import type { Setting } from './field.ts';
 /** A calendar day, counted from 1970-01-01. */
 export type Day = number;
 
-const DAY_MS = 86_400_000;
+/** The milliseconds of a day in UTC. */
+export const DAY_MS = 86_400_000;
 const MAX_CACHED_FORMATS = 200;
 const formats = new Map<string, Intl.DateTimeFormat>();
 

@@ -54,16 +54,6 @@ export function showMoney(amount: number, setting: Setting, currency: string = s
   return format.format(amount === 0 ? 0 : amount);
 }
 
-const calendars = new Map<string, Intl.DateTimeFormat>();
-
-/** A day, given by its midnight in UTC, in the locale's words. The weekday lets a customer see that "next Friday" was understood. */
-export function showDay(midnight: number, { locale }: Setting): string {
-  if (calendars.size >= MAX_CACHED_FORMATS) calendars.clear();
-  const format = calendars.get(locale) ?? new Intl.DateTimeFormat(locale, { dateStyle: 'full', timeZone: 'UTC' });
-  calendars.set(locale, format);
-  return format.format(midnight);
-}
-
 /** What a choice is called when its question has no `shown as`: its name or the like, else all of its fields. */
 export function labelOf(value: Json): string {
   if (!isObject(value)) return plain(value);

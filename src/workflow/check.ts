@@ -5,7 +5,7 @@ import { checkReferences } from './checks/references.ts';
 import { checkRuns } from './checks/runs.ts';
 import { checkVariables } from './checks/variables.ts';
 import { byPlace, reportTo } from './diagnostic.ts';
-import type { Diagnostic, Workflow } from './tree.ts';
+import type { Diagnostic, StepOf, Workflow } from './tree.ts';
 import { stepsOf } from './walk.ts';
 
 export type { CheckOptions };
@@ -35,6 +35,17 @@ function checkVerification(all: readonly Subject[]): void {
   }
 }
 
+function callersIn(all: readonly Subject[]): Context['callers'] {
+  const callers = new Map<string, (readonly [Subject, StepOf<'run'>])[]>();
+  for (const subject of all) {
+    for (const step of subject.steps) {
+      if (step.kind === 'run')
+        callers.get(step.workflow)?.push([subject, step]) ?? callers.set(step.workflow, [[subject, step]]);
+    }
+  }
+  return callers;
+}
+
 /** Finds the mistakes in a project's workflows that parsing cannot see, in order of file and line. */
 export function checkWorkflows(workflows: readonly Workflow[], options: CheckOptions): Diagnostic[] {
   const found: Diagnostic[] = [];
@@ -60,7 +71,7 @@ export function checkWorkflows(workflows: readonly Workflow[], options: CheckOpt
     budget -= names.length;
     return suggest(name, names);
   };
-  const context = { ...options, subjects, remedy };
+  const context = { ...options, subjects, callers: callersIn(all), remedy };
   checkVerification(all);
   for (const [subject, inference] of inferVariables(all, context)) {
     checkVariables(subject, inference, context);

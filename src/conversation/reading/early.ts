@@ -21,7 +21,7 @@ import { isCountry } from '../../values/words/places.ts';
 import { type Analysis, analyse, wordsAround } from './analysis.ts';
 import { isTaken, type Taken } from './assign.ts';
 import { followsHeadCount } from './point.ts';
-import { isQualified } from './trust.ts';
+import { isQualified } from './qualifiers.ts';
 
 /** Stands where a value was taken out, so that the words on either side of it stay apart. */
 const GAP = '…';

@@ -1,4 +1,5 @@
 import { isList, isObject, type Json, own } from '../../json.ts';
+import { DAY_MS } from '../../values/calendar.ts';
 import { fieldOf, sourceOf, type Trace } from './trace.ts';
 
 /** An expression with its value in each trace: `undefined` where the run does not show it. */
@@ -14,7 +15,6 @@ export interface Feature {
 
 const MAX_FEATURES = 400;
 const MAX_RANKED = 10_000;
-const DAY_MS = 86_400_000;
 
 const isScalar = (value: Json) => typeof value !== 'object';
 

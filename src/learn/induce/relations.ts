@@ -1,11 +1,11 @@
 import { isList, type Json } from '../../json.ts';
+import { DAY_MS } from '../../values/calendar.ts';
 import { combined, derivedFrom, type Feature, fieldsOf, isDate, isNumeric, paired, shown } from './features.ts';
 import type { Trace } from './trace.ts';
 
 const MAX_PAIRED = 12;
 const MAX_COMPOUNDED = 6;
 const MAX_TEXTS = 30;
-const DAY_MS = 86_400_000;
 
 const simplestFirst = (features: readonly Feature[]) => features.toSorted((a, b) => a.bits - b.bits);
 const varies = (feature: Feature) => new Set(shown(feature)).size > 1;

@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject, own } from '../../json.ts';
 import { wordsOf } from '../../values/tokens.ts';
-import type { RecordedCall, RecordedMessage } from '../run.ts';
+import { commonest, type RecordedCall, type RecordedMessage } from '../run.ts';
 import { holdsWords } from '../said.ts';
 
 type Id = string | number;
@@ -41,9 +41,7 @@ function customerIn(holder: Json | undefined): Id | undefined {
 
 /** The id that most calls were given, so that one wrong argument does not change who the customer is. */
 function usualOf(given: readonly (Json | undefined)[]): Id | undefined {
-  const ids = given.filter(isId);
-  const count = (id: Id) => ids.filter((other) => String(other) === String(id)).length;
-  return ids.toSorted((a, b) => count(b) - count(a))[0];
+  return commonest(given.filter(isId), String)[0];
 }
 
 /** The argument, of whatever name, whose value a system message gives as the customer's. */

@@ -1,6 +1,6 @@
 import type { Report } from '../diagnostic.ts';
 import type { Signatures } from '../signature.ts';
-import type { Step, Workflow } from '../tree.ts';
+import type { Step, StepOf, Workflow } from '../tree.ts';
 
 /** What workflows are checked against. `types` are the project's own; the built-in ones are always known. */
 export interface CheckOptions {
@@ -19,6 +19,8 @@ export interface Subject {
 /** What the checks of one project share. */
 export interface Context extends CheckOptions {
   readonly subjects: ReadonlyMap<string, Subject>;
+  /** For a workflow's name, the steps that run it. */
+  readonly callers: ReadonlyMap<string, readonly (readonly [Subject, StepOf<'run'>])[]>;
   /** The remedy for an unknown name. `known` is called only if a suggestion is made. */
   remedy(name: string, known: () => Iterable<string>): string;
 }

@@ -1,6 +1,6 @@
 import { isObject, own } from '../../json.ts';
 import { type Node, partsOf } from '../expression/node.ts';
-import type { Asked, StepOf } from '../tree.ts';
+import type { Asked } from '../tree.ts';
 import { askedOf } from '../walk.ts';
 import type { Context, Subject } from './context.ts';
 import { ANY, fieldOf, itemsOf, listOf, objectOf, plain, type Shapes, shapesOf, union } from './shapes.ts';
@@ -126,12 +126,6 @@ function inferWithin(subject: Subject, { tools, types }: Context, links: Links) 
 
 /** Works out what the variables of a project's workflows may hold, following `Run` in both directions. */
 export function inferVariables(all: readonly Subject[], context: Context): ReadonlyMap<Subject, Inference> {
-  const callers = new Map<string, (readonly [Subject, StepOf<'run'>])[]>();
-  for (const subject of all) {
-    for (const step of subject.steps)
-      if (step.kind === 'run')
-        callers.get(step.workflow)?.push([subject, step]) ?? callers.set(step.workflow, [[subject, step]]);
-  }
   const inferIn = (subject: Subject, node: Node): Shapes => each.get(subject)?.infer(node, NO_LOCALS) ?? ANY;
 
   function returned(subject: Subject, node: Node): Shapes {
@@ -153,7 +147,7 @@ export function inferVariables(all: readonly Subject[], context: Context): Reado
     depth: 0,
     input({ workflow }, name) {
       // A workflow that a customer can reach may also be given its inputs by `start`.
-      const runs = workflow.internal ? callers.get(workflow.name) : undefined;
+      const runs = workflow.internal ? context.callers.get(workflow.name) : undefined;
       const passed = runs?.flatMap(([caller, { args }]) =>
         args.filter((arg) => arg.name === name).map(({ value }) => inferIn(caller, value.node)),
       );

@@ -74,15 +74,11 @@ function checkFinally({ workflow, report }: Subject, asking: ReadonlySet<string>
 
 /** The checks that follow `Run` from one workflow to another, each in time linear in the number of steps. */
 export function checkRuns(all: readonly Subject[], context: Context): void {
-  const callers = new Map<string, string[]>();
-  for (const subject of all) {
-    const { name } = subject.workflow;
-    for (const { workflow } of runsOf(subject)) callers.get(workflow)?.push(name) ?? callers.set(workflow, [name]);
-  }
+  const { callers } = context;
   const reaching = (wanted: (step: Step) => boolean) =>
     spread(
       all.filter(({ steps }) => steps.some(wanted)).map(({ workflow }) => workflow.name),
-      (name) => callers.get(name) ?? [],
+      (name) => callers.get(name)?.map(([{ workflow }]) => workflow.name) ?? [],
     );
   const [asking, confirming] = [reaching(asks), reaching(({ kind }) => kind === 'confirm')];
   checkRecursion(context);

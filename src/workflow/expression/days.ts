@@ -1,5 +1,5 @@
-/** The milliseconds of a day in UTC. */
-export const DAY_MS = 86_400_000;
+import { DAY_MS } from '../../values/calendar.ts';
+
 const MAX_CACHED_ZONES = 100;
 const ISO =
   /^(\d{4}-\d\d-\d\d)(?:[T ]((?:[01]\d|2[0-3]):[0-5]\d)(?::[0-5]\d(?:\.\d{1,9})?)? ?(Z|[+-]\d\d(?::?\d\d)?)?)?$/i;

@@ -1,7 +1,8 @@
 import { isList, isObject, type Json } from '../../json.ts';
+import { spellDay } from '../../values/calendar.ts';
 import { secretLength } from '../../values/handles.ts';
-import { labelOf, showDay, showMoney } from '../../values/show.ts';
-import { DAY_MS, dateAt, dayOf } from './days.ts';
+import { labelOf, showMoney } from '../../values/show.ts';
+import { dateAt, dayOf } from './days.ts';
 import { roundTo } from './decimal.ts';
 import { ExpressionError } from './error.ts';
 import { MAX_RESULT_SIZE } from './limits.ts';
@@ -89,7 +90,7 @@ export function apply(node: NodeOf<'call'>, args: readonly Operand[], evaluation
     }
     case 'date':
       spend(evaluation, FORMATTING_WORK, node);
-      return showDay(day(first, user, evaluation) * DAY_MS, evaluation.setting());
+      return spellDay(day(first, user, evaluation), evaluation.setting().locale);
     case 'size':
       return size(first, evaluation);
     case 'sum':
