@@ -14,7 +14,13 @@ export type ModelCall = { readonly id: string; readonly tool: string; readonly a
 /** One message of a chat with a model. */
 export type ModelMessage =
   | { readonly role: 'user'; readonly content: string }
-  | { readonly role: 'assistant'; readonly content: string; readonly calls?: readonly ModelCall[] }
+  | {
+      readonly role: 'assistant';
+      readonly content: string;
+      readonly calls?: readonly ModelCall[];
+      /** The `reasoning` of the reply that this message repeats, unchanged. */
+      readonly reasoning?: Json;
+    }
   | { readonly role: 'tool'; readonly id: string; readonly tool: string; readonly content: string };
 
 /** A tool as a model is shown it. Models only ask for calls; they never perform them. */
@@ -43,13 +49,18 @@ export interface ReplySchema<T> {
   readonly parse: (value: unknown) => T;
 }
 
+/** Words, calls, or both; never neither. */
+export interface ChatReply {
+  readonly text: string;
+  readonly calls: readonly ModelCall[];
+  /** What the provider wants back with this reply and its calls in later requests. Opaque: store it, and never edit it. */
+  readonly reasoning?: Json;
+}
+
 /** A chat model with its time-outs, retries, fall-backs and cache. Both methods reject with `ModelError`. */
 export interface ChatModel {
   readonly name: string;
-  /** A reply in words, calls, or both; never neither. */
-  chat(
-    request: ModelRequest & { readonly tools?: readonly ModelTool[] },
-  ): Promise<{ readonly text: string; readonly calls: readonly ModelCall[] }>;
+  chat(request: ModelRequest & { readonly tools?: readonly ModelTool[] }): Promise<ChatReply>;
   /** A reply that fits the schema. */
   object<T>(request: ModelRequest & { readonly schema: ReplySchema<T> }): Promise<T>;
 }
