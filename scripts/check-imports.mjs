@@ -3,6 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 
 const ORDER = [
+  'language',
+  'secrets',
   'values',
   'workflow',
   'personalize',

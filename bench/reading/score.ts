@@ -1,6 +1,6 @@
 import type { Command } from '../../src/conversation/commands.ts';
 import { type Json, sameJson } from '../../src/json.ts';
-import { handleFor } from '../../src/values/handles.ts';
+import { handleFor } from '../../src/secrets/handles.ts';
 import { maskSecrets } from '../../src/values/secrets.ts';
 import type { Case } from './case.ts';
 
@@ -13,7 +13,7 @@ export function mask({ text, situation }: Case): { text: string; secrets: Map<Js
   const masked = maskSecrets(text, {
     expectingCode: situation.asking.some(({ type }) => type === 'code'),
     handle(kind, digits) {
-      const handle = handleFor(kind, digits.length, 'a'.repeat(secrets.size + 1));
+      const handle = handleFor(kind, digits, 'a'.repeat(secrets.size + 1));
       secrets.set(handle, digits);
       return handle;
     },

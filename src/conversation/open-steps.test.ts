@@ -170,5 +170,5 @@ it('shows a model no fact before verification, and no secret at any time', async
   const reply = await say(chat, CODE, 'Yes, my card is 4111 1111 1111 1111');
   expect(model.requests.map(({ text }) => text.includes('Quayside'))).toEqual([false, false, true]);
   expect(JSON.stringify(model.requests)).not.toMatch(new RegExp(`${CODE}|4111`));
-  expect(said(reply)).toBe('Is it •••• •••• •••• ••••?');
+  expect(said(reply)).toBe('Is it •••• 1111?');
 });

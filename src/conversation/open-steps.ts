@@ -1,6 +1,6 @@
 import { isList, isObject, type Json, type JsonObject, own, sameJson } from '../json.ts';
+import { hideHandles } from '../secrets/handles.ts';
 import type { Field } from '../values/field.ts';
-import { hideHandles } from '../values/handles.ts';
 import { readValue } from '../values/read.ts';
 import type { Prose, StepOf } from '../workflow/tree.ts';
 import { callOf, isHeldBack, startCall } from './calling.ts';

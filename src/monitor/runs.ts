@@ -1,9 +1,9 @@
 import type { LogEvent } from '../conversation/log.ts';
 import { HeddleError } from '../errors.ts';
 import { isObject, type JsonObject } from '../json.ts';
+import { hideHandles } from '../secrets/handles.ts';
 import type { Store, StreamFilter, StreamInfo } from '../store/store.ts';
 import { TASK } from '../team/members.ts';
-import { hideHandles } from '../values/handles.ts';
 import { SYSTEM } from './graph.ts';
 import { appendEntries, masked, RECORDED, RECORDING } from './journal.ts';
 import { type Entry, EntrySchema, type Recording, type RunDetails } from './recording.ts';

@@ -155,7 +155,7 @@ describe('secrets', () => {
     const card = '1. Ask "Card number?" as `card` (text).\n2. Confirm "Use {card}?"\n3. Call `order_card(card)`.';
     const { start, argsOf } = await bank({ workflows: { card } });
     const chat = await start('card');
-    expect(said(await chat.send(CARD))).toBe('Use •••• •••• •••• ••••?');
+    expect(said(await chat.send(CARD))).toBe('Use •••• 1111?');
     await chat.send('yes');
     expect(argsOf('order_card')).toEqual([{ card: '4111111111111111' }]);
   });

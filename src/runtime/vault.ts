@@ -1,7 +1,7 @@
 import { createCipheriv, createDecipheriv, createHash, hkdfSync, randomBytes } from 'node:crypto';
 import { isList, isObject, type Json, type JsonObject, mapStrings } from '../json.ts';
+import { HANDLES, handleFor } from '../secrets/handles.ts';
 import type { Store } from '../store/store.ts';
-import { HANDLES, handleFor } from '../values/handles.ts';
 import { maskSecrets } from '../values/secrets.ts';
 import { Expiring } from './expiring.ts';
 
@@ -104,7 +104,7 @@ export function createVault(store: Store): Vault {
         {
           expectingCode,
           handle(kind, digits) {
-            const handle = handleFor(kind, digits.length, tagOf(source, count++));
+            const handle = handleFor(kind, digits, tagOf(source, count++));
             if (!secrets.has(handle)) secrets.set(handle, digits);
             return handle;
           },

@@ -55,7 +55,7 @@ describe('the event stream', () => {
   it('shows dots where a card number was', async () => {
     const { call } = await served(shop);
     const { path, token } = await begin(call, 'refund', 'My card is 4111 1111 1111 1111');
-    expect(said((await call('GET', `${path}/messages`, { key: token })).body)).toContain('My card is •••• ••••');
+    expect(said((await call('GET', `${path}/messages`, { key: token })).body)).toContain('My card is •••• 1111');
   });
 
   it('resumes after Last-Event-ID, whatever the URL says', async () => {

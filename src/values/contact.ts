@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { secretLength } from './handles.ts';
+import { secretLength } from '../secrets/handles.ts';
 import { type Found, gapAt, indexesOf, isIn, type Scan, textOf, wordAt } from './scan.ts';
 
 type PhoneLibrary = typeof import('libphonenumber-js');

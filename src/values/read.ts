@@ -1,10 +1,10 @@
 import { type Json, own, sameJson } from '../json.ts';
+import { secretLength } from '../secrets/handles.ts';
 import { readIsoDate } from './calendar.ts';
 import { takesAll, valuesOf } from './choices.ts';
 import { readPhone } from './contact.ts';
 import { onTopic, topicOf } from './cues.ts';
 import type { Field, Reading, Setting, ValueTypes } from './field.ts';
-import { secretLength } from './handles.ts';
 import { findMentions } from './mentions.ts';
 import { isListMarker } from './numbers.ts';
 import { tryType } from './project-types.ts';

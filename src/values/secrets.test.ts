@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { handleFor } from './handles.ts';
+import { handleFor } from '../secrets/handles.ts';
 import { maskSecrets } from './secrets.ts';
 
 const mask = (text, expectingCode = false) =>
@@ -79,8 +79,8 @@ it.each([
 ])('leaves the phone number in %j alone when a code is expected', (text) => expect(mask(text, true)).toBe(text));
 
 it('leaves handles as they are', () => {
-  const options = { expectingCode: true, handle: (kind, digits) => handleFor(kind, digits.length, 'one') };
+  const options = { expectingCode: true, handle: (kind, digits) => handleFor(kind, digits, 'one') };
   const once = maskSecrets('code 1234567890, card 4111111111111111', options);
-  expect(once).toBe('code ⟦code:10:one⟧, card ⟦card:16:one⟧');
+  expect(once).toBe('code ⟦code:10:one⟧, card ⟦card:16:one:1111⟧');
   expect(maskSecrets(once, options)).toBe(once);
 });

@@ -1,5 +1,5 @@
+import type { SecretKind } from '../secrets/handles.ts';
 import { GROUPED_PHONE } from './contact.ts';
-import type { SecretKind } from './handles.ts';
 import { fold } from './tokens.ts';
 import { patternOf, type Vocabulary, vocabularyOf } from './words/vocabulary.ts';
 
@@ -36,7 +36,7 @@ function runsOf(folded: string): Group[][] {
   const runs: Group[][] = [];
   let times = 1;
   let start: number | undefined;
-  for (const { 0: word, index } of folded.matchAll(/⟦[a-z]+:\d+:[a-z]+⟧|\d+|[a-z]+/g)) {
+  for (const { 0: word, index } of folded.matchAll(/⟦[a-z]+:\d+:[a-z]+(?::\d{4})?⟧|\d+|[a-z]+/g)) {
     const last = runs.at(-1)?.at(-1);
     start ??= index;
     const gap = last && start - last.end <= 3 ? folded.slice(last.end, start) : 'far';

@@ -1,6 +1,6 @@
 import { isList, isObject, type Json, type JsonObject, own } from '../json.ts';
+import { hideHandles } from '../secrets/handles.ts';
 import type { Setting } from './field.ts';
-import { hideHandles } from './handles.ts';
 
 const ADDRESS_KEYS = new Set(['street', 'city', 'state', 'zip_code', 'country']);
 const LABEL_KEYS = ['label', 'name', 'title', 'message', 'description'];

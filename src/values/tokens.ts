@@ -38,7 +38,7 @@ export function fold(text: string): string {
 
 const TOKEN = new RegExp(
   [
-    '⟦[a-z]+:\\d+:[a-z]+⟧',
+    '⟦[a-z]+:\\d+:[a-z]+(?::\\d{4})?⟧',
     "[a-z\\d][\\w.%+'-]{0,63}@[a-z\\d-]{1,63}(?:\\.[a-z\\d-]{1,63}){1,8}",
     '(?<!\\p{Sc})401\\(?k\\b\\)?',
     '\\d+(?:[.,:/-]\\d+)*',

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { handleFor } from '../values/handles.ts';
+import { handleFor } from '../secrets/handles.ts';
 import { evaluate, holds, render } from './evaluate.ts';
 import { ExpressionError, parseExpression } from './expression.ts';
 
@@ -9,7 +9,7 @@ const variables = {
   order: { id: 'A1', total: 19.99, note: null, delivered: '2026-03-01' },
   orders: [{ total: 0.1 }, { total: 0.2 }, { total: 300 }],
   fees: { gold: 0, basic: 2.5, 7: 1 },
-  code: handleFor('code', 6, 'a'),
+  code: handleFor('code', '481516', 'a'),
   many: Array.from({ length: 2000 }, (_, n) => n),
 };
 const parse = (source) => parseExpression(source, { line: 1, column: 1 });

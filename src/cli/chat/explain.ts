@@ -3,7 +3,7 @@ import type { At, ConversationEvent, EventOf } from '../../conversation/events.t
 import type { Json, JsonObject } from '../../json.ts';
 import { explainDecision } from '../../personalize/personalize.ts';
 import type { Versions } from '../../runtime/catalogue.ts';
-import { hideHandles } from '../../values/handles.ts';
+import { hideHandles } from '../../secrets/handles.ts';
 
 const MAX_VALUE_LENGTH = 160;
 const MAX_STEP_LENGTH = 70;

@@ -1,6 +1,6 @@
 import type { EventOf } from '../../conversation/events.ts';
 import type { AskingField, Reply } from '../../conversation/reply.ts';
-import { hideHandles } from '../../values/handles.ts';
+import { hideHandles } from '../../secrets/handles.ts';
 import { inert, paint } from '../output.ts';
 
 const NAME_WIDTH = 8;

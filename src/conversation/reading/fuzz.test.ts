@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { HANDLES, handleFor } from '../../secrets/handles.ts';
 import { BUILT_IN_TYPES } from '../../values/field.ts';
-import { handleFor } from '../../values/handles.ts';
 import { readValue } from '../../values/read.ts';
 import { maskSecrets } from '../../values/secrets.ts';
 import { readEarly } from './early.ts';
@@ -20,7 +20,7 @@ const fields = [
 ];
 const types = { airport: { read: (text) => (/^[A-Z]{3}$/.test(text) ? text : undefined) } };
 const settingIn = (locale) => ({ locale, timeZone: 'Asia/Kolkata', currency: 'USD', now: 1_800_000_000_000 });
-const masking = (expectingCode) => ({ expectingCode, handle: (kind, digits) => handleFor(kind, digits.length, 'a') });
+const masking = (expectingCode) => ({ expectingCode, handle: (kind, digits) => handleFor(kind, digits, 'a') });
 
 const PIECES =
   `yes no not but if , . ? ¿ : - ( ) $ € + / @ 0 1 2 12 50 1,250 2027 99999999999 03/04 7:30 0000-00-00 4111 one twenty hundred million and
@@ -74,7 +74,7 @@ it('reads any message into plain JSON, and gives consent only on its own', () =>
 it('leaves no run of digits unmasked when a code is expected, and masks nothing twice', () => {
   const property = fc.property(message, (text) => {
     const once = maskSecrets(text, masking(true));
-    expect(once).not.toMatch(/(?<!\d)\d{3,10}(?!\d)/);
+    expect(once.replace(HANDLES, ' ')).not.toMatch(/(?<!\d)\d{3,10}(?!\d)/);
     expect(maskSecrets(once, masking(true))).toBe(once);
   });
   fc.assert(property, { seed: 12, numRuns: 1000 });

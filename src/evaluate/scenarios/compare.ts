@@ -1,7 +1,7 @@
 import type { ConversationEvent, EventData } from '../../conversation/events.ts';
 import type { Status } from '../../conversation/reply.ts';
 import { type Json, type JsonObject, own } from '../../json.ts';
-import { hideHandles } from '../../values/handles.ts';
+import { hideHandles } from '../../secrets/handles.ts';
 import type { Path } from './read.ts';
 import type { ExpectedCall, Scenario, Turn } from './scenario.ts';
 import { fits } from './script.ts';

@@ -5,7 +5,7 @@ import { shownPath } from '../../files/text.ts';
 import { writeText } from '../../files/write.ts';
 import { canonical, type JsonObject } from '../../json.ts';
 import type { Project } from '../../runtime/project.ts';
-import { HANDLES } from '../../values/handles.ts';
+import { HANDLES } from '../../secrets/handles.ts';
 import { callsIn, endingOf } from './compare.ts';
 import { printScenarios } from './print.ts';
 import { testsFolder } from './read.ts';

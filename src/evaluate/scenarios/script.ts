@@ -1,7 +1,7 @@
 import { isList, isObject, type Json, type JsonObject, own } from '../../json.ts';
+import { HANDLES } from '../../secrets/handles.ts';
 import { resultAsJson } from '../../tools/result.ts';
 import { type Tool, type ToolContext, ToolFailure, type Tools } from '../../tools/tool.ts';
-import { HANDLES } from '../../values/handles.ts';
 import type { ToolReply } from './scenario.ts';
 
 /** Whether a value has all that the expected one has. The log holds no secret, so a hidden one fits any of its length. */

@@ -2,7 +2,7 @@ import type { ConversationEvent } from '../../conversation/events.ts';
 import type { Progress } from '../../files/progress.ts';
 import type { Config } from '../../runtime/config.ts';
 import { loadProject, type Project } from '../../runtime/project.ts';
-import { hideHandles } from '../../values/handles.ts';
+import { hideHandles } from '../../secrets/handles.ts';
 import { showCall } from './compare.ts';
 import { type Coverage, coverageOf, takenIn } from './coverage.ts';
 import { readScenarios } from './read.ts';

@@ -1,6 +1,6 @@
 import type { ConversationEvent } from '../../conversation/events.ts';
 import type { Json, JsonObject } from '../../json.ts';
-import { HANDLES } from '../../values/handles.ts';
+import { HANDLES } from '../../secrets/handles.ts';
 import type { RecordedCall, RecordedMessage, Run, Trouble } from '../run.ts';
 
 interface Growing extends Run {

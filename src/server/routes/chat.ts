@@ -3,9 +3,9 @@ import { type ConversationEvent, type EventOf, fromLog, toLog } from '../../conv
 import { HeddleError } from '../../errors.ts';
 import { CONVERSATION, stateOf } from '../../runtime/conversations.ts';
 import { follow } from '../../runtime/follow.ts';
+import { hideHandles } from '../../secrets/handles.ts';
 import type { Snapshot } from '../../store/store.ts';
 import { withFittedCustomer } from '../../tools/customer-id.ts';
-import { hideHandles } from '../../values/handles.ts';
 import { bearerOf } from '../access.ts';
 import { type Caller, issueToken } from '../credentials.ts';
 import { createEventStreams } from '../event-stream.ts';

@@ -1,6 +1,6 @@
 import { isList, isObject, type Json } from '../../json.ts';
+import { secretLength } from '../../secrets/handles.ts';
 import { spellDay } from '../../values/calendar.ts';
-import { secretLength } from '../../values/handles.ts';
 import { labelOf, showMoney } from '../../values/show.ts';
 import { dateAt, dayOf } from './days.ts';
 import { roundTo } from './decimal.ts';

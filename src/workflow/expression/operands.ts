@@ -1,6 +1,6 @@
 import { isList, isObject, type Json, type JsonObject } from '../../json.ts';
+import { secretLength } from '../../secrets/handles.ts';
 import type { Setting } from '../../values/field.ts';
-import { secretLength } from '../../values/handles.ts';
 import { ExpressionError } from './error.ts';
 import { MAX_RESULT_SIZE, MAX_WORK, sizeOf } from './limits.ts';
 import { type Node, pathOf } from './node.ts';

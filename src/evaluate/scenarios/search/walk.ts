@@ -5,10 +5,10 @@ import { expectsCode } from '../../../conversation/situation.ts';
 import { initialState, type State, type Task } from '../../../conversation/state.ts';
 import { step } from '../../../conversation/step.ts';
 import { isList, type Json, own, sameJson } from '../../../json.ts';
+import { HANDLES, handleFor } from '../../../secrets/handles.ts';
 import { performCall } from '../../../tools/perform.ts';
 import { showDuration } from '../../../values/duration.ts';
 import type { Field } from '../../../values/field.ts';
-import { HANDLES, handleFor } from '../../../values/handles.ts';
 import { maskSecrets } from '../../../values/secrets.ts';
 import type { Workflow } from '../../../workflow/tree.ts';
 import { askedOf } from '../../../workflow/walk.ts';
@@ -88,7 +88,7 @@ function say(world: World, plan: Plan, from: Position, words: string): Promise<P
   const tag = [...String(turns.length)].map((digit) => String.fromCharCode(97 + Number(digit))).join('');
   const text = maskSecrets(words, {
     expectingCode: expectsCode(state),
-    handle: (kind, digits) => handleFor(kind, digits.length, tag),
+    handle: (kind, digits) => handleFor(kind, digits, tag),
   });
   const input: Input = { type: 'message', key: `m${turns.length}`, text, at: now, seen: state.sequence };
   return feed(world, plan, { ...from, turns: [...turns, { customer: words }] }, input);
