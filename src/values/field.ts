@@ -21,6 +21,11 @@ export interface Field {
   /** A built-in or configured type, or `one of` or `some of` with `choices`. */
   readonly type: string;
   readonly choices?: readonly Choice[];
+  /**
+   * The numbered lines that the customer was last shown for it: the first pages of its choices, or the few that a
+   * narrower question offered. A position means one of these and nothing else.
+   */
+  readonly listed?: readonly Choice[];
   /** The words that ask for it. Readers take cues from them. */
   readonly question?: string;
   /** What an earlier, incomplete or ambiguous answer left: the `partial` of its doubt. */
