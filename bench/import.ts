@@ -42,7 +42,9 @@ function proseOf({ subflow, instructions: [opening = '', ...closing], actions }:
 /** The data names buttons and gives no arguments, so each button is a tool that takes any. */
 function toolsOf({ actions }: Procedure): Signatures {
   const buttons = actions.map(({ button }) => button).filter((button) => button !== 'N/A' && button !== '');
-  return Object.fromEntries(buttons.map((button) => [nameOf(button), { description: '', effect: 'read' }]));
+  return Object.fromEntries(
+    buttons.map((button) => [nameOf(button), { description: '', effect: 'read', customer: false as const }]),
+  );
 }
 
 function passes(text: string, tools: Signatures): boolean {

@@ -81,15 +81,15 @@ export async function bank({ tools = {}, workflows = {}, ...settings } = {}) {
     return { ...account, seenAt: ++account.seenAt };
   };
   const own = {
-    send_code: { execute: () => null },
-    check_code: { effect: 'read', execute: ({ code }) => ({ ok: code === CODE }) },
-    get_account: { effect: 'lookup', execute: lookUp },
-    quote: { effect: 'read', execute: ({ amount }) => ({ fee: amount / 100 }) },
-    send_money: { execute: () => ({ id: 'R-1' }) },
-    close_case: { execute: () => null },
-    save_profile: { execute: () => null },
-    cancel_card: { execute: () => null },
-    order_card: { execute: () => null },
+    send_code: { customer: 'customer_id', execute: () => null },
+    check_code: { customer: 'customer_id', effect: 'read', execute: ({ code }) => ({ ok: code === CODE }) },
+    get_account: { customer: 'customer_id', effect: 'lookup', execute: lookUp },
+    quote: { customer: false, effect: 'read', execute: ({ amount }) => ({ fee: amount / 100 }) },
+    send_money: { customer: 'customer_id', execute: () => ({ id: 'R-1' }) },
+    close_case: { customer: false, confirm: false, execute: () => null },
+    save_profile: { customer: false, execute: () => null },
+    cancel_card: { customer: 'customer_id', execute: () => null },
+    order_card: { customer: 'customer_id', execute: () => null },
   };
   const merged = Object.keys({ ...own, ...tools }).map((name) => [name, { ...own[name], ...tools[name] }]);
   const made = await project({

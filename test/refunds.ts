@@ -39,7 +39,7 @@ export function refunds({ order = () => ({ total: 80, refundable: true }), workf
       called.push(name);
       return result();
     };
-    return [name, { effect, execute, outputSchema }];
+    return [name, { effect, customer: 'customer_id', execute, outputSchema }];
   };
   const properties = { total: { type: 'number' }, refundable: { type: 'boolean' } };
   const tools = Object.fromEntries([

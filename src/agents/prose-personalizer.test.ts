@@ -126,7 +126,7 @@ describeWithData('abcd', 'the procedures of ABCD', (folder) => {
     const model = scriptedModel(() => 'How can I help?', { usage: { input: 1, output: 1 } });
     const { heddle } = await project({
       workflows: Object.fromEntries(rows.map((row, at) => [`p${at}`, `---\nprose: true\n---\n${bodyOf(row)}`])),
-      tools: Object.fromEntries(rows.flatMap(toolsOf).map((name) => [name, { execute: () => null }])),
+      tools: Object.fromEntries(rows.flatMap(toolsOf).map((name) => [name, { customer: false, execute: () => null }])),
       model,
     });
     expect(rows).toHaveLength(55);

@@ -73,6 +73,7 @@ export function askExpert(options: AskExpertOptions = {}): Tool<z.output<typeof 
     ...teamOf(plan),
     description: options.description ?? 'Ask an expert when you cannot solve a problem, or are not sure of the answer.',
     effect: 'read',
+    customer: false,
     inputSchema: Question,
     outputSchema: z.string(),
     execute: ({ message }, context) => open(plan, message, context, timeout),

@@ -25,7 +25,10 @@ it.each([
   [['number'], 'NaN', 'NaN'],
   [['number'], '9007199254740993', '9007199254740993'],
 ])('gives tools that take %j the id %j as %j', (types, given, fitted) => {
-  const signatures = types.map((type, at) => [`tool${at}`, { input: { properties: { customer_id: { type } } } }]);
+  const signatures = types.map((type, at) => [
+    `tool${at}`,
+    { customer: 'holder', input: { properties: { holder: { type } } } },
+  ]);
   expect(fitCustomerId(Object.fromEntries(signatures), given)).toBe(fitted);
 });
 

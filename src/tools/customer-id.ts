@@ -1,5 +1,5 @@
 import type { CustomerId } from '../conversation/state.ts';
-import { isObject } from '../json.ts';
+import { isObject, own } from '../json.ts';
 import type { Signatures } from '../workflow/signature.ts';
 
 /**
@@ -7,8 +7,8 @@ import type { Signatures } from '../workflow/signature.ts';
  * it, whichever is meant. It changes only where the tools insist on the other type, and nothing is lost.
  */
 export function fitCustomerId(signatures: Signatures, id: CustomerId): CustomerId {
-  const types = Object.values(signatures).map(({ input }) => {
-    const schema = isObject(input?.properties) ? input.properties.customer_id : undefined;
+  const types = Object.values(signatures).map(({ input, customer }) => {
+    const schema = customer && isObject(input?.properties) ? own(input.properties, customer) : undefined;
     return isObject(schema) ? schema.type : undefined;
   });
   const wantsNumber = types.includes('number') || types.includes('integer');

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import * as mini from 'zod/mini';
 import { z as zod3 } from 'zod/v3';
 import { signaturesOf } from './signatures.ts';
+import { toolsFrom } from './source.ts';
 
 const execute = () => null;
 
@@ -18,6 +19,41 @@ it('describes what a caller gives and what comes back', () => {
 });
 
 it.each([
+  [{ inputSchema: z.object({ customer_id: z.string(), id: z.string() }) }, 'customer_id'],
+  [{ inputSchema: z.object({ holder: z.string() }), customer: 'holder' }, 'holder'],
+  [{ inputSchema: z.object({ customer_id: z.string() }), customer: false }, false],
+  [{ customer: 'holder' }, 'holder'],
+  [{ inputSchema: z.object({}) }, false],
+  [{ inputSchema: { type: 'object', additionalProperties: false } }, false],
+  [{ inputSchema: z.object({ holder: z.string() }) }, undefined],
+  [{ inputSchema: z.looseObject({}) }, undefined],
+  [{ inputSchema: { type: 'object' } }, undefined],
+  [{ inputSchema: { properties: {}, oneOf: [{ properties: { holder: {} } }] } }, undefined],
+  [{}, undefined],
+])('tells which argument is the customer only where that is certain (%#)', (settings, customer) => {
+  expect(signaturesOf({ a: { execute, ...settings } }).a.customer).toBe(customer);
+});
+
+it("takes `customer` and `confirm` from a whole source, and a tool's own first", () => {
+  const offer = (name, ...args) => ({
+    name,
+    readOnly: false,
+    define: () => ({ execute, inputSchema: { properties: Object.fromEntries(args.map((arg) => [arg, {}])) } }),
+  });
+  const offers = [offer('charges', 'Account_Id'), offer('charge', 'id'), offer('note', 'customer_id', 'for_whom')];
+  const taken = (options, key) =>
+    Object.values(signaturesOf(toolsFrom(offers, options, 'The API'))).map((signature) => signature[key]);
+  expect(taken({ customer: 'Account-Id' }, 'customer')).toEqual(['Account_Id', undefined, 'customer_id']);
+  expect(taken({ customer: false }, 'customer')).toEqual([false, false, 'customer_id']);
+  expect(taken({ customer: false, tools: { note: { customer: 'for-whom' } } }, 'customer')[2]).toBe('for_whom');
+  expect(taken({ confirm: false, tools: { charge: { confirm: true } } }, 'confirm')).toEqual([false, undefined, false]);
+  expect(() => taken({ customer: 'client' })).toThrow('none of its tools takes');
+});
+
+it.each([
+  [{ a: { execute, customer: true } }, "`customer` is not an argument's name"],
+  [{ a: { execute, customer: 'holdr', inputSchema: z.object({ holder: z.string() }) } }, 'Did you mean `holder`?'],
+  [{ a: { execute, confirm: 'no' } }, '`confirm` is neither true nor false'],
   [{ 'get-order': { execute } }, 'cannot call this name'],
   [{ a: execute }, 'it is not an object'],
   [{ a: {} }, '`execute` is not a function'],

@@ -7,7 +7,18 @@ import { isZod, jsonSchemaOf } from './schema.ts';
 import type { Schema, Tool, Tools } from './tool.ts';
 
 const EFFECTS = ['lookup', 'read', 'write'];
-const SETTINGS = ['description', 'effect', 'idempotent', 'inputSchema', 'outputSchema', 'timeout', 'limit', 'execute'];
+const SETTINGS = [
+  'description',
+  'effect',
+  'idempotent',
+  'customer',
+  'confirm',
+  'inputSchema',
+  'outputSchema',
+  'timeout',
+  'limit',
+  'execute',
+];
 
 /** The types that JSON Schema knows. */
 export const SCHEMA_TYPES = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
@@ -27,11 +38,24 @@ function faultOf(name: string, tool: Tool): string | undefined {
     if (value === undefined || SETTINGS.includes(key)) continue;
     return `\`${key}\` is not a setting. ${suggest(key === 'parameters' ? 'inputSchema' : key, SETTINGS)}`;
   }
-  const { execute, description = '', effect = 'write', idempotent = false, timeout, limit } = tool;
+  const {
+    execute,
+    description = '',
+    effect = 'write',
+    idempotent = false,
+    customer,
+    confirm = true,
+    timeout,
+    limit,
+  } = tool;
   if (typeof execute !== 'function') return '`execute` is not a function. Add `execute: async (input) => …`.';
   if (typeof description !== 'string') return '`description` is not text. Describe the tool in a sentence.';
   if (!EFFECTS.includes(effect)) return `\`${effect}\` is not an effect. ${suggest(String(effect), EFFECTS)}`;
   if (typeof idempotent !== 'boolean') return '`idempotent` is neither true nor false. Write it without quotes.';
+  if (customer !== undefined && customer !== false && !(typeof customer === 'string' && TOOL_NAME.test(customer))) {
+    return "`customer` is not an argument's name. Name the argument that is the customer, or write `false` if none is.";
+  }
+  if (typeof confirm !== 'boolean') return '`confirm` is neither true nor false. Write it without quotes.';
   if (timeout !== undefined && !isPeriod(timeout)) {
     return `\`timeout\` is not a duration above zero. Give milliseconds, or text such as '30s'.`;
   }
@@ -71,10 +95,36 @@ function convert(schema: Schema, io: 'input' | 'output'): JsonObject {
   return json;
 }
 
+/** The names of the arguments that a schema lists. */
+export function declaredArguments(input: JsonObject | undefined): string[] {
+  return isObject(input?.properties) ? Object.keys(input.properties) : [];
+}
+
+/** The keywords by which a schema takes arguments that its `properties` do not list. */
+const FURTHER_ARGUMENTS = ['additionalProperties', 'patternProperties', 'allOf', 'anyOf', 'oneOf', '$ref'];
+
+function listsEveryArgument(input: JsonObject | undefined): boolean {
+  if (!input || FURTHER_ARGUMENTS.some((keyword) => input[keyword])) return false;
+  return isObject(input.properties) || input.additionalProperties === false;
+}
+
+function customerArgument(name: string, { customer }: Tool, input: JsonObject | undefined): ToolSignature['customer'] {
+  const declared = declaredArguments(input);
+  if (customer === undefined) {
+    if (declared.includes('customer_id')) return 'customer_id';
+    return declared.length === 0 && listsEveryArgument(input) ? false : undefined;
+  }
+  if (customer === false || declared.includes(customer) || !listsEveryArgument(input)) return customer;
+  const remedy = declared.length > 0 ? suggest(customer, declared) : 'It takes none, so remove the setting.';
+  throw new HeddleError(
+    `Tool \`${name}\`: \`customer\` names \`${customer}\`, which is not one of its arguments. ${remedy}`,
+  );
+}
+
 function signatureOf(name: string, tool: Tool): ToolSignature {
   const fault = faultOf(name, tool);
   if (fault) throw new HeddleError(`Tool \`${name}\`: ${fault}`);
-  const schemaFor = (io: 'input' | 'output') => {
+  const schemaFor = (io: 'input' | 'output'): Pick<ToolSignature, 'input' | 'output'> => {
     const schema = tool[`${io}Schema`];
     try {
       return schema === undefined ? {} : { [io]: convert(schema, io) };
@@ -83,12 +133,15 @@ function signatureOf(name: string, tool: Tool): ToolSignature {
       throw new HeddleError(`Tool \`${name}\`: \`${io}Schema\` cannot be used: ${messageOf(error)}. ${remedy}`);
     }
   };
+  const schemas = { ...schemaFor('input'), ...schemaFor('output') };
+  const customer = customerArgument(name, tool, schemas.input);
   return {
     description: tool.description ?? '',
     effect: tool.effect ?? 'write',
     ...(tool.idempotent && { idempotent: true }),
-    ...schemaFor('input'),
-    ...schemaFor('output'),
+    ...(customer !== undefined && { customer }),
+    ...(tool.confirm === false && { confirm: false }),
+    ...schemas,
   };
 }
 

@@ -2,7 +2,8 @@ import { HeddleError } from '../errors.ts';
 import { isObject, type JsonObject, own } from '../json.ts';
 import { suggest } from '../suggest.ts';
 import { RESERVED } from '../workflow/expression.ts';
-import { TOOL_NAME } from './signatures.ts';
+import { jsonSchemaOf } from './schema.ts';
+import { declaredArguments, TOOL_NAME } from './signatures.ts';
 import { type Tool, type ToolContext, ToolFailure, type Tools } from './tool.ts';
 
 /** Tools that are defined elsewhere, for `toolSources`. */
@@ -22,6 +23,10 @@ export interface SourceOptions {
   readonly include?: readonly string[];
   /** Put before each name. */
   readonly prefix?: string;
+  /** The argument that is the customer, in each tool that has it. `false` says that these tools concern no account. */
+  readonly customer?: string | false;
+  /** `false` lets a model make these writes without the customer's confirmation. */
+  readonly confirm?: boolean;
   readonly tools?: Readonly<Record<string, ToolOverride>>;
 }
 
@@ -44,7 +49,14 @@ export function identifierOf(name: string): string {
 /** Throws on an option that is misspelt or not of its kind. `kinds` lists what each may be, as in `string|list`. */
 export function checkOptions(options: unknown, kinds: Readonly<Record<string, string>>, place: string): void {
   if (!isObject(options)) throw new HeddleError(`${place} takes an object of options. Write \`${place}({ … })\`.`);
-  const all = { ...kinds, include: 'list', prefix: 'string', tools: 'object' };
+  const all = {
+    ...kinds,
+    include: 'list',
+    prefix: 'string',
+    customer: 'string|boolean',
+    confirm: 'boolean',
+    tools: 'object',
+  };
   for (const [key, value] of Object.entries(options)) {
     const wanted = own<string>(all, key)?.split('|');
     if (!wanted) throw new HeddleError(`${place}: \`${key}\` is not an option. ${suggest(key, Object.keys(all))}`);
@@ -54,9 +66,18 @@ export function checkOptions(options: unknown, kinds: Readonly<Record<string, st
   }
 }
 
+/** A tool's `customer`, by its own setting or else its source's. What is said of a whole source never unguards `customer_id`. */
+function customerFor({ customer, inputSchema }: Tool, shared: SourceOptions['customer']): Tool['customer'] {
+  if (customer !== undefined) return typeof customer === 'string' ? identifierOf(customer) : customer;
+  if (shared === undefined) return undefined;
+  const declared = declaredArguments(inputSchema && jsonSchemaOf(inputSchema, 'input'));
+  if (typeof shared === 'string') return declared.find((name) => name === identifierOf(shared));
+  return declared.includes('customer_id') ? undefined : shared;
+}
+
 /** The offers that the options choose, as tools. Each is a write unless it is read-only or the options say otherwise. */
 export function toolsFrom(offers: readonly Offer[], options: SourceOptions, label: string): Tools {
-  const { include, prefix = '', tools: overrides = {} } = options;
+  const { include, prefix = '', customer, confirm, tools: overrides = {} } = options;
   const namesOf = ({ name }: Offer) => [name, identifierOf(name), identifierOf(prefix + name)];
   const known = new Set(offers.flatMap(namesOf));
   const missing = [...(include ?? []), ...Object.keys(overrides)].find((name) => !known.has(name));
@@ -73,7 +94,15 @@ export function toolsFrom(offers: readonly Offer[], options: SourceOptions, labe
       const remedy = `Rename one, as in \`tools: { '${offer.name}': { name: '${name}_2' } }\`.`;
       throw new HeddleError(`${label}: \`${rival}\` and \`${offer.name}\` would both be called \`${name}\`. ${remedy}`);
     }
-    chosen.set(name, { offer, tool: { ...offer.define(effect === 'write'), effect, ...rest } });
+    const tool = { ...offer.define(effect === 'write'), effect, confirm, ...rest };
+    chosen.set(name, { offer, tool: { ...tool, customer: customerFor(tool, customer) } });
+  }
+  if (
+    typeof customer === 'string' &&
+    ![...chosen.values()].some(({ tool }) => tool.customer === identifierOf(customer))
+  ) {
+    const remedy = 'Name the argument that is the customer, or write `false` if none is.';
+    throw new HeddleError(`${label}: \`customer\` names \`${customer}\`, which none of its tools takes. ${remedy}`);
   }
   return Object.fromEntries([...chosen].map(([name, { tool }]) => [name, tool]));
 }

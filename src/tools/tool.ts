@@ -30,6 +30,13 @@ export interface Tool<Input = never> {
   readonly effect?: ToolEffect;
   /** Lets a write be retried, with the same key. */
   readonly idempotent?: boolean;
+  /**
+   * The argument that says whose account it is, or `false` if there is none; `customer_id` if the schema has that.
+   * Heddle fills it in a model's calls, and gives a model no tool of which it cannot tell.
+   */
+  readonly customer?: string | false;
+  /** `false` lets a model make this write without the customer's confirmation, for housekeeping such as a case note. */
+  readonly confirm?: boolean;
   readonly inputSchema?: Schema;
   /** Lets `check` verify the fields that workflows read. */
   readonly outputSchema?: Schema;

@@ -15,7 +15,7 @@ const order = z.object({
     return order.optional();
   },
 });
-const read = (output, input) => ({ description: '', effect: 'read', output, input });
+const read = (output, input) => ({ description: '', effect: 'read', customer: false, output, input });
 const tools = {
   get_order: read(z.toJSONSchema(order)),
   get_orders: read(z.toJSONSchema(z.array(order))),
@@ -177,4 +177,13 @@ describe('check', () => {
     ]);
     expect(check(Object.fromEntries(chain))).toEqual([expect.stringMatching(/^recursion w9999:1:8/)]);
   }, 60_000);
+});
+
+it.each([
+  '- Settle it with `refund`.',
+  '- If it would be fair to use `refund`:\n  - Say "Yes."',
+  '---\nprose: true\n---\nSettle it with `refund`.',
+])('refuses to give a model a tool whose customer cannot be told: %j', (text) => {
+  expect(check(text)).toEqual([expect.stringMatching(/^unknown-customer-argument .*`customer: false`/)]);
+  expect(check(text, { tools: { refund: { ...tools.refund, customer: 'holder' } } })).toEqual([]);
 });

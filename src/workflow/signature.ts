@@ -8,6 +8,10 @@ export interface ToolSignature {
   readonly description: string;
   readonly effect: ToolEffect;
   readonly idempotent?: boolean;
+  /** The argument that is the customer, or `false` if it has none. Absent when that cannot be told. */
+  readonly customer?: string | false;
+  /** A model may make this write without the customer's confirmation. */
+  readonly confirm?: false;
   readonly input?: JsonObject;
   readonly output?: JsonObject;
 }

@@ -17,6 +17,7 @@ const tools = {
   get_order: {
     description: '',
     effect: 'read',
+    customer: false,
     input: object({ id: { type: 'string' } }),
     output: object({ total: { type: 'number' } }),
   },

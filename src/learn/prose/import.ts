@@ -75,7 +75,9 @@ function errorsIn(sections: readonly Section[], { name, tools, types = [] }: Pro
   const { workflow, diagnostics } = readWorkflow(printWorkflow(workflowWith(name, sections)));
   const parsed = diagnostics.filter(({ severity }) => severity === 'error');
   const found = parsed.length > 0 ? parsed : checkWorkflows([workflow], { tools, types, hasModel: true });
-  return found.filter(({ severity }) => severity === 'error').map(({ message }) => message);
+  // No rewriting of the steps can mend a tool's own settings.
+  const mendable = found.filter(({ code }) => code !== 'unknown-customer-argument');
+  return mendable.filter(({ severity }) => severity === 'error').map(({ message }) => message);
 }
 
 /** What `check` cannot know: a tool that the instruction names is not called, or later instructions are cut off. */

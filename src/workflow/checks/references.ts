@@ -90,7 +90,13 @@ export function checkReferences(subject: Subject, variables: ReadonlyMap<string,
       report.warning(at, 'no-model', `This ${what} needs a model, and reaching it without one hands off. ${remedy}`);
     }
     for (const name of names) {
-      const isKnown = own(context.tools, name) || context.subjects.has(name) || variables.has(name) || teams.has(name);
+      const tool = own(context.tools, name);
+      if (tool && tool.customer === undefined) {
+        const cause = `Heddle cannot tell which argument of ${name} is the customer, so a model could use it on another's account.`;
+        const remedy = "Give the tool `customer: 'its_argument'`, or `customer: false` if it has none.";
+        report.error(at, 'unknown-customer-argument', `${cause} ${remedy}`);
+      }
+      const isKnown = tool || context.subjects.has(name) || variables.has(name) || teams.has(name);
       if (isKnown || !NAME_LIKE.test(name) || /^(?:true|false|null|today|outcome)$/.test(name)) continue;
       const remedy = context.remedy(name, () => [
         ...Object.keys(context.tools),
