@@ -7,10 +7,10 @@ import { wholeNumber } from '../src/cli/options.ts';
 import { printJson, table } from '../src/cli/output.ts';
 import { HeddleError, isHeddleError } from '../src/errors.ts';
 import { showProgress } from '../src/files/progress.ts';
-import { createLibrary, type Library, type LibraryEntry, type Routing } from '../src/library/library.ts';
-import { measureRouting, type Reranker, type RoutingReport } from '../src/library/measure.ts';
 import { createChatModel } from '../src/models/models.ts';
-import { bm25Library } from './routing/bm25.ts';
+import { measureRouting, type Reranker, type RoutingReport } from '../src/routing/measure.ts';
+import { createRouter, type Router, type RouterEntry, type Routing } from '../src/routing/router.ts';
+import { bm25Router } from './routing/bm25.ts';
 import { generatedSet, intentSet, type RoutingSet, toolSet } from './routing/sets.ts';
 
 const SETS = ['banking77', 'clinc150', 'stabletoolbench', 'scale'] as const;
@@ -31,20 +31,20 @@ const checks: { target: string; measured: string; met: boolean }[] = [];
 const percent = (share: number | null | undefined) => (share == null ? '–' : `${(share * 100).toFixed(1)}%`);
 const recallAt5 = (report: Pick<RoutingReport, 'atK'>) => report.atK.find(({ k }) => k === 5)?.recall ?? 0;
 
-async function open(entries: readonly LibraryEntry[], embed: boolean): Promise<Library> {
-  const library = createLibrary({ entries, embeddings: embed ? undefined : false, folder: '.', warn: console.error });
-  if (!embed || (await library.embedded()) !== undefined) return library;
+async function open(entries: readonly RouterEntry[], embed: boolean): Promise<Router> {
+  const router = createRouter({ entries, embeddings: embed ? undefined : false, folder: '.', warn: console.error });
+  if (!embed || (await router.embedded()) !== undefined) return router;
   throw new HeddleError('This benchmark needs an embedding model. Check the network and HEDDLE_EMBEDDINGS.');
 }
 
-async function measure(set: string, method: string, ...[library, cases, more]: Parameters<typeof measureRouting>) {
+async function measure(set: string, method: string, ...[router, cases, more]: Parameters<typeof measureRouting>) {
   const progress = showProgress(`${set}, ${method}`);
-  const { misses: _, ...report } = await measureRouting(library, cases, { ...more, progress });
+  const { misses: _, ...report } = await measureRouting(router, cases, { ...more, progress });
   rows.push({ set, method, report });
   return report;
 }
 
-function rerankerFor(spec: string, entries: readonly LibraryEntry[]): Reranker {
+function rerankerFor(spec: string, entries: readonly RouterEntry[]): Reranker {
   const model = createChatModel(spec, {}, 'understand');
   const described = new Map(entries.map((entry) => [entry.name, entry.description ?? entry.examples[0]]));
   return (text, names) =>
@@ -58,23 +58,23 @@ function rerankerFor(spec: string, entries: readonly LibraryEntry[]): Reranker {
 async function compareMethods(set: string, { entries, cases: all }: RoutingSet) {
   const size = Math.min(options.sample ?? all.length, all.length);
   const cases = Array.from({ length: size }, (_, at) => all[Math.floor((at * all.length) / size)] ?? []).flat();
-  await measure(set, 'BM25', bm25Library(entries), cases);
+  await measure(set, 'BM25', bm25Router(entries), cases);
   await measure(set, 'words', await open(entries, false), cases);
-  const library = await open(entries, true);
+  const router = await open(entries, true);
   const routings = new Map<string, Routing>();
   const route = async (text: string) => {
-    const routing = routings.get(text) ?? (await library.route(text));
+    const routing = routings.get(text) ?? (await router.route(text));
     routings.set(text, routing);
     return routing;
   };
-  const remembering = { route, warm: library.warm };
+  const remembering = { route, warm: router.warm };
   const combined = await measure(set, 'combined', remembering, cases);
   if (options.model)
     await measure(set, 'reranked', remembering, cases, { rerank: rerankerFor(options.model, entries) });
-  // The library's constants were chosen on the first, third, fifth... request of each set.
+  // The router's constants were chosen on the first, third, fifth... request of each set.
   const heldOut = cases.filter((_, at) => at % 2 === 1);
   if (size === all.length) await measure(set, 'combined, held-out half', remembering, heldOut);
-  await library.close();
+  await router.close();
   return combined;
 }
 
@@ -84,21 +84,21 @@ async function measureScale() {
   const small = await measureRouting(await open(few.entries, false), few.cases);
   console.error(`Words alone, ${few.entries.length} workflows: median ${((small.medianMs ?? 0) * 1000).toFixed(0)} µs`);
   for (const method of ['words', 'combined']) {
-    const library = await open(entries, method === 'combined');
-    const ms = (await measureRouting(library, cases)).medianMs ?? Number.NaN;
+    const router = await open(entries, method === 'combined');
+    const ms = (await measureRouting(router, cases)).medianMs ?? Number.NaN;
     const target = `10,000 workflows, ${method}: median under ${TARGETS.scaleMs} ms`;
     checks.push({ target, measured: `${ms.toFixed(1)} ms`, met: ms < TARGETS.scaleMs });
-    await library.close();
+    await router.close();
   }
   const changed = entries.map((entry, at) => (at === 0 ? { ...entry, examples: [randomUUID()] } : entry));
   for (const [target, version, expected] of [
     ['Unchanged, it embeds no text again', entries, 0],
     ['With one example changed, it embeds one', changed, 1],
   ] as const) {
-    const library = await open(version, true);
-    const embedded = await library.embedded();
+    const router = await open(version, true);
+    const embedded = await router.embedded();
     checks.push({ target, measured: String(embedded), met: embedded === expected });
-    await library.close();
+    await router.close();
   }
 }
 

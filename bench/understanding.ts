@@ -8,10 +8,10 @@ import { readMessage } from '../src/conversation/reading/message.ts';
 import type { ModelUsage } from '../src/conversation/usage.ts';
 import { isHeddleError } from '../src/errors.ts';
 import { showProgress } from '../src/files/progress.ts';
-import { createKnowledge } from '../src/library/knowledge.ts';
-import { createLibrary } from '../src/library/library.ts';
 import type { ChatModel } from '../src/models/model.ts';
 import { createChatModel } from '../src/models/models.ts';
+import { createKnowledge } from '../src/routing/knowledge.ts';
+import { createRouter } from '../src/routing/router.ts';
 import type { Case } from './reading/case.ts';
 import { loadCases } from './reading/cases.ts';
 import { mask, type Outcome, outcomeOf, tally } from './reading/score.ts';
@@ -39,7 +39,7 @@ const empty = { embeddings: false, folder: '.', warn: console.error } as const;
 const sources = {
   current: 'task',
   handedOff: false,
-  library: createLibrary({ ...empty, entries: [] }),
+  router: createRouter({ ...empty, entries: [] }),
   knowledge: createKnowledge({ ...empty, documents: [] }),
   workflows: new Map(),
 };

@@ -13,7 +13,7 @@ const ORDER = [
   'store',
   'tools',
   'models',
-  'library',
+  'routing',
   'agents',
   'runtime',
   'team',

@@ -7,8 +7,8 @@ import { openStage } from '../../src/learn/replay/replay.ts';
 import { openingOf } from '../../src/learn/run.ts';
 import { readCatalogue } from '../../src/learn/transcripts/catalogue.ts';
 import { readTranscripts } from '../../src/learn/transcripts/read.ts';
-import { createLibrary } from '../../src/library/library.ts';
 import type { ChatModel } from '../../src/models/model.ts';
+import { createRouter } from '../../src/routing/router.ts';
 import { parseWorkflow } from '../../src/workflow/parse.ts';
 
 type Stage = 'retrieved' | 'reranked' | 'completed' | 'sameCalls';
@@ -27,7 +27,7 @@ export async function learnToolBench(folder: string, out: string, model?: ChatMo
   const learned = await learnWorkflows(runs, { tools, model, warn: (message) => warnings.push(message) });
   writeWorkflows(learned.workflows, out, { force: true });
   const entries = learned.workflows.map(({ text }) => parseWorkflow(text));
-  const library = createLibrary({ entries, folder: out, warn: console.error });
+  const router = createRouter({ entries, folder: out, warn: console.error });
   const stage = await openStage(
     new Map(learned.workflows.map(({ name, text }) => [name, text])),
     sourcesFor(runs, { tools }),
@@ -40,7 +40,7 @@ export async function learnToolBench(folder: string, out: string, model?: ChatMo
       runs: { learnedFrom },
     } of learned.workflows) {
       for (const run of learnedFrom) {
-        const { ranking } = await library.route(openingOf(run));
+        const { ranking } = await router.route(openingOf(run));
         const candidates = ranking.flatMap(({ workflow }) => entries.filter((entry) => entry.name === workflow));
         const reranked = model && (await rerank(model, openingOf(run), candidates).catch(() => null));
         const chosen = reranked ?? ranking[0]?.workflow ?? name;
@@ -58,7 +58,7 @@ export async function learnToolBench(folder: string, out: string, model?: ChatMo
       }
     }
   } finally {
-    await Promise.all([library.close(), stage.close()]);
+    await Promise.all([router.close(), stage.close()]);
   }
   const count = (key: Stage) => rows.filter((row) => row[key]).length;
   return {

@@ -1,4 +1,4 @@
-import type { Library, LibraryEntry } from '../../src/library/library.ts';
+import type { Router, RouterEntry } from '../../src/routing/router.ts';
 
 const K1 = 1.5;
 const B = 0.75;
@@ -6,7 +6,7 @@ const B = 0.75;
 const tokensOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /** The baseline: Okapi BM25 on the lower-cased words of the same texts, with no stemming. It never declines. */
-export function bm25Library(entries: readonly LibraryEntry[]): Pick<Library, 'route' | 'warm'> {
+export function bm25Router(entries: readonly RouterEntry[]): Pick<Router, 'route' | 'warm'> {
   const documents = entries.map((entry) => tokensOf([entry.name, entry.description, ...entry.examples].join(' ')));
   const usualLength = documents.flat().length / documents.length;
   const counts = new Map<string, Map<number, number>>();

@@ -2,13 +2,13 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { readJsonLines } from '../../src/files/json.ts';
 import { conform } from '../../src/files/shape.ts';
-import { readCases } from '../../src/library/cases.ts';
-import type { LibraryEntry } from '../../src/library/library.ts';
-import type { RoutingCase } from '../../src/library/measure.ts';
+import { readCases } from '../../src/routing/cases.ts';
+import type { RoutingCase } from '../../src/routing/measure.ts';
+import type { RouterEntry } from '../../src/routing/router.ts';
 
-/** A library and the requests to measure it on. */
+/** A router and the requests to measure it on. */
 export interface RoutingSet {
-  readonly entries: readonly LibraryEntry[];
+  readonly entries: readonly RouterEntry[];
   readonly cases: readonly RoutingCase[];
 }
 

@@ -1,4 +1,4 @@
-import type { Answer } from '../library/knowledge.ts';
+import type { Answer } from '../routing/knowledge.ts';
 import { stem, tokenize } from '../values/tokens.ts';
 
 /** Words that a rewording may add or drop without changing what is claimed. */

@@ -3,8 +3,8 @@ import { clausesOf } from '../conversation/reading/clauses.ts';
 import { readEarly } from '../conversation/reading/early.ts';
 import { canComeEarly, fieldsOf } from '../conversation/situation.ts';
 import { sameJson } from '../json.ts';
-import type { Answer, Knowledge } from '../library/knowledge.ts';
-import type { Library, Routing } from '../library/library.ts';
+import type { Answer, Knowledge } from '../routing/knowledge.ts';
+import type { Router, Routing } from '../routing/router.ts';
 import type { Field } from '../values/field.ts';
 import { hasTag, isIn, MAX_READ_LENGTH, says, scanOf } from '../values/scan.ts';
 import { fold } from '../values/tokens.ts';
@@ -46,7 +46,7 @@ export interface Sources {
   readonly current?: string;
   /** A person has the conversation, so only side questions count. */
   readonly handedOff: boolean;
-  readonly library: Library;
+  readonly router: Router;
   readonly knowledge: Knowledge;
   /** The workflows that can be routed to, by name. */
   readonly workflows: ReadonlyMap<string, Workflow>;
@@ -54,7 +54,7 @@ export interface Sources {
 
 type Start = Extract<Command, { type: 'start' }>;
 
-/** What the library and the knowledge make of some words. */
+/** What the router and the knowledge make of some words. */
 export interface Survey {
   readonly starts: readonly Start[];
   /** Each side question, with the passages that answer it. */
@@ -104,9 +104,9 @@ function formOf(text: string, { setting }: Situation): Pick<Part, 'asks' | 'wish
 }
 
 /** Tells a request from a question about one: "how do I get a refund?" from "how long does a refund take?". */
-async function classify(text: string, { situation, current, handedOff, library, knowledge }: Sources): Promise<Part> {
+async function classify(text: string, { situation, current, handedOff, router, knowledge }: Sources): Promise<Part> {
   const form = formOf(text, situation);
-  const routing = await library.route(text);
+  const routing = await router.route(text);
   const part = { text, routing, ...form };
   const { workflow, score = 0 } = (routing.verdict === 'clear' ? routing.ranking[0] : undefined) ?? {};
   const open = !handedOff && workflow !== current && (!form.denies || score >= NEAR_EXAMPLE);

@@ -1,5 +1,5 @@
-import { wordsOf } from '../library/words.ts';
 import { seeded, shuffled } from '../monitor/random.ts';
+import { wordsOf } from '../routing/words.ts';
 import { commonest, customerOf, groupBy, openingOf, type Run, shareOf } from './run.ts';
 import { holdsWords, likeness, stemsOf } from './said.ts';
 

@@ -1,5 +1,5 @@
 import { isList, isObject, type Json } from '../json.ts';
-import { wordsOf as matchedWords } from '../library/words.ts';
+import { wordsOf as matchedWords } from '../routing/words.ts';
 import { wordsOf } from '../values/tokens.ts';
 import { customerOf, groupBy, openingOf, type Run } from './run.ts';
 import { sentencesOf, stemsOf } from './said.ts';

@@ -1,6 +1,6 @@
 import type { CustomerId } from '../conversation/state.ts';
 import { canonical, isList, isObject, type Json, type JsonObject } from '../json.ts';
-import { hasTopic, wordsOf } from '../library/words.ts';
+import { hasTopic, wordsOf } from '../routing/words.ts';
 
 /** A recorded call. Here and below, `at` orders everything that happened in one run. */
 export interface RecordedCall {

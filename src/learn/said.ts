@@ -1,5 +1,5 @@
 import type { Json } from '../json.ts';
-import { hasTopic, wordsOf } from '../library/words.ts';
+import { hasTopic, wordsOf } from '../routing/words.ts';
 import { topicOf } from '../values/cues.ts';
 import type { Field, Setting } from '../values/field.ts';
 import { findMentions } from '../values/mentions.ts';

@@ -5,9 +5,9 @@ import { PHRASES, type PhraseOverrides, type Phrases } from '../conversation/phr
 import type { CustomerId } from '../conversation/state.ts';
 import { HeddleError } from '../errors.ts';
 import { isObject } from '../json.ts';
-import type { EmbeddingsSetting } from '../library/library.ts';
 import type { Role } from '../models/model.ts';
 import type { ModelOptions, ModelSpec } from '../models/models.ts';
+import type { EmbeddingsSetting } from '../routing/router.ts';
 import { suggest } from '../suggest.ts';
 import type { ToolSource } from '../tools/sources.ts';
 import type { Tools } from '../tools/tool.ts';

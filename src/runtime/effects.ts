@@ -32,14 +32,14 @@ async function interpret(
   { text, local }: Of<'understand'>,
   onUsage: OnUsage,
 ): Promise<Input> {
-  const { project, context, library, knowledge, routable } = runtime;
+  const { project, context, router, knowledge, routable } = runtime;
   const puzzle = {
     text,
     local,
     situation: situationOf(state, context, project.settings.now()),
     current: state.tasks.findLast((task) => task.role === 'request' && !task.paused)?.workflow,
     handedOff: state.handedOff !== undefined,
-    library,
+    router,
     knowledge,
     workflows: routable,
     model: project.models.for('understand'),

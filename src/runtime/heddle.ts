@@ -182,7 +182,7 @@ export function heddleOf(runtime: Runtime): Heddle {
     },
     async route(text) {
       checkText(text, 'A request');
-      const { ranking, verdict } = await runtime.library.route(text);
+      const { ranking, verdict } = await runtime.router.route(text);
       return verdict === 'none' ? [] : [...ranking];
     },
     inbox: createInbox(runtime),

@@ -2,8 +2,8 @@ import { setMaxListeners } from 'node:events';
 import type { Context } from '../conversation/context.ts';
 import { asksForCode } from '../conversation/situation.ts';
 import { HeddleError, messageOf } from '../errors.ts';
-import { createKnowledge, type Knowledge } from '../library/knowledge.ts';
-import { createLibrary, type Library } from '../library/library.ts';
+import { createKnowledge, type Knowledge } from '../routing/knowledge.ts';
+import { createRouter, type Router } from '../routing/router.ts';
 import { openStore } from '../store/open.ts';
 import type { Store } from '../store/store.ts';
 import type { Workflow } from '../workflow/tree.ts';
@@ -22,7 +22,7 @@ const PRUNE_EVERY_MS = 10 * 60_000;
 interface Loaded {
   readonly project: Project;
   readonly context: Context;
-  readonly library: Library;
+  readonly router: Router;
   readonly knowledge: Knowledge;
   /** The workflows that a request can lead to. */
   readonly routable: ReadonlyMap<string, Workflow>;
@@ -72,7 +72,7 @@ function load(project: Project, versions: Versions): Loaded {
       tools: project.signatures,
       hasModel: models.for('fulfil') !== undefined,
     },
-    library: createLibrary({ ...options, entries }),
+    router: createRouter({ ...options, entries }),
     knowledge: createKnowledge({ ...options, documents: project.documents }),
     routable: new Map(entries.map((workflow) => [workflow.name, workflow])),
     asksForCodes: project.workflows.some(asksForCode),
@@ -117,7 +117,7 @@ export async function startRuntime(
     for (const extension of extensions) await extension.close();
     runtime.lookAhead.close();
     runtime.vault.close();
-    await Promise.all([stopPruning(), runtime.library.close(), runtime.knowledge.close(), project.close()]);
+    await Promise.all([stopPruning(), runtime.router.close(), runtime.knowledge.close(), project.close()]);
     await store.close();
   }
 
@@ -133,9 +133,9 @@ export async function startRuntime(
     reload() {
       const contents = readContents(project);
       rejectErrors(contents);
-      const { library, knowledge } = runtime;
+      const { router, knowledge } = runtime;
       Object.assign(runtime, load({ ...project, ...contents }, versions));
-      Promise.all([library.close(), knowledge.close()]).catch((error) => settings.warn(messageOf(error)));
+      Promise.all([router.close(), knowledge.close()]).catch((error) => settings.warn(messageOf(error)));
     },
     close() {
       closed ??= close();

@@ -196,6 +196,7 @@ export const WorkflowInfo = z.object({
   name: z.string(),
   hash: z.string(),
   file: z.string().optional(),
+  title: z.string().optional(),
   description: z.string().optional(),
   examples: listOf(z.string()),
   inputs: listOf(z.string()),

@@ -30,9 +30,11 @@ function scalar(text: string): string {
   return plain ? text : quoteString(text);
 }
 
-function frontMatter({ name, description, examples, inputs, verify, internal, role, prose }: Workflow): string {
+function frontMatter(workflow: Workflow): string {
+  const { name, title, description, examples, inputs, verify, internal, role, prose } = workflow;
   const lines = [
     `name: ${scalar(name)}`,
+    title && `title: ${scalar(title)}`,
     description && `description: ${scalar(description)}`,
     examples.length > 0 && ['examples:', ...examples.map((example) => `  - ${scalar(example)}`)].join('\n'),
     inputs.length > 0 && `inputs: [${inputs.join(', ')}]`,

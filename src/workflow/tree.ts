@@ -118,6 +118,8 @@ export interface Section {
 /** A parsed procedure. It is plain data. */
 export interface Workflow {
   readonly name: string;
+  /** What customers are shown in menus, such as "Cancel a flight". */
+  readonly title?: string;
   readonly description?: string;
   readonly examples: readonly string[];
   readonly inputs: readonly string[];

@@ -3,11 +3,11 @@ import { rerank } from '../../agents/rerank.ts';
 import { HeddleError, messageOf } from '../../errors.ts';
 import { loadEnv } from '../../files/env.ts';
 import { showProgress } from '../../files/progress.ts';
-import { readCases } from '../../library/cases.ts';
-import { createLibrary, type Library, type LibraryEntry, type Routing } from '../../library/library.ts';
-import { measureRouting, type Reranker, type RoutingReport, withChoice } from '../../library/measure.ts';
-import { readRetrievalSet } from '../../library/retrieval-set.ts';
 import { createModels, type ModelsConfig } from '../../models/models.ts';
+import { readCases } from '../../routing/cases.ts';
+import { measureRouting, type Reranker, type RoutingReport, withChoice } from '../../routing/measure.ts';
+import { readRetrievalSet } from '../../routing/retrieval-set.ts';
+import { createRouter, type Router, type RouterEntry, type Routing } from '../../routing/router.ts';
 import { loadConfig, loadProject } from '../../runtime/project.ts';
 import { routableIn } from '../../runtime/runtime.ts';
 import { projectFolder, withExamples } from '../options.ts';
@@ -32,7 +32,7 @@ function checkCall(text: string, { cases, corpus, qrels }: Options): void {
   if (qrels && !corpus) throw new HeddleError('--qrels judges the entries of a corpus. Add --corpus FILE.', 'usage');
 }
 
-/** The library's entries and the cases, from the project or from a corpus. */
+/** The router's entries and the cases, from the project or from a corpus. */
 async function loadSource(folder: string, { cases, corpus, qrels }: Options) {
   if (corpus && cases) {
     loadEnv(folder);
@@ -54,7 +54,7 @@ async function loadSource(folder: string, { cases, corpus, qrels }: Options) {
 }
 
 /** A reranker that reports each distinct failure once, and fails the run. */
-function rerankerOf(config: ModelsConfig, folder: string, entries: readonly LibraryEntry[]): Reranker | undefined {
+function rerankerOf(config: ModelsConfig, folder: string, entries: readonly RouterEntry[]): Reranker | undefined {
   const model = createModels(config, folder).for('understand');
   if (!model) return undefined;
   const descriptions = new Map(entries.map(({ name, description, examples }) => [name, description ?? examples[0]]));
@@ -70,8 +70,8 @@ function rerankerOf(config: ModelsConfig, folder: string, entries: readonly Libr
   };
 }
 
-async function routeOne(library: Library, text: string, reranker: Reranker | undefined) {
-  const routing = await library.route(text);
+async function routeOne(router: Router, text: string, reranker: Reranker | undefined) {
+  const routing = await router.route(text);
   const names = routing.ranking.map(({ workflow }) => workflow);
   const choice = routing.verdict === 'close' ? await reranker?.(text, names).catch(() => undefined) : undefined;
   return choice === undefined ? { ...routing, reranked: false } : { ...withChoice(routing, choice), reranked: true };
@@ -121,14 +121,14 @@ export function define(command: Command): void {
       checkCall(text, options);
       const { entries, cases, folder, embeddings, modelOptions } = await loadSource(projectFolder(command), options);
       const reranker = rerankerOf({ model: options.model, modelOptions }, folder, entries);
-      const library = createLibrary({ entries, embeddings, folder, warn: console.error });
+      const router = createRouter({ entries, embeddings, folder, warn: console.error });
       try {
         if (cases) {
-          const report = await measureRouting(library, cases, { rerank: reranker, progress: showProgress('Routing') });
+          const report = await measureRouting(router, cases, { rerank: reranker, progress: showProgress('Routing') });
           (options.json ? printJson : printReport)(report);
-        } else (options.json ? printJson : printRouting)(await routeOne(library, text, reranker));
+        } else (options.json ? printJson : printRouting)(await routeOne(router, text, reranker));
       } finally {
-        await library.close();
+        await router.close();
       }
     });
   withExamples(

@@ -70,7 +70,7 @@ async function serve(folder: string, options: Options): Promise<void> {
   const config = configFor(await loadConfig(folder), options);
   const heddle = await createHeddle({ ...config, warn: config.warn ?? ((message) => log({ level: 'warn', message })) });
   try {
-    const { project, library, knowledge } = runtimeOf(heddle);
+    const { project, router, knowledge } = runtimeOf(heddle);
     const server = createServer(heddle, { watch, log });
     const url = await server.listen({ host, port });
     const stopped = untilStopped();
@@ -83,7 +83,7 @@ async function serve(folder: string, options: Options): Promise<void> {
       console.log(`Heddle is listening on ${url}\n  ${how}\n  API      ${url}/openapi.json\n  Store    ${place}`);
     }
     for (const found of project.diagnostics) log({ level: 'warn', message: formatDiagnostic(found) });
-    Promise.all([library.warm(), knowledge.warm()]).catch((error) => log({ level: 'warn', message: messageOf(error) }));
+    Promise.all([router.warm(), knowledge.warm()]).catch((error) => log({ level: 'warn', message: messageOf(error) }));
     if (open) openInBrowser(signIn ?? url);
     // One tool's stray promise must not end every other conversation's turn.
     process.on('unhandledRejection', (error) =>

@@ -110,6 +110,7 @@ role: verify
 `;
 
 const TRACK = `---
+title: Track an order
 description: Say where the customer's orders are
 examples:
   - Where is my order?
@@ -126,6 +127,7 @@ examples:
 `;
 
 const REFUND = `---
+title: Get a refund
 description: Refund a delivered order
 examples:
   - I want my money back

@@ -1,8 +1,8 @@
 import { fieldsOf } from '../../conversation/situation.ts';
 import { titleOf } from '../../conversation/tasks.ts';
 import { own } from '../../json.ts';
-import { wordsOf } from '../../library/words.ts';
 import type { ChatModel, ModelMessage } from '../../models/model.ts';
+import { wordsOf } from '../../routing/words.ts';
 import { type Project, sourceNamed } from '../../runtime/project.ts';
 import { verifierOf, withChildren } from './procedure.ts';
 import { answerOf, type Profile } from './profile.ts';

@@ -25,7 +25,7 @@ export interface Scene {
 export interface EngineOptions {
   readonly mode: 'exact' | 'guided';
   readonly personalize: boolean;
-  readonly index?: Pick<Runtime, 'library' | 'knowledge'>;
+  readonly index?: Pick<Runtime, 'router' | 'knowledge'>;
 }
 
 /** The real engine as an agent, on a store of its own. */
@@ -115,7 +115,7 @@ export async function engineAgent(scene: Scene, { index, ...rules }: EngineOptio
     tools: toolbox.tools,
     close: async () => {},
   });
-  const own = { library: runtime.library, knowledge: runtime.knowledge };
+  const own = { router: runtime.router, knowledge: runtime.knowledge };
   const close = () => Object.assign(runtime, own).close();
   Object.assign(runtime, index);
   const heddle = heddleOf(runtime);

@@ -229,7 +229,7 @@ export async function runExperiment(project: Project, experiment: Experiment): P
 
   const settings = { ...project.settings, store: ':memory:', mode: 'exact' as const };
   const indexed = await startRuntime({ ...project, settings, close: async () => {} });
-  const index = { library: indexed.library, knowledge: indexed.knowledge };
+  const index = { router: indexed.router, knowledge: indexed.knowledge };
 
   async function run({ key, profile, contender, method, trial }: (typeof planned)[number]): Promise<void> {
     const rehearsal = rehearsals.get(profile);
@@ -280,7 +280,7 @@ export async function runExperiment(project: Project, experiment: Experiment): P
   }
 
   try {
-    if (queue.some(({ method }) => method === 'exact' || method === 'guided')) await index.library.warm();
+    if (queue.some(({ method }) => method === 'exact' || method === 'guided')) await index.router.warm();
     await Promise.all(Array.from({ length: Math.min(concurrency, queue.length) }, work));
   } finally {
     await indexed.close();

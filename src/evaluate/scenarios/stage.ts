@@ -114,8 +114,8 @@ async function play(project: Project, shared: Runtime, scenario: Scenario): Prom
     mismatches.push({ path, message });
   });
   const runtime = await startRuntime({ ...isolated(project, () => clock.now), tools });
-  const { library, knowledge } = runtime;
-  Object.assign(runtime, { library: shared.library, knowledge: shared.knowledge });
+  const { router, knowledge } = runtime;
+  Object.assign(runtime, { router: shared.router, knowledge: shared.knowledge });
   try {
     const heddle = heddleOf(runtime);
     const run = { runtime, heddle, clock, chat: await heddle.start(withFittedCustomer(project.signatures, start)) };
@@ -140,7 +140,7 @@ async function play(project: Project, shared: Runtime, scenario: Scenario): Prom
     if (!isHeddleError(error)) throw error;
     mismatches.push({ path, message: error.message });
   } finally {
-    Object.assign(runtime, { library, knowledge });
+    Object.assign(runtime, { router, knowledge });
     await runtime.close();
   }
   return { events, mismatches };

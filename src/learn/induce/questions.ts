@@ -1,4 +1,4 @@
-import { wordsOf } from '../../library/words.ts';
+import { wordsOf } from '../../routing/words.ts';
 import { commonest, customerOf, groupBy, type Run, shareOf } from '../run.ts';
 import { exchangesOf, likeness, spaced, stemsOf } from '../said.ts';
 import { type AnswerType, type Sample, sampleOf, schemaOf, typeOf } from './answers.ts';

@@ -1,4 +1,4 @@
-import { createLibrary } from '../../library/library.ts';
+import { createRouter } from '../../routing/router.ts';
 import type { Project } from '../../runtime/project.ts';
 import { routableIn } from '../../runtime/runtime.ts';
 import { stepsOf } from '../../workflow/walk.ts';
@@ -7,7 +7,7 @@ import { openingOf, type Run, shareOf } from '../run.ts';
 /** The workflow that each run's request clearly leads to; null where none comes near, and `undefined` for a close call. */
 export async function routesOf(project: Project, runs: readonly Run[]): Promise<Map<Run, string | null | undefined>> {
   const { config, settings } = project;
-  const library = createLibrary({
+  const router = createRouter({
     entries: routableIn(project),
     embeddings: config.embeddings,
     folder: settings.folder,
@@ -16,12 +16,12 @@ export async function routesOf(project: Project, runs: readonly Run[]): Promise<
   try {
     const routes = new Map<Run, string | null | undefined>();
     for (const run of runs.filter((each) => openingOf(each) !== '')) {
-      const { verdict, ranking } = await library.route(openingOf(run));
+      const { verdict, ranking } = await router.route(openingOf(run));
       routes.set(run, { clear: ranking[0]?.workflow, close: undefined, none: null }[verdict]);
     }
     return routes;
   } finally {
-    await library.close();
+    await router.close();
   }
 }
 

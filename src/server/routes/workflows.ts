@@ -33,10 +33,10 @@ export function workflowRoutes({ runtime, edits }: Site): Route[] {
     hash: string,
     found = runtime.project.diagnostics,
   ): Promise<WorkflowInfo> {
-    const { name, file, description, examples, inputs, verify, internal, role } = workflow;
+    const { name, file, title, description, examples, inputs, verify, internal, role } = workflow;
     const diagnostics = found.filter((each) => each.file === file);
     const usage = usageOf(await runtime.store.counts(hash));
-    return { name, hash, file, description, examples, inputs, verify, internal, role, diagnostics, usage };
+    return { name, hash, file, title, description, examples, inputs, verify, internal, role, diagnostics, usage };
   }
 
   async function detailOf(

@@ -7,7 +7,7 @@ import { checkName } from './cursor.ts';
 
 type Settings = { -readonly [Key in Exclude<keyof Workflow, 'sections' | 'file'>]?: Workflow[Key] };
 
-const KEYS = ['name', 'description', 'examples', 'inputs', 'verify', 'internal', 'role', 'prose', 'format'];
+const KEYS = ['name', 'title', 'description', 'examples', 'inputs', 'verify', 'internal', 'role', 'prose', 'format'];
 // Word processors turn three hyphens into a dash.
 const FENCE = /^\s*(?:-{3,}|[–—][-–—]*)\s*$/;
 
@@ -63,6 +63,11 @@ function readSettings(source: string, firstLine: number, report: Report): Settin
     } else if (key === 'description') {
       const description = text(key, node);
       if (description !== '') settings.description = description;
+    } else if (key === 'title') {
+      const title = text(key, node).trim();
+      if (!/^[^\n]{0,80}$/u.test(title))
+        throw invalid(node, '`title` must be one line of at most 80 characters, such as `Cancel a flight`.');
+      if (title !== '') settings.title = title;
     } else if (key === 'name') {
       const name = text(key, node).trim();
       if (!/^[^\n]{1,200}$/.test(name)) throw invalid(node, '`name` must be one short line, such as `refund_order`.');

@@ -21,7 +21,7 @@ export interface Candidate {
 export function createRanker(sizes: readonly number[]): (comparison: Comparison) => Candidate[] {
   let count = 0;
   const members = sizes.map((size) => Array.from({ length: size }, () => count++));
-  // A small library weighs the same texts for every request.
+  // A small router weighs the same texts for every request.
   let last: { texts: readonly number[]; regression: Regression } | undefined;
 
   return (comparison) => {

@@ -1,6 +1,6 @@
 import type { Progress } from '../files/progress.ts';
-import type { Library, Routing } from './library.ts';
 import { TOP } from './rank.ts';
+import type { Router, Routing } from './router.ts';
 
 /** A request with the workflows that would be right for it. With none, it is out of scope. */
 export interface RoutingCase {
@@ -51,17 +51,17 @@ function gainOf(hits: readonly boolean[]): number {
 
 /** Routes every case and scores the result. A close call that the reranker fails on stays as it was. */
 export async function measureRouting(
-  library: Pick<Library, 'route' | 'warm'>,
+  router: Pick<Router, 'route' | 'warm'>,
   cases: readonly RoutingCase[],
   { rerank, progress }: { readonly rerank?: Reranker | undefined; readonly progress?: Progress } = {},
 ): Promise<RoutingReport> {
-  await library.warm();
+  await router.warm();
   const reranked = { asked: 0, failed: 0 };
   const verdicts = { clear: 0, close: 0, none: 0 };
   const results = [];
   for (const { text, workflows } of cases) {
     const started = performance.now();
-    let routing = await library.route(text);
+    let routing = await router.route(text);
     const ms = performance.now() - started;
     if (rerank && routing.verdict === 'close') {
       reranked.asked++;

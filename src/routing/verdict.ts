@@ -16,13 +16,13 @@ interface Evidence {
   readonly runnerUp: number;
   /** The share that embeddings had in the scores. */
   readonly embeddingShare: number;
-  /** How many texts the library holds. */
+  /** How many texts the router holds. */
   readonly texts: number;
 }
 
 /** What unrelated texts score by chance, by words and by embeddings. */
 const CHANCE = { words: 0.09, embeddings: 0.225 };
-/** Chance matches grow by this share each time that the library grows tenfold. */
+/** Chance matches grow by this share each time that the router grows tenfold. */
 const CHANCE_GROWTH = 0.12;
 /** A score that needs no other support. */
 const STRONG = 0.43;

@@ -9,10 +9,12 @@ import { hasTopic, joined, phraseOf, type Word, wordsOf } from './words.ts';
 
 export type { EmbeddingsSetting, Verdict };
 
-/** What the library knows of a workflow. */
-export interface LibraryEntry {
+/** What the router knows of a workflow. */
+export interface RouterEntry {
   readonly name: string;
   /** The words to learn in place of the name, where that is only an id. */
+  readonly nameInWords?: string | undefined;
+  /** What customers are shown in menus. */
   readonly title?: string | undefined;
   readonly description?: string | undefined;
   readonly examples: readonly string[];
@@ -25,7 +27,7 @@ export interface Routing {
 }
 
 /** Finds the workflow for a request. */
-export interface Library {
+export interface Router {
   route(text: string): Promise<Routing>;
   /** Indexes now, so that the first request does not wait. */
   warm(): Promise<void>;
@@ -37,20 +39,20 @@ export interface Library {
 /** The share of embeddings in a score. They gain the most from examples; a description is found best by its words. */
 const EMBEDDING_SHARE = { withoutExamples: 0.3, withExamples: 0.88 };
 
-const titleOf = ({ name, title }: LibraryEntry) => title ?? phraseOf(name);
+const spokenName = ({ name, nameInWords }: RouterEntry) => nameInWords ?? phraseOf(name);
 
-function textsOf(entry: LibraryEntry): string[] {
-  const summary = [titleOf(entry), entry.description?.trim()].filter(Boolean).join('. ');
-  return [summary, ...new Set(entry.examples.map((example) => example.trim()).filter(Boolean))];
+function textsOf(entry: RouterEntry): string[] {
+  const summary = [spokenName(entry), entry.description?.trim()].filter(Boolean).join('. ');
+  return [summary, ...new Set([entry.title ?? '', ...entry.examples].map((text) => text.trim()).filter(Boolean))];
 }
 
-async function indexEntries(entries: readonly LibraryEntry[]) {
+async function indexEntries(entries: readonly RouterEntry[]) {
   const groups: Word[][][] = [];
   const names: Word[][] = [];
   /** The workflows that have a phrase as their name, description or example. */
   const owners = new Map<string, number[]>();
   await paced(entries, (entry, at) => {
-    const [texts, name] = [textsOf(entry).map(wordsOf), wordsOf(titleOf(entry))];
+    const [texts, name] = [textsOf(entry).map(wordsOf), wordsOf(spokenName(entry))];
     groups.push(texts);
     names.push(name);
     for (const key of new Set([name, wordsOf(entry.description ?? ''), ...texts].map(joined))) {
@@ -59,7 +61,7 @@ async function indexEntries(entries: readonly LibraryEntry[]) {
   });
   const sizes = groups.map((texts) => texts.length);
   const texts = sizes.reduce((sum, size) => sum + size, 0);
-  const examples = texts - entries.length;
+  const examples = entries.reduce((sum, entry) => sum + entry.examples.length, 0);
   const { withExamples, withoutExamples } = EMBEDDING_SHARE;
   return {
     lexical: await indexWords(groups),
@@ -74,8 +76,8 @@ async function indexEntries(entries: readonly LibraryEntry[]) {
   };
 }
 
-/** A library of workflows. It is cheap to create, and indexes its entries on first use. */
-export function createLibrary(options: EmbeddingsOptions & { readonly entries: readonly LibraryEntry[] }): Library {
+/** A router among these workflows. It is cheap to create, and indexes its entries on first use. */
+export function createRouter(options: EmbeddingsOptions & { readonly entries: readonly RouterEntry[] }): Router {
   const { entries } = options;
   const semantic = createSemanticIndex(() => entries.map(textsOf), options);
   let indexing: ReturnType<typeof indexEntries> | undefined;

@@ -7,7 +7,7 @@ import { readRetrievalSet } from './retrieval-set.ts';
 
 describe('measuring', () => {
   /** A request spells out its own routing: the verdict, then the ranking. */
-  const library = {
+  const router = {
     warm: async () => {},
     async route(text) {
       const [verdict, ...names] = text.split(' ');
@@ -23,7 +23,7 @@ describe('measuring', () => {
   ];
 
   it('scores the ranking and the verdict apart', async () => {
-    const report = await measureRouting(library, cases);
+    const report = await measureRouting(router, cases);
     expect(report).toMatchObject({ top1: 2 / 3, accuracy: 1 / 3, outOfScopeRecall: 0.5, wrongButClear: 0.2 });
     // A hit in second place gains 0.6309, of a possible 1.6309.
     expect(report.atK[1]).toEqual({ k: 3, hitRate: 1, recall: 2.5 / 3, ndcg: expect.closeTo((2 + 0.3869) / 3, 4) });
@@ -31,9 +31,9 @@ describe('measuring', () => {
   });
 
   it('reranks only close calls, and counts those that fail', async () => {
-    const chosen = await measureRouting(library, cases, { rerank: async (_, names) => names[1] });
+    const chosen = await measureRouting(router, cases, { rerank: async (_, names) => names[1] });
     expect(chosen).toMatchObject({ top1: 1, reranked: { asked: 1, failed: 0 } });
-    const failed = await measureRouting(library, cases, { rerank: () => Promise.reject(new Error('down')) });
+    const failed = await measureRouting(router, cases, { rerank: () => Promise.reject(new Error('down')) });
     expect(failed).toMatchObject({ top1: 2 / 3, reranked: { asked: 1, failed: 1 } });
   });
 });

@@ -2,8 +2,8 @@
 import { parse } from 'csv-parse/sync';
 import { HeddleError, messageOf } from '../errors.ts';
 import { readText, shownPath } from '../files/text.ts';
-import type { LibraryEntry } from './library.ts';
 import type { RoutingCase } from './measure.ts';
+import type { RouterEntry } from './router.ts';
 
 const HEADER = /^_?(?:(?:q|query|doc|woc|corpus|workflow)[-_ ]?)?id$/i;
 /** The fields of a corpus entry that say what it does, in reading order. */
@@ -62,11 +62,11 @@ function describe(content: string): string {
 }
 
 /**
- * A corpus as library entries named by id, and its queries as cases. Without qrels, the right entry is the one with
+ * A corpus as router entries named by id, and its queries as cases. Without qrels, the right entry is the one with
  * the query's id. With them, queries that they do not judge are left out and counted.
  */
 export function readRetrievalSet(files: { corpus: string; queries: string; qrels?: string | undefined }): {
-  entries: LibraryEntry[];
+  entries: RouterEntry[];
   cases: RoutingCase[];
   unjudged: number;
 } {
@@ -88,7 +88,12 @@ export function readRetrievalSet(files: { corpus: string; queries: string; qrels
     relevant.set(query, [...(relevant.get(query) ?? []), ...(Number(grade) > 0 ? [entry] : [])]);
   }
   return {
-    entries: [...corpus].map(([name, content]) => ({ name, title: '', description: describe(content), examples: [] })),
+    entries: [...corpus].map(([name, content]) => ({
+      name,
+      nameInWords: '',
+      description: describe(content),
+      examples: [],
+    })),
     cases: [...relevant].map(([id, workflows]) => ({ text: queries.get(id) ?? '', workflows })),
     unjudged: queries.size - relevant.size,
   };
