@@ -38,9 +38,9 @@ async function projectOf(cases, form, settings) {
   let current;
   // A look-up that is still under way when its conversation ends must not reach the tools of the next.
   const toolsOf = new Map();
-  const relayed = Object.entries(toolsFor(0)).map(([name, { effect }]) => {
+  const relayed = Object.entries(toolsFor(0)).map(([name, tool]) => {
     const execute = (args, { conversationId }) => (toolsOf.get(conversationId) ?? current)[name].execute(args);
-    return [name, { effect, execute }];
+    return [name, { ...tool, execute }];
   });
   const heddle = await createHeddle({
     folder: folderWith(Object.fromEntries(files)),

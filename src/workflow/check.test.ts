@@ -130,7 +130,7 @@ describe('check', () => {
     ['- Go to [C](#c)\n## B\n- Say "b"\n## C\n- Say "c"', 'unreachable a:3:3 warning:'],
     [REFUND, 'unconfirmed-write a:1:3 warning:'],
     [`- If \`true\`:\n  - Confirm "?"\n${REFUND}`, 'unconfirmed-write a:3:3 warning:'],
-    [`- Confirm "?"\n  - If declined:\n    - Say "ok"\n${REFUND}`, 'unconfirmed-write a:4:3 warning:'],
+    [`- Confirm "?"\n  - If declined:\n    ${REFUND}`, 'unconfirmed-write a:3:7 warning:'],
     [{ a: '- Run `b()`', b: INTERNAL + REFUND }, 'unconfirmed-write b:4:3 warning:'],
     [
       '- Use `get_ordr`.',

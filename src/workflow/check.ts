@@ -4,6 +4,7 @@ import { inferVariables } from './checks/inference.ts';
 import { checkReferences } from './checks/references.ts';
 import { checkRuns } from './checks/runs.ts';
 import { checkVariables } from './checks/variables.ts';
+import { checkWrites } from './checks/writes.ts';
 import { byPlace, reportTo } from './diagnostic.ts';
 import type { Diagnostic, StepOf, Workflow } from './tree.ts';
 import { stepsOf } from './walk.ts';
@@ -78,5 +79,6 @@ export function checkWorkflows(workflows: readonly Workflow[], options: CheckOpt
     checkReferences(subject, inference.known, context);
   }
   checkRuns(all, context);
+  checkWrites(all, context);
   return found.sort(byPlace);
 }

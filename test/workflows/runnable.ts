@@ -199,6 +199,9 @@ export function toolsFor(seed, calls = [], round = 0) {
   let [writes, others] = [0, 1000 * round];
   const define = (tool, effect) => ({
     effect,
+    customer: false,
+    // These workflows ask at random, so no question of theirs guards a write.
+    confirm: false,
     execute(args) {
       calls.push({ tool, args, effect, writes });
       if (effect === 'write') writes++;

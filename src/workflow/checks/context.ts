@@ -1,6 +1,6 @@
 import type { Report } from '../diagnostic.ts';
 import type { Signatures } from '../signature.ts';
-import type { Step, StepOf, Workflow } from '../tree.ts';
+import type { Diagnostic, Place, Step, StepOf, Workflow } from '../tree.ts';
 
 /** What workflows are checked against. `types` are the project's own; the built-in ones are always known. */
 export interface CheckOptions {
@@ -23,4 +23,10 @@ export interface Context extends CheckOptions {
   readonly callers: ReadonlyMap<string, readonly (readonly [Subject, StepOf<'run'>])[]>;
   /** The remedy for an unknown name. `known` is called only if a suggestion is made. */
   remedy(name: string, known: () => Iterable<string>): string;
+}
+
+/** A diagnostic that is found while following a path, which may lead through several workflows. */
+export interface Finding extends Pick<Diagnostic, 'severity' | 'code' | 'message'> {
+  readonly workflow: Workflow;
+  readonly at: Place;
 }

@@ -72,14 +72,22 @@ function checkFinally({ workflow, report }: Subject, asking: ReadonlySet<string>
   }
 }
 
+/** The workflows that have a step of this kind, or that run one that has. */
+export function namesReaching(
+  all: readonly Subject[],
+  { callers }: Context,
+  wanted: (step: Step) => boolean,
+): Set<string> {
+  return spread(
+    all.filter(({ steps }) => steps.some(wanted)).map(({ workflow }) => workflow.name),
+    (name) => callers.get(name)?.map(([{ workflow }]) => workflow.name) ?? [],
+  );
+}
+
 /** The checks that follow `Run` from one workflow to another, each in time linear in the number of steps. */
 export function checkRuns(all: readonly Subject[], context: Context): void {
   const { callers } = context;
-  const reaching = (wanted: (step: Step) => boolean) =>
-    spread(
-      all.filter(({ steps }) => steps.some(wanted)).map(({ workflow }) => workflow.name),
-      (name) => callers.get(name)?.map(([{ workflow }]) => workflow.name) ?? [],
-    );
+  const reaching = (wanted: (step: Step) => boolean) => namesReaching(all, context, wanted);
   const [asking, confirming] = [reaching(asks), reaching(({ kind }) => kind === 'confirm')];
   checkRecursion(context);
 

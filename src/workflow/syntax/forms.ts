@@ -144,8 +144,12 @@ function readStep(cursor: Cursor): Step | undefined {
   if (commits(cursor, 'stop with')) return { kind: 'stop', at, value: cursor.expression() };
   if (commits(cursor, 'go to')) return readGoTo(cursor);
   if (cursor.take('go to') || cursor.take('goto')) {
-    // A link to another page is prose.
     cursor.peek();
+    // A link to a web page is prose. One with no scheme or leading slash is to a file of the project.
+    if (/^\[(?:[^\]\\]|\\.)*\]\s*\(\s*<?(?![#/\s<]|www\.|[a-z][\w+.-]*:)/i.test(cursor.text.slice(cursor.offset))) {
+      cursor.form = FORMS['go to'];
+      cursor.fail('`Go to` leads only to a heading of this file. For another workflow, use `Run`, and then `Stop.`');
+    }
     const inFile = /^(?:#|\[(?:[^\]\\]|\\.)*\](?:\s*\(\s*#|[.\s]*$))/.test(cursor.text.slice(cursor.offset));
     return inFile ? readGoTo(cursor) : undefined;
   }
