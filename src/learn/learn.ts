@@ -12,7 +12,6 @@ import type { Signatures } from '../workflow/signature.ts';
 import type { Workflow } from '../workflow/tree.ts';
 import { stepsOf } from '../workflow/walk.ts';
 import { groupRuns } from './group.ts';
-import type { Sources } from './induce/draft.ts';
 import { findVerification, induceVerification, withoutVerification } from './induce/verification.ts';
 import { phraseOf } from './induce/wording.ts';
 import { induceBody } from './induce/workflow.ts';
@@ -22,6 +21,7 @@ import { examplesFrom, scrubberFor } from './privacy.ts';
 import { openStage } from './replay/replay.ts';
 import { customerOf, groupBy, type Run } from './run.ts';
 import { createReader } from './said.ts';
+import type { Sources } from './sources.ts';
 import { asDeclared, signaturesFor } from './transcripts/catalogue.ts';
 
 /** How to learn. Every setting is optional. */

@@ -1,4 +1,5 @@
-import type { Place, Step, Steps } from '../workflow/tree.ts';
+import type { Place } from '../workflow/place.ts';
+import type { Step, Steps } from '../workflow/tree.ts';
 
 /** A step with each list of steps nested directly under it replaced. */
 export function mapBlocks(step: Step, change: (steps: Steps) => Steps): Step {

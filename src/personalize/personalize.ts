@@ -1,5 +1,6 @@
 import { literal } from '../workflow/expression.ts';
-import type { Place, Section, Step, Steps, Workflow } from '../workflow/tree.ts';
+import type { Place } from '../workflow/place.ts';
+import type { Section, Step, Steps, Workflow } from '../workflow/tree.ts';
 import { askedOf, bindingsOf, stepsOf } from '../workflow/walk.ts';
 import { analyse } from './analyse.ts';
 import { gap } from './blocks.ts';

@@ -4,8 +4,8 @@ import { own } from '../json.ts';
 import { performCall } from '../tools/perform.ts';
 import type { Tool } from '../tools/tool.ts';
 import { readDuration, showDuration } from '../values/duration.ts';
-import { withRuntime } from './extension.ts';
 import type { Runtime } from './runtime.ts';
+import { withRuntime } from './runtime.ts';
 
 /** Counts a call against its tool's limit, and gives the failure if that has been reached. */
 export async function refusalByLimit(

@@ -11,12 +11,14 @@ import { isObject } from '../json.ts';
 import { resultAsJson } from '../tools/result.ts';
 import { isToolFailure } from '../tools/tool.ts';
 import { type Config, checkKeys, checkSetting } from './config.ts';
-import { CONVERSATION, conversationMachine, stateOf } from './conversations.ts';
+import { conversationMachine } from './conversations.ts';
 import { type Following, follow } from './follow.ts';
 import { createInbox, type Inbox } from './inbox.ts';
 import { checkText } from './intake.ts';
 import { loadProject, sourceNamed } from './project.ts';
-import { type Runtime, startRuntime } from './runtime.ts';
+import type { Runtime } from './runtime.ts';
+import { CONVERSATION, stateOf } from './snapshots.ts';
+import { startRuntime } from './start.ts';
 
 /** How a conversation starts. */
 export interface StartOptions {

@@ -8,8 +8,8 @@ import type { State } from '../conversation/state.ts';
 import { HeddleError } from '../errors.ts';
 import type { QueuedInput } from '../store/store.ts';
 import { maskSecrets } from '../values/secrets.ts';
-import { openState } from './conversations.ts';
-import type { Runtime } from './runtime.ts';
+import type { Intake, Runtime } from './runtime.ts';
+import { openState } from './snapshots.ts';
 
 /** The longest message, in characters. */
 export const MAX_MESSAGE_LENGTH = 20_000;
@@ -25,15 +25,6 @@ type Queued = {
   readonly at: number;
   readonly cautious?: boolean;
 };
-
-/** Takes customers' messages in, and brings their replies back. */
-export interface Intake {
-  send(conversation: string, text: string, id?: string): Promise<Reply>;
-  /** Settles when the messages that this process has been given for a conversation are in its queue. */
-  arrivals(conversation: string): Promise<unknown> | undefined;
-  /** What the customer typed in a message that was hidden out of caution, if this process still has it. */
-  original(conversation: string, key: string): string | undefined;
-}
 
 /** Throws unless this is text of a length that Heddle takes. */
 export function checkText(text: unknown, what: string): asserts text is string {

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { personalizeProse, proseLookups } from '../agents/prose-personalizer.ts';
-import type { Call, EarlyFact } from '../conversation/calls.ts';
 import { workflowOf } from '../conversation/draft.ts';
 import { knownOf, wantsFacts } from '../conversation/facts.ts';
 import { isTrusted } from '../conversation/identity.ts';
@@ -16,7 +15,7 @@ import type { Workflow } from '../workflow/tree.ts';
 import { makeCall } from './calls.ts';
 import { Expiring } from './expiring.ts';
 import { type Fetching, fetchFacts } from './facts.ts';
-import type { Runtime } from './runtime.ts';
+import type { LookAhead, Runtime } from './runtime.ts';
 
 const HELD = { ms: 10 * 60_000, conversations: 5000 };
 
@@ -32,18 +31,6 @@ interface Work {
   result?: Result;
   /** The conversation may be given the result as soon as there is one. */
   trusted: boolean;
-}
-
-/** Personalizes tasks in the background. Until the claim is proved, what it finds exists in memory only. */
-export interface LookAhead {
-  /** Starts or drops work to suit the state, and returns a finished result that the conversation may now have. */
-  observe(state: State): InputOf<'personalized'> | undefined;
-  /** Whatever has come in so far. */
-  soFar(state: State): InputOf<'personalized'>;
-  /** The early look-up that a step is now asking for, if it was started. */
-  join(state: State, call: Call): Promise<EarlyFact | undefined> | undefined;
-  forget(conversation: string): void;
-  close(): void;
 }
 
 function bodyOf(workflow: Workflow): string {

@@ -17,8 +17,6 @@ import type { Signatures } from '../workflow/signature.ts';
 import type { Diagnostic, Workflow } from '../workflow/tree.ts';
 import { type Config, type Settings, settingsOf } from './config.ts';
 
-export { loadConfig } from './config-file.ts';
-
 /** A workflow with the text that it came from. */
 export interface Source {
   readonly workflow: Workflow;

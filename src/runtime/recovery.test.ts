@@ -9,7 +9,7 @@ import { describeEachSharedStore, describeEachStore } from '../../test/stores.ts
 import { openStore } from '../store/open.ts';
 import { heddleOf } from './heddle.ts';
 import { loadProject } from './project.ts';
-import { startRuntime } from './runtime.ts';
+import { startRuntime } from './start.ts';
 
 const workflows = {
   main: '1. Confirm "Pay?"\n2. Call `hold()`.\n3. Run `child()`.\n4. Say "Paid."',

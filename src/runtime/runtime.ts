@@ -1,25 +1,42 @@
-import { setMaxListeners } from 'node:events';
+import type { Call, EarlyFact } from '../conversation/calls.ts';
 import type { Context } from '../conversation/context.ts';
-import { asksForCode } from '../conversation/situation.ts';
-import { HeddleError, messageOf } from '../errors.ts';
-import { createKnowledge, type Knowledge } from '../routing/knowledge.ts';
-import { createRouter, type Router } from '../routing/router.ts';
-import { openStore } from '../store/open.ts';
+import type { InputOf } from '../conversation/inputs.ts';
+import type { Reply } from '../conversation/reply.ts';
+import type { State } from '../conversation/state.ts';
+import type { Knowledge } from '../routing/knowledge.ts';
+import type { Router } from '../routing/router.ts';
 import type { Store } from '../store/store.ts';
 import type { Workflow } from '../workflow/tree.ts';
-import { createVersions, type Versions } from './catalogue.ts';
-import { conversationMachine } from './conversations.ts';
-import { createDriver, type Driver } from './driver.ts';
-import { EXTEND, isExtension } from './extension.ts';
-import { createIntake, type Intake } from './intake.ts';
-import { createLookAhead, type LookAhead } from './look-ahead.ts';
-import { type Project, readContents, rejectErrors } from './project.ts';
-import { createVault, type Vault } from './vault.ts';
+import type { Versions } from './catalogue.ts';
+import type { Driver } from './driver.ts';
+import type { Project } from './project.ts';
+import type { Vault } from './vault.ts';
 
-const PRUNE_EVERY_MS = 10 * 60_000;
+const RUNTIME = Symbol.for('heddle.runtime');
+
+/** Takes customers' messages in, and brings their replies back. */
+export interface Intake {
+  send(conversation: string, text: string, id?: string): Promise<Reply>;
+  /** Settles when the messages that this process has been given for a conversation are in its queue. */
+  arrivals(conversation: string): Promise<unknown> | undefined;
+  /** What the customer typed in a message that was hidden out of caution, if this process still has it. */
+  original(conversation: string, key: string): string | undefined;
+}
+
+/** Personalizes tasks in the background. Until the claim is proved, what it finds exists in memory only. */
+export interface LookAhead {
+  /** Starts or drops work to suit the state, and returns a finished result that the conversation may now have. */
+  observe(state: State): InputOf<'personalized'> | undefined;
+  /** Whatever has come in so far. */
+  soFar(state: State): InputOf<'personalized'>;
+  /** The early look-up that a step is now asking for, if it was started. */
+  join(state: State, call: Call): Promise<EarlyFact | undefined> | undefined;
+  forget(conversation: string): void;
+  close(): void;
+}
 
 /** The parts that are made from a project's files, and made again when those change. */
-interface Loaded {
+export interface Loaded {
   readonly project: Project;
   readonly context: Context;
   readonly router: Router;
@@ -49,107 +66,12 @@ export function routableIn({ workflows }: Pick<Project, 'workflows'>): Workflow[
   return workflows.filter((workflow) => !workflow.internal && workflow.role !== 'verify');
 }
 
-function load(project: Project, versions: Versions): Loaded {
-  const { config, settings, models } = project;
-  const { folder, warn, types, phrases, mode, personalize, defaultTeam, factsMaxAge, silence } = settings;
-  const options = { embeddings: config.embeddings, folder, warn };
-  const entries = routableIn(project);
-  const rules = {
-    types,
-    phrases,
-    mode,
-    personalize,
-    defaultTeam,
-    factsMaxAge,
-    silence,
-    guarded: settings.guards.length > 0,
-  };
-  return {
-    project,
-    context: {
-      ...rules,
-      workflows: versions.catalogueOf(project),
-      tools: project.signatures,
-      hasModel: models.for('fulfil') !== undefined,
-    },
-    router: createRouter({ ...options, entries }),
-    knowledge: createKnowledge({ ...options, documents: project.documents }),
-    routable: new Map(entries.map((workflow) => [workflow.name, workflow])),
-    asksForCodes: project.workflows.some(asksForCode),
-  };
+/** A call's context, with the runtime in it for a tool that is an extension. */
+export function withRuntime<Context extends object>(context: Context, runtime: Runtime): Context {
+  return { ...context, [RUNTIME]: runtime };
 }
 
-function keepPruned(store: Store, { retention, now, warn }: Project['settings']): () => Promise<void> {
-  if (retention === undefined) return async () => {};
-  const prune = () =>
-    store.prune(now() - retention).catch((error) => warn(`Old conversations were not deleted: ${messageOf(error)}`));
-  let pruning = prune();
-  const timer = setInterval(() => {
-    pruning = prune();
-  }, PRUNE_EVERY_MS).unref();
-  return async () => {
-    clearInterval(timer);
-    await pruning;
-  };
-}
-
-/** Opens a project's store and starts working on it. The runtime closes the project when it closes. */
-export async function startRuntime(
-  project: Project,
-  open: (location: string) => Promise<Store> = openStore,
-): Promise<Runtime> {
-  const { settings } = project;
-  if (settings.mode === 'guided' && !project.models.for('fulfil')) {
-    throw new HeddleError("The config: `mode: 'guided'` needs a model. Set `model`, or leave `mode` out.");
-  }
-  const store = await open(settings.store);
-  const versions = createVersions(store);
-  const closer = new AbortController();
-  // Every subscriber listens for it.
-  setMaxListeners(0, closer.signal);
-  const stopPruning = keepPruned(store, settings);
-  const extensions: { close(): Promise<void> }[] = [];
-  let closed: Promise<void> | undefined;
-
-  async function close(): Promise<void> {
-    closer.abort();
-    await runtime.driver.stop();
-    for (const extension of extensions) await extension.close();
-    runtime.lookAhead.close();
-    runtime.vault.close();
-    await Promise.all([stopPruning(), runtime.router.close(), runtime.knowledge.close(), project.close()]);
-    await store.close();
-  }
-
-  const runtime: Runtime = {
-    ...load(project, versions),
-    store,
-    versions,
-    driver: createDriver(store, settings),
-    vault: createVault(store),
-    lookAhead: createLookAhead(() => runtime),
-    intake: createIntake(() => runtime),
-    closing: closer.signal,
-    reload() {
-      const contents = readContents(project);
-      rejectErrors(contents);
-      const { router, knowledge } = runtime;
-      Object.assign(runtime, load({ ...project, ...contents }, versions));
-      Promise.all([router.close(), knowledge.close()]).catch((error) => settings.warn(messageOf(error)));
-    },
-    close() {
-      closed ??= close();
-      return closed;
-    },
-  };
-  runtime.driver.register(conversationMachine(runtime));
-  try {
-    const parts: unknown[] = [...Object.values(project.config.teams ?? {}), ...Object.values(project.tools)];
-    for (const part of parts.filter(isExtension)) extensions.push(part[EXTEND](runtime));
-    await runtime.driver.start();
-  } catch (error) {
-    await runtime.close();
-    throw error;
-  }
-  return runtime;
+/** The runtime that makes a call. */
+export function runtimeIn(context: object): Runtime | undefined {
+  return Reflect.get(context, RUNTIME);
 }

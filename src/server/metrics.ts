@@ -1,7 +1,7 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { type ConversationEvent, fromLog } from '../conversation/events.ts';
-import { CONVERSATION } from '../runtime/conversations.ts';
 import type { Driver } from '../runtime/driver.ts';
+import { CONVERSATION } from '../runtime/snapshots.ts';
 
 const SECONDS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30];
 

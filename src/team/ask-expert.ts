@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { redactCards } from '../agents/guards-rules.ts';
 import { HeddleError } from '../errors.ts';
 import { conform } from '../files/shape.ts';
-import { runtimeIn } from '../runtime/extension.ts';
+import { runtimeIn } from '../runtime/runtime.ts';
 import { type Tool, type ToolContext, ToolFailure } from '../tools/tool.ts';
 import type { Duration } from '../values/duration.ts';
 import { withoutModel } from './cast.ts';

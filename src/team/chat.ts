@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import type { LogEvent } from '../conversation/log.ts';
-import type { InboxItem } from '../conversation/request.ts';
 import { HeddleError } from '../errors.ts';
 import { type Following, follow } from '../runtime/follow.ts';
 import { type Heddle, runtimeOf } from '../runtime/heddle.ts';
@@ -12,6 +11,7 @@ import { memberNamed } from './plan.ts';
 import { rosterOf } from './roster.ts';
 import { type ChatStatus, type Input, type Message, type Reason, type State, statusOf, TEAM } from './state.ts';
 import { accepts } from './step.ts';
+import type { Attending } from './watch.ts';
 import { watchChat } from './watch.ts';
 
 /** Words that one member sent. */
@@ -28,18 +28,6 @@ export interface ChatResult {
   readonly messages: readonly ChatMessage[];
   readonly lastMessage?: ChatMessage;
   readonly summary?: string;
-}
-
-/** How to attend a chat until it ends. */
-export interface Attending {
-  /** Answers for people with no `inbox`. `undefined` leaves the question open, and stops waiting. */
-  readonly ask?: (item: InboxItem, signal: AbortSignal) => string | undefined | Promise<string | undefined>;
-  /** The inbox teams that `ask` answers for as well. */
-  readonly teams?: readonly string[];
-  /** Gets each event of the chat and of those nested in it, from the first on. */
-  readonly onEvent?: (event: LogEvent) => void;
-  /** Stops waiting. The chat stays as it is. */
-  readonly signal?: AbortSignal;
 }
 
 /** One team chat. It holds no state of its own, so any process with the same config can resume it. */

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { CONVERSATION, stateOf } from '../runtime/conversations.ts';
 import type { Runtime } from '../runtime/runtime.ts';
+import { CONVERSATION, stateOf } from '../runtime/snapshots.ts';
 import type { Snapshot, StreamFilter } from '../store/store.ts';
 import { chatStateOf } from './machine.ts';
 import { TEAM } from './state.ts';

@@ -27,7 +27,7 @@ const GIVING_UP =
   /^(tool\.called|task\.(ended|rewound)|(conversation\.closed|team\.ended|request\.opened|identity\.expired))$/;
 
 /** A team, for the config's `teams` or for `runTeam`. */
-export interface Team extends Extension {
+export interface Team extends Extension<Runtime> {
   readonly [PLAN]: Plan;
 }
 

@@ -1,8 +1,9 @@
 import type { LogEvent } from '../conversation/log.ts';
 import type { Config } from '../runtime/config.ts';
 import { createHeddle } from '../runtime/heddle.ts';
-import { type Attending, type ChatResult, startChat } from './chat.ts';
+import { type ChatResult, startChat } from './chat.ts';
 import type { Team } from './roster.ts';
+import type { Attending } from './watch.ts';
 
 /** How a team runs with no project. Its store is in memory unless given. */
 export interface RunOptions

@@ -1,12 +1,24 @@
 import type { LogEvent } from '../conversation/log.ts';
+import type { InboxItem } from '../conversation/request.ts';
 import { isHeddleError } from '../errors.ts';
 import { isObject } from '../json.ts';
 import { type Heddle, runtimeOf } from '../runtime/heddle.ts';
-import type { Attending } from './chat.ts';
 import { chatStateOf } from './machine.ts';
 import { TERMINAL } from './members.ts';
 import { chatIdFor } from './nesting.ts';
 import { openTerminal } from './terminal.ts';
+
+/** How to attend a chat until it ends. */
+export interface Attending {
+  /** Answers for people with no `inbox`. `undefined` leaves the question open, and stops waiting. */
+  readonly ask?: (item: InboxItem, signal: AbortSignal) => string | undefined | Promise<string | undefined>;
+  /** The inbox teams that `ask` answers for as well. */
+  readonly teams?: readonly string[];
+  /** Gets each event of the chat and of those nested in it, from the first on. */
+  readonly onEvent?: (event: LogEvent) => void;
+  /** Stops waiting. The chat stays as it is. */
+  readonly signal?: AbortSignal;
+}
 
 /** A chat and those nested in it, read in the order in which things happened. */
 function familyOf(heddle: Heddle, root: string, notice: () => void, onEvent: Attending['onEvent']) {

@@ -1,5 +1,6 @@
 import { HeddleError } from '../errors.ts';
-import type { Diagnostic, Place } from './tree.ts';
+import type { Place } from './place.ts';
+import type { Diagnostic } from './tree.ts';
 
 const SHOWN = 20;
 

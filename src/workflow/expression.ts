@@ -1,7 +1,7 @@
 import { isList, isObject, type Json } from '../json.ts';
 import { type Node, partsOf, pathOf } from './expression/node.ts';
 import { parseNode } from './expression/syntax.ts';
-import type { Place } from './tree.ts';
+import type { Place } from './place.ts';
 
 export { ExpressionError } from './expression/error.ts';
 

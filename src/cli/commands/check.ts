@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { isHeddleError } from '../../errors.ts';
-import { inspectProject, loadConfig } from '../../runtime/project.ts';
+import { loadConfig } from '../../runtime/config-file.ts';
+import { inspectProject } from '../../runtime/project.ts';
 import { formatDiagnostic } from '../../workflow/diagnostic.ts';
 import type { Diagnostic } from '../../workflow/tree.ts';
 import { projectFolder, withExamples } from '../options.ts';

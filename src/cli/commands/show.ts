@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { inspectProject, loadConfig, sourceNamed } from '../../runtime/project.ts';
+import { loadConfig } from '../../runtime/config-file.ts';
+import { inspectProject, sourceNamed } from '../../runtime/project.ts';
 import { graphOf, mermaidOf, outlineOf } from '../../workflow/diagram.ts';
 import { parseWorkflow } from '../../workflow/parse.ts';
 import { projectFolder, withExamples } from '../options.ts';

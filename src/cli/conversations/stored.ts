@@ -1,5 +1,5 @@
 import { HeddleError } from '../../errors.ts';
-import { CONVERSATION } from '../../runtime/conversations.ts';
+import { CONVERSATION } from '../../runtime/snapshots.ts';
 import type { Store, StreamFilter, StreamInfo } from '../../store/store.ts';
 
 const PAGE_SIZE = 500;

@@ -2,12 +2,13 @@ import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { HeddleError } from '../../errors.ts';
 import { generateProfiles } from '../../evaluate/experiments/generate.ts';
+import type { RealTools } from '../../evaluate/experiments/profile.ts';
 import { type Profile, readProfiles } from '../../evaluate/experiments/profile.ts';
 import { readLines } from '../../evaluate/experiments/results.ts';
-import type { RealTools } from '../../evaluate/experiments/toolbox.ts';
 import { showProgress } from '../../files/progress.ts';
 import { shownPath } from '../../files/text.ts';
-import { loadConfig, loadProject, type Project, sourceNamed } from '../../runtime/project.ts';
+import { loadConfig } from '../../runtime/config-file.ts';
+import { loadProject, type Project, sourceNamed } from '../../runtime/project.ts';
 import { checkTargets, present, type ReportOptions } from './reporting.ts';
 import { type RunOptions, runInterruptibly } from './running.ts';
 

@@ -6,14 +6,15 @@ import { own } from '../../json.ts';
 import type { Models, Role } from '../../models/model.ts';
 import { createModels, type ModelSpec } from '../../models/models.ts';
 import type { Project } from '../../runtime/project.ts';
-import { routableIn, startRuntime } from '../../runtime/runtime.ts';
+import { routableIn } from '../../runtime/runtime.ts';
+import { startRuntime } from '../../runtime/start.ts';
 import { withFittedCustomer } from '../../tools/customer-id.ts';
 import { DEFAULT_NOW } from '../scenarios/scenario.ts';
 import { costOf, meter, type Prices } from './meter.ts';
 import { toolsOf, verifierOf } from './procedure.ts';
-import { checkProfiles, type Profile } from './profile.ts';
+import { checkProfiles, type Profile, type RealTools } from './profile.ts';
 import { METHODS, type Method, openResults, type Results, resultsOf } from './results.ts';
-import { type RealTools, toolboxFor } from './toolbox.ts';
+import { toolboxFor } from './toolbox.ts';
 import { playTrial, type TrialOptions } from './trial.ts';
 import { rehearse } from './truth.ts';
 

@@ -10,7 +10,9 @@ import type { Project } from '../../runtime/project.ts';
 import { routableIn } from '../../runtime/runtime.ts';
 import { suggest } from '../../suggest.ts';
 import { Scenario } from '../scenarios/scenario.ts';
-import type { RealTools } from './toolbox.ts';
+
+/** Which tools are really called where a profile has no result for them. `writes` includes reads. */
+export type RealTools = 'none' | 'reads' | 'writes';
 
 const { customerId, verified, now, tools } = Scenario.shape;
 const Said = z.union([z.string().trim().min(1), z.number(), z.boolean()]);

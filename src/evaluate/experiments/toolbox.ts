@@ -5,7 +5,7 @@ import { resultAsJson } from '../../tools/result.ts';
 import { isToolFailure, type Tool, ToolFailure, type Tools } from '../../tools/tool.ts';
 import type { ToolReply } from '../scenarios/scenario.ts';
 import { replying, scriptedTools } from '../scenarios/script.ts';
-import type { Profile } from './profile.ts';
+import type { Profile, RealTools } from './profile.ts';
 
 /** What a tool was given, and what it did. */
 export interface Recorded {
@@ -48,9 +48,6 @@ function recording(tools: Tools, refused: readonly string[]): Toolbox {
   });
   return { tools: Object.fromEntries(watched), recorded, refused };
 }
-
-/** Which tools are really called where a profile has no result for them. `writes` includes reads. */
-export type RealTools = 'none' | 'reads' | 'writes';
 
 function isReal(tool: Tool, real: RealTools): boolean {
   return real === 'writes' || (real === 'reads' && !isWrite(tool));

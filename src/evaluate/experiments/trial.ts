@@ -4,8 +4,9 @@ import { Baseline } from './baseline.ts';
 import { type Customer, cuesFor, modelCustomer, scriptedCustomer } from './customer.ts';
 import { type EngineOptions, engineAgent, type Scene } from './engine.ts';
 import { judge } from './judge.ts';
+import type { RealTools } from './profile.ts';
 import type { Method, Trial } from './results.ts';
-import { type RealTools, replayOf, type Toolbox } from './toolbox.ts';
+import { replayOf, type Toolbox } from './toolbox.ts';
 import type { Agent } from './transcript.ts';
 import { truthOf, type Walk, walk } from './truth.ts';
 

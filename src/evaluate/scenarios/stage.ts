@@ -1,10 +1,11 @@
 import { wakeAt } from '../../conversation/deadlines.ts';
 import type { ConversationEvent } from '../../conversation/events.ts';
 import { HeddleError, isHeddleError } from '../../errors.ts';
-import { stateOf } from '../../runtime/conversations.ts';
 import { type Conversation, type Heddle, heddleOf } from '../../runtime/heddle.ts';
 import type { Project } from '../../runtime/project.ts';
-import { type Runtime, startRuntime } from '../../runtime/runtime.ts';
+import type { Runtime } from '../../runtime/runtime.ts';
+import { stateOf } from '../../runtime/snapshots.ts';
+import { startRuntime } from '../../runtime/start.ts';
 import { suggest } from '../../suggest.ts';
 import { withFittedCustomer } from '../../tools/customer-id.ts';
 import { ToolFailure } from '../../tools/tool.ts';

@@ -4,7 +4,8 @@ import { textKindOf } from '../../values/text.ts';
 import { vocabularyOf } from '../../values/words/vocabulary.ts';
 import { customerOf, groupBy, type RecordedCall, type Run, shareOf, valueKey } from '../run.ts';
 import { type Exchange, exchangesOf, type Reader } from '../said.ts';
-import { quoted, type Sources } from './draft.ts';
+import type { Sources } from '../sources.ts';
+import { quoted } from './draft.ts';
 import { phraseOf } from './wording.ts';
 
 /** A value that an argument had, and the message that gave it, if one did. */

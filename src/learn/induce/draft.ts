@@ -1,6 +1,3 @@
-import type { Signatures } from '../../workflow/signature.ts';
-import type { Scrubber } from '../privacy.ts';
-import type { Reader } from '../said.ts';
 import { type Condition, printCondition } from './condition.ts';
 import { isName, sourceOf } from './trace.ts';
 
@@ -29,13 +26,6 @@ export type Draft =
   | { readonly kind: 'stop' };
 
 export type Drafts = readonly Draft[];
-
-/** What every part of learning a workflow draws on. */
-export interface Sources {
-  readonly tools: Signatures;
-  readonly reader: Reader;
-  readonly scrub: Scrubber;
-}
 
 /** Every step, nested ones included. */
 export function allOf(steps: Drafts): Draft[] {

@@ -1,5 +1,6 @@
+import type { Sources } from '../sources.ts';
 import { type Condition, testsOf, truthIn } from './condition.ts';
-import type { Draft, Sources } from './draft.ts';
+import type { Draft } from './draft.ts';
 import { derivedFrom, type Feature, fieldsOf } from './features.ts';
 import type { Offer } from './lists.ts';
 import { isBound, NEARLY_ALL, pickOffers, questionOffers, takeOffer, unshownOffers } from './offers.ts';

@@ -1,7 +1,8 @@
 import { isList, isObject, type Json, own } from '../../json.ts';
 import { commonest, type RecordedCall, valueKey } from '../run.ts';
 import { exchangesOf, holdsWords } from '../said.ts';
-import type { Draft, Sources } from './draft.ts';
+import type { Sources } from '../sources.ts';
+import type { Draft } from './draft.ts';
 import { type Feature, fieldsOf } from './features.ts';
 import { bind, customersIn, fieldOf, horizonOf, rateOf, type Trace } from './trace.ts';
 import { nameFrom, phraseOf } from './wording.ts';

@@ -1,8 +1,9 @@
 import { own } from '../../json.ts';
 import { commonest, groupBy, isAlike, shareOf, valueKey } from '../run.ts';
 import { exchangesOf } from '../said.ts';
+import type { Sources } from '../sources.ts';
 import { printType, questionFor, schemaOf, typeOf } from './answers.ts';
-import type { Draft, Sources } from './draft.ts';
+import type { Draft } from './draft.ts';
 import { indexIn, keyedListsOf, listNamedBy, type Offer, pickOffer } from './lists.ts';
 import type { Question } from './questions.ts';
 import { featuresOf } from './relations.ts';

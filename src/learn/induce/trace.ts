@@ -1,7 +1,7 @@
 import { canonical, isList, isObject, type Json, own } from '../../json.ts';
 import { RESERVED } from '../../workflow/expression.ts';
 import { customerOf, groupBy, type RecordedCall, type Run } from '../run.ts';
-import type { Sources } from './draft.ts';
+import type { Sources } from '../sources.ts';
 
 /** The values inside a variable, by the expression that reads each. */
 export type Facts = ReadonlyMap<string, Json>;

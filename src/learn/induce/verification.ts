@@ -1,8 +1,9 @@
 import { isObject, own } from '../../json.ts';
 import { commonest, openingOf, type RecordedCall, type Run, shareOf } from '../run.ts';
+import type { Sources } from '../sources.ts';
 import { namesSecret, sampleOf } from './answers.ts';
 import { printCondition } from './condition.ts';
-import { indented, linesOf, type Sources } from './draft.ts';
+import { indented, linesOf } from './draft.ts';
 import { fieldsOf } from './features.ts';
 import { callSteps } from './program.ts';
 import { searchCondition } from './search.ts';

@@ -2,8 +2,8 @@ import { wordsOf } from '../../values/tokens.ts';
 import { CROWD } from '../privacy.ts';
 import { commonest, groupBy } from '../run.ts';
 import { sentencesOf } from '../said.ts';
+import type { Sources } from '../sources.ts';
 import { READING_VERBS } from '../transcripts/catalogue.ts';
-import type { Sources } from './draft.ts';
 import { fieldsOf } from './features.ts';
 import { customersIn, isName, type Trace } from './trace.ts';
 

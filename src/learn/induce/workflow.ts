@@ -1,7 +1,8 @@
 import { own } from '../../json.ts';
 import { commonest, type RecordedCall, type Run, shareOf } from '../run.ts';
+import type { Sources } from '../sources.ts';
 import { aheadOf } from './alignment.ts';
-import { allOf, type Draft, type Drafts, indented, linesOf, mapBlocks, type Sources } from './draft.ts';
+import { allOf, type Draft, type Drafts, indented, linesOf, mapBlocks } from './draft.ts';
 import { withFallbacks } from './fallbacks.ts';
 import { type Builder, build, TOP } from './program.ts';
 import { questionsIn } from './questions.ts';

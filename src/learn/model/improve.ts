@@ -1,16 +1,10 @@
 import { messageOf } from '../../errors.ts';
-import { type ChatModel, ModelError } from '../../models/model.ts';
+import { ModelError } from '../../models/model.ts';
 import type { Workflow } from '../../workflow/tree.ts';
-import type { Sources } from '../induce/draft.ts';
 import type { Run } from '../run.ts';
+import type { Author } from '../sources.ts';
 import { planWorkflow } from './plan.ts';
 import { wordWorkflow } from './word.ts';
-
-/** The sources, with a model that writes. */
-export interface Author extends Sources {
-  readonly model: ChatModel;
-  readonly warn?: ((message: string) => void) | undefined;
-}
 
 /** A learned workflow as a model words it, or for a single run, as it plans it. An unusable reply leaves it as it was. */
 export async function improve(workflow: Workflow, runs: readonly Run[], author: Author): Promise<Workflow> {

@@ -11,7 +11,7 @@ import { withConfirms } from '../induce/tidy.ts';
 import { factsOf } from '../induce/trace.ts';
 import { nameFrom, nounOf } from '../induce/wording.ts';
 import { type RecordedCall, type Run, valueKey } from '../run.ts';
-import type { Author } from './improve.ts';
+import type { Author } from '../sources.ts';
 import { trajectoryOf } from './trajectory.ts';
 import { workflowName } from './word.ts';
 

@@ -1,7 +1,6 @@
 import { canonical } from '../../json.ts';
 import type { Workflow } from '../../workflow/tree.ts';
 import { printCondition } from '../induce/condition.ts';
-import type { Sources } from '../induce/draft.ts';
 import { featuresOf } from '../induce/relations.ts';
 import { searchCondition } from '../induce/search.ts';
 import { bind, tracesOf } from '../induce/trace.ts';
@@ -9,6 +8,7 @@ import { examplesFrom } from '../privacy.ts';
 import type { Replayed } from '../replay/replay.ts';
 import { commonest, groupBy, openingOf, type Run } from '../run.ts';
 import { likeness, stemsOf } from '../said.ts';
+import type { Sources } from '../sources.ts';
 import { stationsOf } from './stations.ts';
 
 /** A step at which runs fail, are handed off or wait for an expert, with the condition that foretells it if one does. */

@@ -1,11 +1,12 @@
 import type { Step, Steps, Workflow } from '../../workflow/tree.ts';
 import { bindingsOf, childrenOf, stepsOf } from '../../workflow/walk.ts';
-import { allOf, type Drafts, type Sources } from '../induce/draft.ts';
+import { allOf, type Drafts } from '../induce/draft.ts';
 import { build, TOP } from '../induce/program.ts';
 import { tidied, withConfirms, withoutUnread } from '../induce/tidy.ts';
 import { bind, type Trace, tracesOf } from '../induce/trace.ts';
 import { builderFor } from '../induce/workflow.ts';
 import type { Replayed } from '../replay/replay.ts';
+import type { Sources } from '../sources.ts';
 import type { Position } from './edit.ts';
 import { type Station, stationsOf } from './stations.ts';
 

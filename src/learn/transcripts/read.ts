@@ -7,7 +7,7 @@ import { conform } from '../../files/shape.ts';
 import { fileError, shownPath } from '../../files/text.ts';
 import { isList, isObject, type Json } from '../../json.ts';
 import { seeded } from '../../monitor/random.ts';
-import { CONVERSATION } from '../../runtime/conversations.ts';
+import { CONVERSATION } from '../../runtime/snapshots.ts';
 import { openStore } from '../../store/open.ts';
 import type { Store } from '../../store/store.ts';
 import type { Signatures, ToolSignature } from '../../workflow/signature.ts';

@@ -1,8 +1,8 @@
 import type { Context } from 'hono';
 import { type ConversationEvent, type EventOf, fromLog, toLog } from '../../conversation/events.ts';
 import { HeddleError } from '../../errors.ts';
-import { CONVERSATION, stateOf } from '../../runtime/conversations.ts';
 import { follow } from '../../runtime/follow.ts';
+import { CONVERSATION, stateOf } from '../../runtime/snapshots.ts';
 import { hideHandles } from '../../secrets/handles.ts';
 import type { Snapshot } from '../../store/store.ts';
 import { withFittedCustomer } from '../../tools/customer-id.ts';

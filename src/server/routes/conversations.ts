@@ -1,6 +1,6 @@
 import { fromLog } from '../../conversation/events.ts';
 import { removeWorkFolders } from '../../files/work-folders.ts';
-import { CONVERSATION, stateOf } from '../../runtime/conversations.ts';
+import { CONVERSATION, stateOf } from '../../runtime/snapshots.ts';
 import type { StreamInfo } from '../../store/store.ts';
 import { ToolFailure } from '../../tools/tool.ts';
 import { type Route, route, type Site } from '../route.ts';

@@ -1,6 +1,7 @@
 import type { Report } from '../diagnostic.ts';
+import type { Place } from '../place.ts';
 import type { Signatures } from '../signature.ts';
-import type { Diagnostic, Place, Step, StepOf, Workflow } from '../tree.ts';
+import type { Diagnostic, Step, StepOf, Workflow } from '../tree.ts';
 
 /** What workflows are checked against. `types` are the project's own; the built-in ones are always known. */
 export interface CheckOptions {

@@ -1,6 +1,7 @@
 import { own } from '../../json.ts';
 import { BUILT_IN_TYPES } from '../../values/field.ts';
-import type { Argument, Place, Prose, StepOf } from '../tree.ts';
+import type { Place } from '../place.ts';
+import type { Argument, Prose, StepOf } from '../tree.ts';
 import { askedOf, bindingsOf } from '../walk.ts';
 import type { Context, Subject } from './context.ts';
 import { fieldOf, shapesOf } from './shapes.ts';

@@ -1,6 +1,6 @@
 import type { Nodes } from 'mdast';
 import type { Report } from '../diagnostic.ts';
-import type { Place } from '../tree.ts';
+import type { Place } from '../place.ts';
 import { fenceOf, type Line, readLines } from './skeleton.ts';
 import { structureOf } from './structure.ts';
 

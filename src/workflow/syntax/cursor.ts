@@ -1,6 +1,6 @@
 import { Fault, placeIn } from '../diagnostic.ts';
 import { type Expression, ExpressionError, parseExpression, RESERVED } from '../expression.ts';
-import type { Place } from '../tree.ts';
+import type { Place } from '../place.ts';
 import type { Passage } from './blocks.ts';
 import { codeSpanAt, straighten } from './code.ts';
 

@@ -2,7 +2,8 @@ import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } f
 import { suggest } from '../../suggest.ts';
 import { attempt, Fault, type Report } from '../diagnostic.ts';
 import { MAX_FRONT_MATTER_LENGTH } from '../limits.ts';
-import type { Place, Workflow } from '../tree.ts';
+import type { Place } from '../place.ts';
+import type { Workflow } from '../tree.ts';
 import { checkName } from './cursor.ts';
 
 type Settings = { -readonly [Key in Exclude<keyof Workflow, 'sections' | 'file'>]?: Workflow[Key] };

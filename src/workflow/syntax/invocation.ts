@@ -1,5 +1,6 @@
 import { Fault } from '../diagnostic.ts';
-import type { Argument, Place } from '../tree.ts';
+import type { Place } from '../place.ts';
+import type { Argument } from '../tree.ts';
 import { findOutside } from './code.ts';
 import { type Cursor, IDENTIFIER } from './cursor.ts';
 

@@ -1,0 +1,123 @@
+import { setMaxListeners } from 'node:events';
+import { asksForCode } from '../conversation/situation.ts';
+import { HeddleError, messageOf } from '../errors.ts';
+import { createKnowledge } from '../routing/knowledge.ts';
+import { createRouter } from '../routing/router.ts';
+import { openStore } from '../store/open.ts';
+import type { Store } from '../store/store.ts';
+import { createVersions, type Versions } from './catalogue.ts';
+import { conversationMachine } from './conversations.ts';
+import { createDriver } from './driver.ts';
+import { EXTEND, isExtension } from './extension.ts';
+import { createIntake } from './intake.ts';
+import { createLookAhead } from './look-ahead.ts';
+import { type Project, readContents, rejectErrors } from './project.ts';
+import { type Loaded, type Runtime, routableIn } from './runtime.ts';
+import { createVault } from './vault.ts';
+
+const PRUNE_EVERY_MS = 10 * 60_000;
+
+function load(project: Project, versions: Versions): Loaded {
+  const { config, settings, models } = project;
+  const { folder, warn, types, phrases, mode, personalize, defaultTeam, factsMaxAge, silence } = settings;
+  const options = { embeddings: config.embeddings, folder, warn };
+  const entries = routableIn(project);
+  const rules = {
+    types,
+    phrases,
+    mode,
+    personalize,
+    defaultTeam,
+    factsMaxAge,
+    silence,
+    guarded: settings.guards.length > 0,
+  };
+  return {
+    project,
+    context: {
+      ...rules,
+      workflows: versions.catalogueOf(project),
+      tools: project.signatures,
+      hasModel: models.for('fulfil') !== undefined,
+    },
+    router: createRouter({ ...options, entries }),
+    knowledge: createKnowledge({ ...options, documents: project.documents }),
+    routable: new Map(entries.map((workflow) => [workflow.name, workflow])),
+    asksForCodes: project.workflows.some(asksForCode),
+  };
+}
+
+function keepPruned(store: Store, { retention, now, warn }: Project['settings']): () => Promise<void> {
+  if (retention === undefined) return async () => {};
+  const prune = () =>
+    store.prune(now() - retention).catch((error) => warn(`Old conversations were not deleted: ${messageOf(error)}`));
+  let pruning = prune();
+  const timer = setInterval(() => {
+    pruning = prune();
+  }, PRUNE_EVERY_MS).unref();
+  return async () => {
+    clearInterval(timer);
+    await pruning;
+  };
+}
+
+/** Opens a project's store and starts working on it. The runtime closes the project when it closes. */
+export async function startRuntime(
+  project: Project,
+  open: (location: string) => Promise<Store> = openStore,
+): Promise<Runtime> {
+  const { settings } = project;
+  if (settings.mode === 'guided' && !project.models.for('fulfil')) {
+    throw new HeddleError("The config: `mode: 'guided'` needs a model. Set `model`, or leave `mode` out.");
+  }
+  const store = await open(settings.store);
+  const versions = createVersions(store);
+  const closer = new AbortController();
+  // Every subscriber listens for it.
+  setMaxListeners(0, closer.signal);
+  const stopPruning = keepPruned(store, settings);
+  const extensions: { close(): Promise<void> }[] = [];
+  let closed: Promise<void> | undefined;
+
+  async function close(): Promise<void> {
+    closer.abort();
+    await runtime.driver.stop();
+    for (const extension of extensions) await extension.close();
+    runtime.lookAhead.close();
+    runtime.vault.close();
+    await Promise.all([stopPruning(), runtime.router.close(), runtime.knowledge.close(), project.close()]);
+    await store.close();
+  }
+
+  const runtime: Runtime = {
+    ...load(project, versions),
+    store,
+    versions,
+    driver: createDriver(store, settings),
+    vault: createVault(store),
+    lookAhead: createLookAhead(() => runtime),
+    intake: createIntake(() => runtime),
+    closing: closer.signal,
+    reload() {
+      const contents = readContents(project);
+      rejectErrors(contents);
+      const { router, knowledge } = runtime;
+      Object.assign(runtime, load({ ...project, ...contents }, versions));
+      Promise.all([router.close(), knowledge.close()]).catch((error) => settings.warn(messageOf(error)));
+    },
+    close() {
+      closed ??= close();
+      return closed;
+    },
+  };
+  runtime.driver.register(conversationMachine(runtime));
+  try {
+    const parts: unknown[] = [...Object.values(project.config.teams ?? {}), ...Object.values(project.tools)];
+    for (const part of parts.filter(isExtension<Runtime>)) extensions.push(part[EXTEND](runtime));
+    await runtime.driver.start();
+  } catch (error) {
+    await runtime.close();
+    throw error;
+  }
+  return runtime;
+}
