@@ -28,7 +28,10 @@ export function bm25Router(entries: readonly RouterEntry[]): Pick<Router, 'route
         }
       }
       const best = [...scores].sort((a, b) => b[1] - a[1]).slice(0, 10);
-      return { ranking: best.map(([at, score]) => ({ workflow: entries[at]?.name ?? '', score })), verdict: 'clear' };
+      return {
+        ranking: best.map(([at, score]) => ({ workflow: entries[at]?.name ?? '', score, examples: [] })),
+        verdict: 'clear',
+      };
     },
   };
 }

@@ -61,6 +61,12 @@ describe('by words alone', () => {
     ]);
   });
 
+  it('gives a model the nearest passages, even those that do not answer', async () => {
+    expect((await knowledge.nearest('how long is a transfer?')).map(({ heading }) => heading)).toContain(
+      'Transfer fees',
+    );
+  });
+
   it('has nothing to say from empty files', async () => {
     const empty = createKnowledge({ documents: [{ file: 'a.md', text: '# Fees' }], folder: '.', warn: expect.fail });
     expect(await empty.find('fees')).toEqual([]);

@@ -3,7 +3,7 @@ import { paced } from '../models/embeddings/pace.ts';
 import { blend, highest } from './comparison.ts';
 import { indexWords } from './lexical.ts';
 import { createSemanticIndex } from './semantic.ts';
-import { asksWhat, asksWhy, joined, phraseOf, type Word, wordsOf } from './words.ts';
+import { asksWhat, phraseOf, says, type Word, wordsOf } from './words.ts';
 
 /** A passage that answers a question, with a score from 0 to 1. */
 export interface Answer {
@@ -17,6 +17,8 @@ export interface Answer {
 export interface Knowledge {
   /** Up to three passages, best first. None when nothing answers the question. */
   find(question: string): Promise<Answer[]>;
+  /** The four nearest passages, whether they answer it or not, for a model to choose from. */
+  nearest(question: string): Promise<Answer[]>;
   /** Indexes now, so that the first question does not wait. */
   warm(): Promise<void>;
   close(): Promise<void>;
@@ -29,23 +31,20 @@ export interface KnowledgeDocument {
 }
 
 const MAX_ANSWERS = 3;
+const MAX_NEAREST = 4;
 const CANDIDATES = 20;
 /** What a passage must score, by words alone and with embeddings. */
 const ENOUGH = { words: 0.44, both: 0.4 };
 /** A later passage is kept only with this share of the best score. */
 const NEARLY = 0.85;
 
-const HOW_LONG = /\b(?:how long|cuanto (?:tiempo|tarda|dura))/;
-const DURATION =
-  /\b(?:second|minut|hour|hora|day|dia|week|semana|month|mes(?:es)?\b|year|ano|instant|i[mn]mediat|long|until|hasta|overnight|once|never|forever)/;
-
 /**
  * How well a passage suits the kind of question. "How long" needs a time, and "Why do you need my number?" is no reply
  * to "what is your number?".
  */
 function fitOf(asked: readonly Word[], heading: readonly Word[], own: readonly Word[]): number {
-  if (HOW_LONG.test(joined(asked)) && !DURATION.test(joined(own))) return 0.5;
-  if (!asksWhy(heading) || asksWhy(asked)) return 1;
+  if (says(asked, 'howLong') && !says(own, 'duration')) return 0.5;
+  if (!says(heading, 'why') || says(asked, 'why')) return 1;
   return asksWhat(asked) ? 0.5 : 0.7;
 }
 
@@ -74,30 +73,38 @@ export function createKnowledge(
     indexing ??= indexDocuments(options.documents, options);
     return indexing;
   };
+
+  async function search(question: string) {
+    const asked = wordsOf(question);
+    if (options.documents.length === 0 || !asked.some(({ kind }) => kind === 'topic' || kind === 'common'))
+      return { answers: [], enough: 0 };
+    const { passages, words, lexical, semantic } = await indexed();
+    const byWords = lexical.compare(asked);
+    const byMeaning = await semantic.compare(question, asked);
+    const nearness = byMeaning ? blend(byMeaning, byWords, 0.8).groups : byWords.groups;
+    const answers = highest(nearness, CANDIDATES)
+      .flatMap((at) => {
+        if (!passages[at]) return [];
+        const { trail: _, ...passage } = passages[at];
+        // Nearness finds the subject. A passage that answers also speaks of most of what was asked, and does
+        // so in its own words rather than in the title of its file.
+        const [[whole = [], heading = []] = [], near = 0] = [words[at], nearness[at]];
+        const own = passage.heading ? [...heading, ...wordsOf(passage.text)] : whole;
+        const explained = (byWords.explainedBy(whole) + 2 * byWords.explainedBy(own)) / 3;
+        const score = byMeaning ? 0.75 * near + 0.25 * explained : 0.4 * near + 0.6 * explained;
+        return [{ ...passage, score: score * fitOf(asked, heading, own) }];
+      })
+      .sort((a, b) => b.score - a.score);
+    return { answers, enough: byMeaning ? ENOUGH.both : ENOUGH.words };
+  }
+
   return {
     async find(question) {
-      const asked = wordsOf(question);
-      if (options.documents.length === 0 || !asked.some(({ kind }) => kind === 'topic' || kind === 'common')) return [];
-      const { passages, words, lexical, semantic } = await indexed();
-      const byWords = lexical.compare(asked);
-      const byMeaning = await semantic.compare(question, asked);
-      const nearness = byMeaning ? blend(byMeaning, byWords, 0.8).groups : byWords.groups;
-      const answers = highest(nearness, CANDIDATES)
-        .flatMap((at) => {
-          if (!passages[at]) return [];
-          const { trail: _, ...passage } = passages[at];
-          // Nearness finds the subject. A passage that answers also speaks of most of what was asked, and does
-          // so in its own words rather than in the title of its file.
-          const [[whole = [], heading = []] = [], near = 0] = [words[at], nearness[at]];
-          const own = passage.heading ? [...heading, ...wordsOf(passage.text)] : whole;
-          const explained = (byWords.explainedBy(whole) + 2 * byWords.explainedBy(own)) / 3;
-          const score = byMeaning ? 0.75 * near + 0.25 * explained : 0.4 * near + 0.6 * explained;
-          return [{ ...passage, score: score * fitOf(asked, heading, own) }];
-        })
-        .sort((a, b) => b.score - a.score);
-      const least = Math.max(byMeaning ? ENOUGH.both : ENOUGH.words, NEARLY * (answers[0]?.score ?? 0));
+      const { answers, enough } = await search(question);
+      const least = Math.max(enough, NEARLY * (answers[0]?.score ?? 0));
       return answers.filter(({ score }) => score >= least).slice(0, MAX_ANSWERS);
     },
+    nearest: async (question) => (await search(question)).answers.slice(0, MAX_NEAREST),
     async warm() {
       await (await indexed()).semantic.warm();
     },

@@ -1,5 +1,6 @@
 import type { Node, RootContent } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
+import { LANGUAGES } from './words.ts';
 
 /** A piece of a knowledge file that can be said as an answer. */
 export interface Passage {
@@ -15,10 +16,15 @@ export interface Passage {
 type Block = { readonly text: string; readonly depth?: number };
 
 const FRONT_MATTER = /^---\n[\w-]+:[\s\S]*?\n---(?:\n|$)/;
+const [Q, A] = (['question', 'answer'] as const).map(
+  (part) => `[${LANGUAGES.map(({ marks }) => marks[part]).join('')}]`,
+);
 /** The start of an entry in a list of questions: in bold, after `Q:`, or bare on its line. */
-const QUESTION = /^(?:\*\*(?:[QP]: *)?([^\n*]+\?)\*\*|(?:\*\*)?[QP]:(?:\*\*)? *([^\n]+)|([^\n.]{1,200}\?)(?=\n|$))/;
-const NEXT_QUESTION = /\n(?=(?:\*\*)?[QP]:|\*\*[^\n*]+\?\*\*)/;
-const ANSWER_MARK = /^(?:\*\*)?[AR]:(?:\*\*)? */;
+const QUESTION = new RegExp(
+  String.raw`^(?:\*\*(?:${Q}: *)?([^\n*]+\?)\*\*|(?:\*\*)?${Q}:(?:\*\*)? *([^\n]+)|([^\n.]{1,200}\?)(?=\n|$))`,
+);
+const NEXT_QUESTION = new RegExp(String.raw`\n(?=(?:\*\*)?${Q}:|\*\*[^\n*]+\?\*\*)`);
+const ANSWER_MARK = new RegExp(String.raw`^(?:\*\*)?${A}:(?:\*\*)? *`);
 const QUESTION_DEPTH = 7;
 
 function blocksOf(source: string): Block[] {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { describeWithEmbeddings, freshCache, tinyModel } from '../../test/embeddings.ts';
 import { folderWith } from '../../test/folders.ts';
-import { createRouter } from './router.ts';
+import { contenders, createRouter } from './router.ts';
 
 const workflow = (name, ...examples) => ({ name, examples });
 const entries = [
@@ -80,6 +80,19 @@ describe('by words alone', () => {
     expect(await choice(router, 'cancel it')).toBe('close');
   });
 
+  it('offers only the workflows that are in the running', async () => {
+    expect(contenders(await routerOf(entries).route('flight')).sort()).toEqual(['book_flight', 'cancel-flight']);
+  });
+
+  it("gives a workflow's examples, nearest first", async () => {
+    const { ranking } = await routerOf(entries).route('the mailing address needs an update');
+    expect(ranking[0].examples).toEqual([
+      'update my mailing address',
+      'I want to change my address',
+      'my address is wrong',
+    ]);
+  });
+
   it('takes any name as a name', async () => {
     const router = routerOf([workflow('__proto__', 'paint my fence'), workflow('constructor', 'build a shed')]);
     expect(await choice(router, 'paint the fence')).toBe('__proto__');
@@ -116,7 +129,7 @@ describe('with a model', () => {
     const embeddings = folderWith(tinyModel(['address', 'relocated'], ['flight', 'ticket', 'trip']));
     const router = routerOf(entries, { embeddings });
     onTestFinished(router.close);
-    expect((await router.route('we relocated')).ranking[0]).toEqual({
+    expect((await router.route('we relocated')).ranking[0]).toMatchObject({
       workflow: 'updateAddress',
       score: expect.any(Number),
     });
@@ -127,7 +140,10 @@ describe('with a model', () => {
     const warnings = [];
     const router = routerOf(entries, { embeddings: './no-such-model', warn: (message) => warnings.push(message) });
     onTestFinished(router.close);
-    expect((await router.route('Cancel my booking.')).ranking[0]).toEqual({ workflow: 'cancel-flight', score: 1 });
+    expect((await router.route('Cancel my booking.')).ranking[0]).toMatchObject({
+      workflow: 'cancel-flight',
+      score: 1,
+    });
     expect([await choice(router, 'hello'), warnings]).toEqual(['none', []]);
     expect(await choice(router, 'cancel my flight')).toBe('cancel-flight');
     expect(await choice(router, 'book a flight')).toBe('book_flight');

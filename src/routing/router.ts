@@ -1,6 +1,6 @@
 import type { EmbeddingsOptions, EmbeddingsSetting } from '../models/embeddings/embeddings.ts';
 import { paced } from '../models/embeddings/pace.ts';
-import { blend } from './comparison.ts';
+import { blend, type Comparison, highest } from './comparison.ts';
 import { indexWords } from './lexical.ts';
 import { type Candidate, createRanker, TOP } from './rank.ts';
 import { createSemanticIndex } from './semantic.ts';
@@ -20,9 +20,18 @@ export interface RouterEntry {
   readonly examples: readonly string[];
 }
 
-/** The nearest ten workflows, best first, with scores from 0 to 1, and whether the first can be trusted. */
+/** A workflow in a ranking. */
+export interface RankedWorkflow {
+  readonly workflow: string;
+  /** From 0 to 1. Only a request that equals a name, title, description or example scores 1. */
+  readonly score: number;
+  /** Up to five of its examples, nearest to the request first. */
+  readonly examples: readonly string[];
+}
+
+/** The nearest ten workflows, best first, and whether the first can be trusted. */
 export interface Routing {
-  readonly ranking: readonly { readonly workflow: string; readonly score: number }[];
+  readonly ranking: readonly RankedWorkflow[];
   readonly verdict: Verdict;
 }
 
@@ -38,6 +47,16 @@ export interface Router {
 
 /** The share of embeddings in a score. They gain the most from examples; a description is found best by its words. */
 const EMBEDDING_SHARE = { withoutExamples: 0.3, withExamples: 0.88 };
+
+const SHOWN_EXAMPLES = 5;
+/** A customer is offered this many workflows at most, each with this share of the best score at least. */
+const OFFERED = { most: 3, share: 0.3 };
+
+/** The workflows to offer a customer when the call is close, best first. A near miss may have only one. */
+export function contenders({ ranking }: Routing): string[] {
+  const least = OFFERED.share * (ranking[0]?.score ?? 0);
+  return ranking.flatMap(({ workflow, score }) => (score >= least ? [workflow] : [])).slice(0, OFFERED.most);
+}
 
 const spokenName = ({ name, nameInWords }: RouterEntry) => nameInWords ?? phraseOf(name);
 
@@ -60,12 +79,23 @@ async function indexEntries(entries: readonly RouterEntry[]) {
     }
   });
   const sizes = groups.map((texts) => texts.length);
-  const texts = sizes.reduce((sum, size) => sum + size, 0);
+  let texts = 0;
+  const starts = sizes.map((size) => {
+    texts += size;
+    return texts - size;
+  });
   const examples = entries.reduce((sum, entry) => sum + entry.examples.length, 0);
   const { withExamples, withoutExamples } = EMBEDDING_SHARE;
   return {
     lexical: await indexWords(groups),
     phrasesOf: (group: number) => [names[group] ?? [], ...(groups[group] ?? [])],
+    nearestExamples(group: number, comparison: Comparison): string[] {
+      const [entry, start = 0] = [entries[group], starts[group]];
+      if (!entry) return [];
+      const [own, examples] = [textsOf(entry), new Set(entry.examples.map((text) => text.trim()))];
+      const cosines = own.map((text, at) => (examples.has(text) ? comparison.text(start + at) : -Infinity));
+      return highest(new Float32Array(cosines), SHOWN_EXAMPLES).flatMap((at) => own[at] ?? []);
+    },
     owners,
     /** Without phrases that lack a topic, a greeting or a bare value is not worth an embedding. */
     hasSmallTalk: groups.some((group) => !group.every(hasTopic)),
@@ -85,31 +115,36 @@ export function createRouter(options: EmbeddingsOptions & { readonly entries: re
     indexing ??= indexEntries(entries);
     return indexing;
   };
-  // Only a request that equals a phrase scores 1.
-  const rankingOf = (candidates: readonly Candidate[], exact: readonly number[] = []) =>
-    [
-      ...exact.map((group) => ({ group, score: 1 })),
-      ...candidates.flatMap(({ group, score }) =>
-        score > 0 && !exact.includes(group) ? [{ group, score: Math.min(score, 0.99) }] : [],
-      ),
-    ]
-      .slice(0, TOP)
-      .map(({ group, score }) => ({ workflow: entries[group]?.name ?? '', score }));
 
   async function route(text: string): Promise<Routing> {
     const words = wordsOf(text);
     if (entries.length === 0 || words.length === 0) return { ranking: [], verdict: 'none' };
     const index = await indexed();
     const byWords = index.lexical.compare(words);
+    const rankingOf = (candidates: readonly Candidate[], comparison: Comparison, exact: readonly number[] = []) =>
+      [
+        ...exact.map((group) => ({ group, score: 1 })),
+        ...candidates.flatMap(({ group, score }) =>
+          score > 0 && !exact.includes(group) ? [{ group, score: Math.min(score, 0.99) }] : [],
+        ),
+      ]
+        .slice(0, TOP)
+        .map(({ group, score }) => ({
+          workflow: entries[group]?.name ?? '',
+          score,
+          examples: index.nearestExamples(group, comparison),
+        }));
     const exact = index.owners.get(joined(words))?.slice(0, TOP);
     if (exact) {
-      return { ranking: rankingOf(index.rankByWords(byWords), exact), verdict: exact.length > 1 ? 'close' : 'clear' };
+      return {
+        ranking: rankingOf(index.rankByWords(byWords), byWords, exact),
+        verdict: exact.length > 1 ? 'close' : 'clear',
+      };
     }
     const byMeaning = hasTopic(words) || index.hasSmallTalk ? await semantic.compare(text, words) : undefined;
     const embeddingShare = byMeaning ? index.embeddingShare : 0;
-    const candidates = byMeaning
-      ? index.rankByBoth(blend(byMeaning, byWords, embeddingShare))
-      : index.rankByWords(byWords);
+    const comparison = byMeaning ? blend(byMeaning, byWords, embeddingShare) : byWords;
+    const candidates = (byMeaning ? index.rankByBoth : index.rankByWords)(comparison);
     const [best, runnerUp] = candidates;
     const verdict = verdictOf({
       request: words,
@@ -121,7 +156,7 @@ export function createRouter(options: EmbeddingsOptions & { readonly entries: re
       embeddingShare,
       texts: index.texts,
     });
-    return { ranking: rankingOf(candidates), verdict };
+    return { ranking: rankingOf(candidates, comparison), verdict };
   }
 
   return {

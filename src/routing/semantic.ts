@@ -1,7 +1,7 @@
 import { type Embedder, type EmbeddingsOptions, openEmbedder } from '../models/embeddings/embeddings.ts';
 import { paced } from '../models/embeddings/pace.ts';
 import type { Comparison } from './comparison.ts';
-import { isSpanish, type Word } from './words.ts';
+import { isForeign, type Word } from './words.ts';
 
 /** Texts in groups, indexed by meaning. The model is not touched until it is needed. */
 export interface SemanticIndex {
@@ -59,7 +59,7 @@ export function createSemanticIndex(
     async compare(text, words) {
       const index = await built();
       // To an English model, any two Spanish sentences look alike.
-      if (!index || (isSpanish(words) && !(await embedder?.multilingual()))) return undefined;
+      if (!index || (isForeign(words) && !(await embedder?.multilingual()))) return undefined;
       const request = await embedder?.query(text);
       if (!request) return undefined;
       const { vectors, centres } = index;

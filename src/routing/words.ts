@@ -1,5 +1,9 @@
-import { stemmer } from 'stemmer';
-import { COMMON_WORDS, ENGLISH_FUNCTION_WORDS, SPANISH_FUNCTION_WORDS, SYNONYMS } from './vocabulary.ts';
+import { englishSearch } from '../language/en/search.ts';
+import { spanishSearch } from '../language/es/search.ts';
+import { stem } from '../language/stem.ts';
+
+/** A request rarely shows its language, so it is read with the words of all. */
+export const LANGUAGES = [englishSearch, spanishSearch];
 
 /** Only this much of a text is read for routing. */
 const MAX_TEXT_LENGTH = 4000;
@@ -14,40 +18,40 @@ export interface Word {
   readonly meanings: readonly string[];
 }
 
-const SPANISH_ENDING = /(?<=\p{L}{3})(?:[aei]r(?:l[aeo]|me|se)?|ando|iendo|[ai]d[ao]|acion|aron|ieron|amo?|[ao])$/u;
 // Scripts that put no space between words are read a character at a time.
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Thai}])[\p{L}\p{M}\p{N}])+/gu;
 /** An e-mail or web address is a value, not words. */
 const ADDRESS = /(?<!\S)(?:[^\s@]+@|https?:\/\/)\S+/g;
-const ASKING = /^(where|when|how|what|why|donde|cuando|como|cuanto|cual)s?$/;
 const MAX_REMEMBERED = 20_000;
 const MAX_WORD_LENGTH = 40;
 
-/** A short request rarely shows its language, so every word loses its English ending and then its Spanish one. */
-function stemOf(text: string): string {
-  return stemmer(text).replace(SPANISH_ENDING, '');
-}
+const listed = (...lists: string[]) => lists.flatMap((list) => list.match(/\S+/g) ?? []);
 
-const english = new Set(ENGLISH_FUNCTION_WORDS);
-const spanish = new Set(SPANISH_FUNCTION_WORDS);
-const IN_BOTH = new Set(['a', 'has', 'he', 'me', 'no']);
-const commonStems = new Set(COMMON_WORDS.map(stemOf));
+const grammar = new Set(listed(...LANGUAGES.map((language) => language.grammar)));
+const asking = new Set(listed(...LANGUAGES.map((language) => language.asking)));
+const commonStems = new Set(listed(...LANGUAGES.map((language) => language.common)).map(stem));
 const meanings = new Map<string, string[]>();
-for (const group of SYNONYMS) {
-  for (const stem of new Set(group.map(stemOf))) meanings.set(stem, [...(meanings.get(stem) ?? []), `~${group[0]}`]);
+for (const [name, group] of LANGUAGES.flatMap((language) => Object.entries(language.synonyms))) {
+  for (const root of listed(group).map(stem)) meanings.set(root, [...new Set(meanings.get(root)).add(`~${name}`)]);
 }
+const telltales = LANGUAGES.map(({ grammar, borrowed }) => {
+  const shared = listed(borrowed);
+  return new Set(listed(grammar).filter((word) => !shared.includes(word)));
+});
 const remembered = new Map<string, Word>();
 
 function wordOf(text: string): Word {
   if (/\p{N}/u.test(text)) return { text, stem: text, kind: 'value', meanings: [] };
   let word = remembered.get(text);
   if (word) return word;
-  if (english.has(text) || spanish.has(text))
-    word = { text, stem: `.${text.replace(ASKING, '$1')}`, kind: 'function', meanings: [] };
-  else {
-    const stem = stemOf(text);
-    word = { text, stem, kind: commonStems.has(stem) ? 'common' : 'topic', meanings: meanings.get(stem) ?? [] };
+  if (grammar.has(text)) {
+    // "Wheres" is "where".
+    const root = asking.has(text.slice(0, -1)) ? text.slice(0, -1) : text;
+    word = { text, stem: `.${root}`, kind: 'function', meanings: [] };
+  } else {
+    const root = stem(text);
+    word = { text, stem: root, kind: commonStems.has(root) ? 'common' : 'topic', meanings: meanings.get(root) ?? [] };
   }
   if (remembered.size >= MAX_REMEMBERED) remembered.clear();
   remembered.set(text, word);
@@ -79,12 +83,13 @@ export function hasTopic(words: readonly Word[]): boolean {
 
 /** Whether a text has a question word, such as what, where or how. */
 export function asksWhat(words: readonly Word[]): boolean {
-  return words.some(({ text }) => ASKING.test(text));
+  return words.some((word) => word.kind === 'function' && asking.has(word.stem.slice(1)));
 }
 
-/** Whether a text asks for a reason. */
-export function asksWhy(words: readonly Word[]): boolean {
-  return /\b(?:why|how come|(?:por|para) ?que)\b|^what .* for$/.test(joined(words));
+/** Whether a text has one of a language's patterns. */
+export function says(words: readonly Word[], pattern: 'why' | 'howLong' | 'duration'): boolean {
+  const text = joined(words);
+  return LANGUAGES.some((language) => language[pattern].test(text));
 }
 
 /** Whether a text names one thing, and does not ask where, when or how. */
@@ -92,14 +97,10 @@ export function isLoneTopic(words: readonly Word[]): boolean {
   return words.filter(({ kind }) => kind === 'topic').length === 1 && !asksWhat(words);
 }
 
-/** Whether the small words of a text are mostly Spanish. */
-export function isSpanish(words: readonly Word[]): boolean {
-  let lead = 0;
-  for (const { text } of words) {
-    if (spanish.has(text)) lead++;
-    else if (english.has(text) && !IN_BOTH.has(text)) lead--;
-  }
-  return lead > 0;
+/** Whether more of a text's small words are of another language than of English. */
+export function isForeign(words: readonly Word[]): boolean {
+  const counts = telltales.map((small) => words.filter(({ text }) => small.has(text)).length);
+  return Math.max(...counts) > (counts[LANGUAGES.indexOf(englishSearch)] ?? 0);
 }
 
 /** A name such as `updateAddress` or `update_address` as a phrase. */

@@ -185,7 +185,7 @@ export function heddleOf(runtime: Runtime): Heddle {
     async route(text) {
       checkText(text, 'A request');
       const { ranking, verdict } = await runtime.router.route(text);
-      return verdict === 'none' ? [] : [...ranking];
+      return verdict === 'none' ? [] : ranking.map(({ workflow, score }) => ({ workflow, score }));
     },
     inbox: createInbox(runtime),
     finishCall: (key, end) => finishCall(runtime, String(key), end),

@@ -1,0 +1,71 @@
+import type { SearchWords } from '../search-words.ts';
+
+/** What search knows of English. */
+export const englishSearch: SearchWords = {
+  grammar: `
+    a about actually after again all already also am an and another any anymore anyone anything anyway are arent as at be
+    because been before being both but by can cannot cant could couldnt did didnt do does doesnt doing done dont down each
+    else even ever every for from had hadnt has hasnt have havent having he her here hers him his how hows i if im in
+    instead into is isnt it its ive just kindly lets like many may maybe me might mine more most much must my myself no nor
+    not nothing now of off on once one only onto or other our ours out over own please pls quite rather really same shall
+    she should since so some someone something still such than that thats the their them then there theres these they this
+    those normally usually though through to too u until up upon us very was wasnt we were werent weve what whats when where wheres whether
+    which while who whom whos whose why will with without wont would wouldnt yet you youd youll your youre yours youve
+    afternoon bye cheers cool dear evening fine good goodbye great hello hey hi hm hmm morning nice nope oh ok okay sorry
+    sure thank thanks um well yeah yep yes
+    want wanted wants wanna need needed needs wish try trying tried able possible help tell know let wondering`,
+  borrowed: 'a has he me no',
+  common: `
+    allow ask back come customer day find get give go gone got keep last long look made make new next old put request right say
+    see set show start take thing think time today tomorrow use user way week went work year yesterday
+    issue policy problem question thought
+    two three four five six seven eight nine ten`,
+  synonyms: {
+    change: 'change update modify edit amend alter switch correct reschedule',
+    cancel: 'cancel terminate unsubscribe discontinue',
+    book: 'book reserve reservation schedule',
+    buy: 'buy bought purchase',
+    refund: 'refund reimburse repay',
+    return: 'return',
+    order: 'order parcel package shipment delivery',
+    track: 'track status trace',
+    arrive: 'arrive deliver ship',
+    send: 'send sent transfer wire',
+    pay: 'pay paid payment',
+    bill: 'bill invoice',
+    price: 'price cost fee charge',
+    money: 'money cash funds',
+    lost: 'lost lose missing misplaced',
+    stolen: 'stolen stole steal theft',
+    block: 'block freeze frozen lock',
+    broken: 'broken broke damaged faulty defective cracked',
+    address: 'address',
+    phone: 'phone telephone mobile cellphone',
+    password: 'password passcode',
+    login: 'login signin logon',
+    luggage: 'luggage baggage bag suitcase',
+    flight: 'flight fly plane',
+    appointment: 'appointment visit consultation',
+    doctor: 'doctor physician gp',
+    prescription: 'prescription medication medicine',
+    subscription: 'subscription membership',
+    complaint: 'complaint complain',
+    dispute: 'dispute chargeback contest',
+    delete: 'delete remove erase',
+    late: 'late delay overdue',
+    warranty: 'warranty guarantee',
+    birth: 'birth birthday born',
+    card: 'card',
+    account: 'account',
+    balance: 'balance',
+    hours: 'hours open opening',
+    abroad: 'abroad international overseas',
+    child: 'child children kid',
+    pet: 'pet dog cat',
+  },
+  asking: 'where when how what why',
+  why: /\b(?:why|how come)\b|^what .* for$/,
+  howLong: /\bhow long/,
+  duration: /\b(?:second|minute|hour|day|week|month|year|instant|immediate|long|until|overnight|once|never|forever)/,
+  marks: { question: 'Q', answer: 'A' },
+};
