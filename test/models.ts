@@ -17,8 +17,13 @@ export function httpReply(status, body = {}, headers = {}) {
   return { [KIND]: 'http', status, body, headers };
 }
 
+/** Whether a reply is one of `httpReply`. */
+export function isHttpReply(reply) {
+  return reply?.[KIND] === 'http';
+}
+
 /** Records each request and gives its reply: the next of a list, or what a function makes of the request. */
-function script(replies) {
+export function script(replies) {
   const requests = [];
   let callCount = 0;
   const answer = async (request) => {
@@ -94,7 +99,7 @@ export async function loopback(handle) {
     const body = /json/.test(headers['content-type'] ?? '') && text ? JSON.parse(text) : undefined;
     try {
       const reply = await handle({ method, url, headers, text, body }, response);
-      if (reply?.[KIND] === 'http') send(response, reply);
+      if (isHttpReply(reply)) send(response, reply);
     } catch (error) {
       send(response, httpReply(500, { error: { message: error.message, type: 'server_error' } }));
     }
@@ -142,7 +147,7 @@ export async function modelServer(replies, { name = 'scripted', usage = { input:
     const tools = (body.tools ?? []).map((tool) => tool.function.name);
     const schema = body.response_format?.json_schema?.schema;
     const reply = await answer(requestOf(body.messages, { tools, schema, url, headers, body }));
-    if (reply[KIND] === 'http') return reply;
+    if (isHttpReply(reply)) return reply;
     const calls = reply.calls.map(({ id, tool, args }) => {
       return { id, type: 'function', function: { name: tool, arguments: args } };
     });

@@ -133,7 +133,10 @@ function ask(each: Guard, text: string, setting: GuardSetting): Answer | Promise
   if (typeof answer !== 'object' || answer === null || !('then' in answer)) return answer;
 
   const late = new Promise<never>((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
-  const timer = setTimeout(() => abort.abort(new Error(`It gave no answer in ${timeoutMs} ms.`)), timeoutMs);
+  const timer = setTimeout(
+    () => abort.abort(new DOMException(`It gave no answer in ${timeoutMs} ms.`, 'TimeoutError')),
+    timeoutMs,
+  );
   return Promise.race([late, answer]).finally(() => clearTimeout(timer));
 }
 

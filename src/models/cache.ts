@@ -3,7 +3,7 @@ import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { fileError } from '../files/text.ts';
 import { canonical } from '../json.ts';
-import type { Prompt, Reply } from './generate.ts';
+import type { Prompt, Reply } from './prompt.ts';
 import type { Entry } from './spec.ts';
 
 /**

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
 import { folderWith } from '../../test/folders.ts';
 import { httpReply, modelServer } from '../../test/models.ts';
+import { providerServer } from '../../test/providers.ts';
 import { configListFromJson } from './config-list.ts';
 import { createChatModel } from './models.ts';
 
@@ -40,7 +41,7 @@ it('falls back from an Azure entry to the next, whose fields override the shared
   const { origin, url, requests, close } = await modelServer([httpReply(404), 'Hi']);
   onTestFinished(close);
   const azure = {
-    model: 'gpt-3.5-turbo',
+    model: 'gpt-4.1',
     api_type: 'azure',
     base_url: origin,
     api_key: 'one',
@@ -61,7 +62,7 @@ it('falls back from an Azure entry to the next, whose fields override the shared
   });
   expect(requests).toMatchObject([
     {
-      url: '/openai/deployments/gpt-35-turbo/chat/completions?api-version=2024-02-01',
+      url: '/openai/deployments/gpt-4.1/chat/completions?api-version=2024-02-01',
       headers: { 'api-key': 'one' },
       body: { temperature: 1 },
     },
@@ -70,11 +71,62 @@ it('falls back from an Azure entry to the next, whose fields override the shared
 });
 
 it.each([
+  [
+    { api_type: 'azure', azure_deployment: 'prod-4.1', api_version: '2024-10-21' },
+    '/openai/deployments/prod-4.1/',
+    { max_completion_tokens: 9000 },
+  ],
+  [
+    { api_type: 'azure', azure_deployment: 'prod-4.1' },
+    '/openai/v1/responses',
+    { model: 'prod-4.1', max_output_tokens: 9000 },
+  ],
+  [{}, '/v1/chat/completions', { max_completion_tokens: 9000 }],
+  [{ api_type: 'anthropic', top_k: 5 }, '/v1/messages', { max_tokens: 9000, top_k: 5 }],
+])('passes on the limit and the headers of %j', async (fields, path, body) => {
+  const { origin, requests, close } = await providerServer(['Hi']);
+  onTestFinished(close);
+  const headers = { default_headers: { 'x-team': 'a' }, extra_headers: { 'x-trace': 'b' } };
+  const entry = { model: 'm', base_url: origin, api_key: 'k', max_completion_tokens: 9000, ...headers, ...fields };
+  vi.stubEnv('OAI_CONFIG_LIST', JSON.stringify([entry]));
+  await createChatModel(configListFromJson()).chat({ messages: [{ role: 'user', content: 'Hello' }], maxTokens: 9 });
+  expect(requests).toMatchObject([
+    { url: expect.stringContaining(path), headers: { 'x-team': 'a', 'x-trace': 'b' }, body },
+  ]);
+  expect(requests[0].text).not.toMatch(/"max_tokens".*"max_completion_tokens"/);
+});
+
+it("offers OpenAI's key only where OpenAI is", async () => {
+  const [ours, theirs] = [await providerServer(['Hi']), await providerServer(['Hi'])];
+  vi.stubEnv('OPENAI_API_KEY', 'for-openai');
+  vi.stubEnv('OPENAI_BASE_URL', ours.origin);
+  for (const { origin, close } of [ours, theirs]) {
+    onTestFinished(close);
+    vi.stubEnv('OAI_CONFIG_LIST', JSON.stringify([{ model: 'm', base_url: `${origin}/v1` }]));
+    await createChatModel(configListFromJson()).chat({ messages: [{ role: 'user', content: 'Hello' }] });
+  }
+  expect([ours, theirs].map(({ requests }) => requests[0].headers.authorization)).toEqual([
+    'Bearer for-openai',
+    undefined,
+  ]);
+});
+
+it('reads a Gemini entry', () => {
+  vi.stubEnv(
+    'OAI_CONFIG_LIST',
+    '[{"model": "gemini-3-pro", "api_type": "google", "top_p": 0.9, "max_output_tokens": 50}]',
+  );
+  expect(configListFromJson()).toEqual([
+    { provider: 'google', model: 'gemini-3-pro', maxTokens: 50, body: { generationConfig: { topP: 0.9 } } },
+  ]);
+});
+
+it.each([
   ['', 'no variable MODELS and no file'],
   ['[{"api_key": private}]', /^(?!.*private).*is not valid JSON/],
   ['{"model": "a"}', 'is not a list of models'],
   ['[{"model": "a"}, {"api_key": "k"}]', 'entry 2 has no `model`'],
-  ['[{"model": "a", "api_type": "google"}]', 'Add the `base_url`'],
+  ['[{"model": "a", "api_type": "bedrock"}]', 'Add the `base_url`'],
 ])('explains %j', (text, message) => {
   vi.stubEnv('MODELS', text);
   expect(() => names({ fileLocation: folderWith() })).toThrow(message);

@@ -6,7 +6,19 @@ import { isList, isObject, type Json, type JsonObject, own, sameJson } from '../
 import { type ModelSettings, type Provider, readSpec } from './spec.ts';
 
 /** Fields of an entry that AutoGen passes on in the body of each request. */
-const BODY_FIELDS = ['top_p', 'seed', 'stop', 'frequency_penalty', 'presence_penalty', 'reasoning_effort', 'user'];
+const OPENAI_FIELDS = [
+  'top_p',
+  'seed',
+  'stop',
+  'frequency_penalty',
+  'presence_penalty',
+  'reasoning_effort',
+  'max_completion_tokens',
+  'parallel_tool_calls',
+  'user',
+];
+const ANTHROPIC_FIELDS = { top_p: 'top_p', top_k: 'top_k', stop_sequences: 'stop_sequences', thinking: 'thinking' };
+const GOOGLE_FIELDS = { top_p: 'topP', top_k: 'topK', seed: 'seed', stop_sequences: 'stopSequences' };
 
 /** Where a config list is looked for, and which of its entries are wanted. */
 export interface ConfigListOptions {
@@ -53,33 +65,60 @@ function providerOf({ api_type: type, base_url: address }: JsonObject, place: st
   const name = String(type ?? 'openai').toLowerCase();
   if (name.startsWith('azure')) return 'azure';
   if (name === 'anthropic') return 'anthropic';
+  if (name === 'responses' || isOpenAis(address)) return 'openai';
   if (address) return 'compatible';
   if (name === 'openai' || name === 'open_ai') return 'openai';
+  if (name === 'google') return 'google';
   throw new HeddleError(
     `${place}: \`api_type\` ${name} is not built in. Add the \`base_url\` of its OpenAI-compatible API.`,
   );
+}
+
+/** Whether this is where OpenAI's key belongs. AutoGen offers that key to any `base_url`, and so to other companies. */
+function isOpenAis(address: Json | undefined): boolean {
+  const origin = (text: unknown) => (typeof text === 'string' && URL.canParse(text) ? new URL(text).origin : undefined);
+  const known = ['https://api.openai.com', origin(process.env.OPENAI_BASE_URL)];
+  return origin(address) !== undefined && known.includes(origin(address));
+}
+
+/** The fields that AutoGen sends with each request, under the names that the provider has for them. */
+function bodyOf(entry: JsonObject, provider: Provider): JsonObject {
+  const pick = (names: Readonly<Record<string, string>>) =>
+    Object.fromEntries(
+      Object.entries(names).flatMap(([from, to]) => (entry[from] === undefined ? [] : [[to, entry[from]]])),
+    );
+  if (provider === 'anthropic') return pick(ANTHROPIC_FIELDS);
+  if (provider === 'google') {
+    const generationConfig = pick(GOOGLE_FIELDS);
+    return Object.keys(generationConfig).length > 0 ? { generationConfig } : {};
+  }
+  const fields = pick(Object.fromEntries(OPENAI_FIELDS.map((name) => [name, name])));
+  // OpenAI refuses a request that has both limits.
+  return 'max_completion_tokens' in fields ? { ...fields, max_tokens: null } : fields;
 }
 
 function settingsOf(given: JsonObject, place: string): ModelSettings {
   const entry = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
   const base_url = entry.base_url ?? entry.azure_endpoint ?? entry.api_base ?? null;
   const provider = providerOf({ ...entry, base_url }, place);
-  const model = provider === 'azure' ? (entry.azure_deployment ?? entry.model) : entry.model;
-  const body = Object.entries(entry).filter(([field]) => BODY_FIELDS.includes(field));
+  const object = (value: Json | undefined) => (isObject(value) ? value : {});
   const fields = {
     provider,
-    model: provider === 'azure' && typeof model === 'string' ? model.replaceAll('.', '') : model,
+    model: provider === 'azure' ? (entry.azure_deployment ?? entry.model) : entry.model,
     baseURL: base_url ?? undefined,
-    // AutoGen's client offers OpenAI's key to any `base_url`, and config lists rely on that.
-    apiKey: entry.api_key ?? (provider === 'compatible' ? process.env.OPENAI_API_KEY : undefined),
+    apiKey: entry.api_key,
     apiVersion: entry.api_version,
-    headers: entry.default_headers,
+    headers: {
+      ...(entry.organization && { 'OpenAI-Organization': entry.organization }),
+      ...object(entry.default_headers),
+      ...object(entry.extra_headers),
+    },
     timeout: typeof entry.timeout === 'number' ? entry.timeout * 1000 : entry.timeout,
     retries: entry.max_retries,
     temperature: entry.temperature,
-    maxTokens: entry.max_tokens,
+    maxTokens: entry.max_completion_tokens ?? entry.max_output_tokens ?? entry.max_tokens,
     cacheSeed: given.cache_seed,
-    body: { ...Object.fromEntries(body), ...(isObject(entry.extra_body) && entry.extra_body) },
+    body: { ...bodyOf(entry, provider), ...object(entry.extra_body) },
   };
   const isGiven = (value: unknown) => value !== undefined && !(isObject(value) && Object.keys(value).length === 0);
   const settings = Object.fromEntries(Object.entries(fields).filter(([, value]) => isGiven(value)));

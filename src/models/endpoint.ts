@@ -5,6 +5,11 @@ import { type HostedEntry, isAddress, type ModelSpec, type Provider, readSpec } 
 const SOURCES: Record<Provider, { keys: readonly string[]; address?: string; usual?: string }> = {
   openai: { keys: ['OPENAI_API_KEY'], address: 'OPENAI_BASE_URL', usual: 'https://api.openai.com/v1' },
   anthropic: { keys: ['ANTHROPIC_API_KEY'], address: 'ANTHROPIC_BASE_URL', usual: 'https://api.anthropic.com/v1' },
+  google: {
+    keys: ['GOOGLE_GENERATIVE_AI_API_KEY', 'GEMINI_API_KEY'],
+    address: 'GOOGLE_GEMINI_BASE_URL',
+    usual: 'https://generativelanguage.googleapis.com/v1beta',
+  },
   azure: { keys: ['AZURE_API_KEY', 'AZURE_OPENAI_API_KEY'], address: 'AZURE_OPENAI_ENDPOINT' },
   openrouter: { keys: ['OPENROUTER_API_KEY'], address: 'OPENROUTER_BASE_URL', usual: 'https://openrouter.ai/api/v1' },
   // One provider's key is never offered to another's server.
@@ -30,14 +35,14 @@ export function accessOf(entry: HostedEntry): { baseURL: string; query: Record<s
     throw new ModelError('rejected', `${entry.name} has no key. Set ${keys[0]} in the environment or in .env.`);
   }
   const url = new URL(text);
-  let path = url.pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|messages)$/, '');
+  let path = url.pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|responses|messages)$/, '');
   if (entry.provider === 'azure') path = `${path.replace(/\/openai(\/v1)?$/, '')}/openai`;
-  else path ||= '/v1';
+  else path ||= entry.provider === 'google' ? '/v1beta' : '/v1';
   return { baseURL: url.origin + path, query: Object.fromEntries(url.searchParams), apiKey };
 }
 
 /** Azure's dated API version, if this model uses one. */
-function apiVersionOf(entry: HostedEntry): string | undefined {
+export function apiVersionOf(entry: HostedEntry): string | undefined {
   const version = entry.apiVersion ?? variable('AZURE_OPENAI_API_VERSION') ?? variable('OPENAI_API_VERSION');
   return version === 'v1' ? undefined : version;
 }
@@ -57,6 +62,7 @@ export function endpointFor(entry: HostedEntry): Endpoint {
   const azure = entry.provider === 'azure';
   const version = azure && apiVersionOf(entry);
   if (azure) baseURL += version ? `/deployments/${encodeURIComponent(entry.model)}` : '/v1';
+  if (entry.provider === 'google') baseURL += '/openai';
   const url = new URL(`${baseURL}/chat/completions`);
   url.search = new URLSearchParams({ ...query, ...(version && { 'api-version': version }) }).toString();
   const key = apiKey && (azure ? { 'api-key': apiKey } : { authorization: `Bearer ${apiKey}` });
@@ -68,7 +74,7 @@ export function endpointFor(entry: HostedEntry): Endpoint {
 export function endpointOf(spec: ModelSpec): Endpoint {
   const [entry] = readSpec(spec, 'model');
   if (!entry?.provider || entry.provider === 'anthropic') {
-    const remedy = 'Name an openai/, azure/ or openrouter/ model, or http://HOST/v1#NAME.';
+    const remedy = 'Name an openai/, google/, azure/ or openrouter/ model, or http://HOST/v1#NAME.';
     throw new HeddleError(
       `${entry?.name} is not served in OpenAI's format, so nothing can be forwarded to it. ${remedy}`,
     );

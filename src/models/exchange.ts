@@ -1,9 +1,9 @@
 import { messageOf } from '../errors.ts';
 import { describeIssues } from '../files/shape.ts';
 import { isObject, type Json, type JsonObject } from '../json.ts';
-import type { Prompt, Reply } from './generate.ts';
 import { jsonIn } from './json-reply.ts';
-import { type ModelCall, ModelError, type ModelMessage, type ModelTool, type ReplySchema } from './model.ts';
+import { type ChatReply, ModelError, type ModelMessage, type ModelTool, type ReplySchema } from './model.ts';
+import type { Prompt, Reply } from './prompt.ts';
 import type { ModelOptions } from './spec.ts';
 import { moveReferences, wireSchema } from './strict.ts';
 
@@ -12,8 +12,6 @@ export interface Exchange<T> {
   readonly prompt: Prompt;
   read(reply: Reply): T;
 }
-
-type Said = { readonly text: string; readonly calls: readonly ModelCall[] };
 
 const cutOff = () => new ModelError('cut-off', 'was cut off. Raise `maxTokens`, or the context size of its server.');
 const empty = () => new ModelError('empty', 'sent an empty reply. Try again, or use another model.');
@@ -67,7 +65,7 @@ function withoutCalls(message: ModelMessage): readonly ModelMessage[] {
 }
 
 /** The schema of one action: a call to one of these tools, or words. */
-function actionSchema(tools: readonly ModelTool[]): ReplySchema<Said> {
+function actionSchema(tools: readonly ModelTool[]): ReplySchema<ChatReply> {
   const closed = (properties: JsonObject) => {
     return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
   };
@@ -109,7 +107,7 @@ function describeTools(tools: readonly ModelTool[]): string {
 }
 
 /** Asks for words or calls. */
-export function chatExchange(prompt: Prompt, tools: readonly ModelTool[], options: ModelOptions): Exchange<Said> {
+export function chatExchange(prompt: Prompt, tools: readonly ModelTool[], options: ModelOptions): Exchange<ChatReply> {
   const usesCalls = tools.length > 0 || prompt.messages.some(({ role }) => role === 'tool');
   if (options.toolCalls === 'schema' && usesCalls) {
     const system = joined(prompt.system, describeTools(tools));
@@ -118,10 +116,10 @@ export function chatExchange(prompt: Prompt, tools: readonly ModelTool[], option
   }
   return {
     prompt: tools.length > 0 ? { ...prompt, tools } : prompt,
-    read({ text, calls, ending }) {
+    read({ text, calls, reasoning, ending }) {
       if (ending === 'length') throw cutOff();
       if (text.trim() === '' && calls.length === 0) throw empty();
-      return { text, calls };
+      return { text, calls, ...(reasoning !== undefined && { reasoning }) };
     },
   };
 }

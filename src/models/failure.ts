@@ -1,9 +1,11 @@
 import { messageOf } from '../errors.ts';
 import { isObject } from '../json.ts';
+import { readRetryAfter } from '../tools/retry-after.ts';
 import { ModelError, type ModelFault } from './model.ts';
+import { readErrorWords } from './providers/errors.ts';
 import type { Entry } from './spec.ts';
 
-const MAX_DETAIL_LENGTH = 300;
+const MAX_DETAIL_LENGTH = 500;
 
 /** Why one request failed. `message` starts with the model's name, and holds no key. */
 export interface Failure {
@@ -13,6 +15,9 @@ export interface Failure {
   readonly passing: boolean;
   /** How long the server asked to be left alone. */
   readonly waitMs?: number;
+  readonly status?: number;
+  /** What the provider said, alone. */
+  readonly words?: string;
 }
 
 /** Servers quote the key that they refuse, whole or in part, and so does `fetch` when a header is not valid. */
@@ -32,16 +37,16 @@ function withoutKeys(text: string, entry: Entry): string {
     .replace(/\b(sk-|Bearer\s+)[\w*.~+/=-]{6,}/g, '[key]');
 }
 
-function waitOf(headers: unknown): number | undefined {
-  const { 'retry-after-ms': ms, 'retry-after': after } = isObject(headers) ? headers : {};
-  const asked = [Number(ms || Number.NaN), Number(after || Number.NaN) * 1000, Date.parse(String(after)) - Date.now()];
-  const wait = asked.find(Number.isFinite);
-  return wait === undefined ? undefined : Math.max(0, wait);
+/** Google gives the wait in the body of its error. */
+function waitOf(headers: unknown, body: string): number | undefined {
+  const seconds = /"retryDelay"\s*:\s*"(\d+(?:\.\d+)?)s"/.exec(body)?.[1];
+  const asked = readRetryAfter((name) => (isObject(headers) ? headers[name] : undefined));
+  return asked ?? (seconds === undefined ? undefined : Number(seconds) * 1000);
 }
 
 function remedyFor(status: number, detail: string): string {
   if (status < 400) return 'Redirects are not followed: give the final address.';
-  if (status === 401 || status === 403) return 'Check the key.';
+  if (status === 401 || status === 403 || /API key/i.test(detail)) return 'Check the key.';
   if (status === 404) return 'Check the name of the model and its address.';
   if (status === 402 || status === 429) return "Check the account's quota, or lower `concurrency`.";
   if (/json_schema|response_format/.test(detail)) return "If the server has no JSON schemas, set `json: 'prompt'`.";
@@ -57,16 +62,23 @@ export function failureOf(error: unknown, entry: Entry): Failure {
   if (error instanceof ModelError) return failure(error.fault, error.message);
   const { statusCode: status, responseBody = '', responseHeaders, isRetryable, name } = isObject(error) ? error : {};
   const body = String(responseBody);
-  const said = withoutKeys(messageOf(error), entry).replace(/\s+/g, ' ').slice(0, MAX_DETAIL_LENGTH);
+  const isRefusal = typeof status === 'number' && status >= 300;
+  const said = withoutKeys((isRefusal && readErrorWords(body)) || messageOf(error), entry)
+    .replace(/\s+/g, ' ')
+    .slice(0, MAX_DETAIL_LENGTH);
   const detail = said.replace(/[. ]+$/, '') || 'no reason given';
   if (/"(code|type)"\s*:\s*"(content_filter|content_policy_violation)"/.test(body)) {
     return failure('refused', `refused the request by its content filter: ${detail}.`);
   }
-  if (typeof status === 'number' && status >= 300) {
+  if (isRefusal) {
     const isBusy = status === 408 || status === 409 || status === 429 || status >= 500;
     const text = `answered ${status}: ${detail}. ${remedyFor(status, detail)}`;
     const passing = isBusy && !body.includes('insufficient_quota');
-    return { ...failure(passing ? 'unreachable' : 'rejected', text, passing), waitMs: waitOf(responseHeaders) };
+    const waitMs = waitOf(responseHeaders, body);
+    return { ...failure(passing ? 'unreachable' : 'rejected', text, passing), waitMs, status, words: detail };
+  }
+  if (name === 'AI_UnsupportedFunctionalityError') {
+    return { ...failure('rejected', `cannot be sent this request: ${detail}.`), status: 400, words: detail };
   }
   if (isRetryable !== true && (typeof status === 'number' || name === 'AI_InvalidResponseDataError')) {
     return failure('malformed', `did not answer in its provider's format: ${detail}. Check its address.`);

@@ -1,61 +1,20 @@
-import type { LanguageModel } from 'ai';
-import { isObject, type Json, type JsonObject } from '../json.ts';
-import type { ModelCall, ModelMessage, ModelTool } from './model.ts';
-import type { SdkModel } from './spec.ts';
+import type { Json } from '../json.ts';
+import type { Prompt, Reply } from './prompt.ts';
+import { connect } from './providers/connect.ts';
+import type { Dialect } from './providers/dialect.ts';
+import { wireMessages } from './providers/messages.ts';
+import { captureReasoning } from './providers/reasoning.ts';
+import type { Sdk, SdkCall } from './providers/sdk.ts';
+import { wireTools } from './providers/tools.ts';
+import type { Entry } from './spec.ts';
 
-type Model = Extract<LanguageModel, { specificationVersion: 'v3' }>;
-type Call = Parameters<Model['doGenerate']>[0];
+/** What OpenAI advises keeping free for a model's reasoning. */
+const REASONING_TOKENS = 25_000;
 
-/** All that is sent to a model, and so all that its reply depends on. */
-export interface Prompt {
-  readonly system?: string;
-  readonly messages: readonly ModelMessage[];
-  readonly temperature: number;
-  readonly maxTokens?: number;
-  readonly tools?: readonly ModelTool[];
-  readonly format?: { readonly schema: JsonObject; readonly strict: boolean };
-}
-
-/** What a model sent back, before it is judged. Token counts are missing when the provider gave none. */
-export interface Reply {
-  readonly text: string;
-  readonly calls: readonly ModelCall[];
-  readonly ending: string;
-  readonly inputTokens?: number;
-  readonly outputTokens?: number;
-}
-
-function messageFor(message: ModelMessage): Call['prompt'][number] {
-  const text = { type: 'text', text: message.content } as const;
-  if (message.role === 'user') return { role: 'user', content: [text] };
-  if (message.role === 'tool') {
-    const output = { type: 'text', value: message.content } as const;
-    return { role: 'tool', content: [{ type: 'tool-result', toolCallId: message.id, toolName: message.tool, output }] };
-  }
-  // Providers refuse a history that holds empty text, or arguments that are not an object.
-  const calls = (message.calls ?? []).map(({ id, tool, args }) => {
-    return { type: 'tool-call', toolCallId: id, toolName: tool, input: isObject(args) ? args : {} } as const;
-  });
-  return { role: 'assistant', content: message.content === '' ? calls : [text, ...calls] };
-}
-
-function callFor({ system, messages, temperature, maxTokens, tools, format }: Prompt, signal: AbortSignal): Call {
-  const said = messages.filter((each) => each.role !== 'assistant' || each.content !== '' || each.calls?.length);
-  const loose = { strictJsonSchema: false };
-  return {
-    prompt: [...(system ? [{ role: 'system', content: system } as const] : []), ...said.map(messageFor)],
-    temperature,
-    maxOutputTokens: maxTokens,
-    abortSignal: signal,
-    ...(tools?.length && {
-      toolChoice: { type: 'auto' },
-      tools: tools.map(({ name, description, input }) => {
-        return { type: 'function', name, description, inputSchema: { type: 'object', properties: {}, ...input } };
-      }),
-    }),
-    ...(format && { responseFormat: { type: 'json', name: 'reply', schema: format.schema } }),
-    ...(format?.strict === false && { providerOptions: { openai: loose, openaiCompatible: loose } }),
-  };
+/** A request limits its reply alone. A `maxTokens` in the model's settings limits spending, and is sent as it is. */
+function tokenLimit({ maxTokens }: Prompt, entry: Entry, dialect: Dialect): number | undefined {
+  if (maxTokens === undefined || entry.maxTokens !== undefined || !dialect.reasons) return maxTokens;
+  return dialect.noLimit ? undefined : maxTokens + REASONING_TOKENS;
 }
 
 function argumentsOf(input: Json | undefined): Json {
@@ -76,16 +35,52 @@ function tokensOf(count: number | { total: number | undefined } | undefined): nu
 const REASONING = /^\s*<think>[\s\S]*?(<\/think>\s*|$)/;
 
 /** One request through the AI SDK's model interface. Retries, time-outs and tool calls are the caller's. */
-export async function generate(model: SdkModel, prompt: Prompt, signal: AbortSignal): Promise<Reply> {
-  // Versions 2 to 4 of the interface agree on all that is used here, but for the two fields read both ways.
-  const { content, finishReason, usage } = await (model as Model).doGenerate(callFor(prompt, signal));
+export async function generate(entry: Entry, prompt: Prompt, dialect: Dialect, signal: AbortSignal): Promise<Reply> {
+  const { format } = prompt;
+  const called = prompt.messages.flatMap((each) => (each.role === 'assistant' && each.calls) || []);
+  const wire = wireTools(
+    prompt.tools ?? [],
+    called.map(({ tool }) => tool),
+  );
+  // `readSpec` has checked the version of a model's interface.
+  const model = (entry.provider ? await connect(entry, dialect, { tools: wire.tools, format }) : entry.model) as Sdk;
+  const isResponses = model.provider.endsWith('.responses');
+  const source = `${entry.name} ${model.provider}`;
+  const strictness = format?.strict === false ? { strictJsonSchema: false } : {};
+  const forceReasoning = dialect.noEncryptedReasoning ? false : dialect.reasons;
+  // The Responses API keeps every request unless told not to.
+  const responses = isResponses ? { store: false, forceReasoning } : {};
+  const call: SdkCall = {
+    prompt: wireMessages(prompt, wire, source, dialect),
+    temperature: dialect.noTemperature ? undefined : prompt.temperature,
+    maxOutputTokens: tokenLimit(prompt, entry, dialect),
+    abortSignal: signal,
+    providerOptions: { openai: { ...strictness, ...responses }, openaiCompatible: strictness },
+    ...(wire.tools.length > 0 && {
+      toolChoice: { type: 'auto' },
+      tools: wire.tools.map(({ name, description, input }) => {
+        const inputSchema = dialect.jsonSchemas ? {} : input;
+        // Without `strict: false`, the Responses API makes every optional argument a required one.
+        return { type: 'function', name, description, inputSchema, ...(isResponses && { strict: false }) };
+      }),
+    }),
+    ...(format && {
+      responseFormat: { type: 'json', name: 'reply', schema: dialect.jsonSchemas ? undefined : format.schema },
+    }),
+  };
+
+  const { content, finishReason, usage } = await model.doGenerate(call);
   const text = content.map((part) => (part.type === 'text' ? part.text : '')).join('');
   const asked = content.flatMap((part) => (part.type === 'tool-call' && !part.providerExecuted ? [part] : []));
+  const reasoning = captureReasoning(content, source);
   return {
     text: text.replace(REASONING, ''),
     calls: asked.map(({ toolCallId, toolName, input }) => {
-      return { id: toolCallId || crypto.randomUUID(), tool: toolName, args: argumentsOf(input) };
+      return wire.fromWire({ id: toolCallId || crypto.randomUUID(), tool: toolName, args: argumentsOf(input) });
     }),
+    ...(reasoning !== undefined && { reasoning }),
+    reasoned:
+      !!usage?.outputTokens?.reasoning || content.some(({ type }) => type === 'reasoning') || REASONING.test(text),
     ending: typeof finishReason === 'string' ? finishReason : finishReason?.unified,
     inputTokens: tokensOf(usage?.inputTokens),
     outputTokens: tokensOf(usage?.outputTokens),

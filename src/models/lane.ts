@@ -1,11 +1,17 @@
-/** The way to one model: holds the cap on requests under way, and any pause that its server has asked for. */
+import type { Breaker } from './breaker.ts';
+import type { Dialect } from './providers/dialect.ts';
+
+/** The way to one model: holds the cap on requests under way, and what its server has shown of itself. */
 export class Lane {
   /** No request is sent before this time. */
   pausedUntil = 0;
+  dialect: Dialect = {};
+  readonly breaker: Breaker;
   #free: number;
   readonly #waiting = new Set<() => void>();
 
-  constructor(width: number) {
+  constructor(width: number, breaker: Breaker) {
+    this.breaker = breaker;
     this.#free = width;
   }
 

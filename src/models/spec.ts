@@ -3,7 +3,7 @@ import { isObject, type JsonObject } from '../json.ts';
 import { closest, suggest } from '../suggest.ts';
 import { type Duration, readDuration } from '../values/duration.ts';
 
-const PREFIXES = ['openai', 'anthropic', 'azure', 'openrouter'] as const;
+const PREFIXES = ['openai', 'anthropic', 'google', 'azure', 'openrouter'] as const;
 const PROVIDERS = [...PREFIXES, 'compatible'] as const;
 
 /** Whose wire format and keys a model uses. `compatible` is any OpenAI-compatible server. */
@@ -23,7 +23,7 @@ export interface ModelOptions {
   readonly cacheSeed?: number | string | null;
   /** Overrides the temperature of every request. */
   readonly temperature?: number;
-  /** Overrides the limit on the length of every reply. */
+  /** The most tokens that one request may produce, reasoning included. */
   readonly maxTokens?: number;
   /** `schema` asks for calls as a JSON reply, for a model or server that has no tool calling. */
   readonly toolCalls?: 'native' | 'schema';
@@ -163,7 +163,9 @@ function readEntry(settings: ModelSettings, place: string): Entry {
   if (/^https?:\/\//i.test(model)) return readEntry({ ...rest, ...readAddress(model, place) }, place);
   const [, first = '', name] = /^([^/]+)\/(.+)$/.exec(model) ?? [];
   const prefix = PREFIXES.find((each) => each === first.toLowerCase());
-  if (prefix) return readEntry({ ...rest, provider: prefix, model: name ?? '' }, place);
+  // Servers and gateways in OpenAI's format have models called `google/…` too. Only Google's own API is at `/v1beta`.
+  const isHostedElsewhere = prefix === 'google' && rest.baseURL && !/\/v1beta\/?$/.test(new URL(rest.baseURL).pathname);
+  if (prefix && !isHostedElsewhere) return readEntry({ ...rest, provider: prefix, model: name ?? '' }, place);
   if (rest.baseURL) return readEntry({ ...rest, provider: 'compatible', model }, place);
   const likely = closest(first, PREFIXES);
   const forms = `${PREFIXES.map((each) => `${each}/NAME`).join(', ')} or http://HOST/v1#NAME`;

@@ -111,7 +111,7 @@ async function connectTools(config: Config, folder: string): Promise<Pick<Projec
 /** A project, whatever `check` finds in its workflows. Close it when done. */
 export async function inspectProject(config: Config): Promise<Project> {
   const settings = settingsOf(config);
-  const models = createModels(config, settings.folder);
+  const models = createModels({ ...config, warn: settings.warn }, settings.folder);
   const { tools, close } = await connectTools(config, settings.folder);
   try {
     const base = { config, settings, tools, signatures: signaturesOf(tools), models };

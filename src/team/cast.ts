@@ -2,7 +2,8 @@ import { checkGuards } from '../agents/guards.ts';
 import { HeddleError, messageOf } from '../errors.ts';
 import type { Json } from '../json.ts';
 import type { ChatModel, ModelTool } from '../models/model.ts';
-import { createChatModel } from '../models/models.ts';
+import { createChatModel, type ModelsConfig } from '../models/models.ts';
+import type { ModelUse } from '../models/probe.ts';
 import type { Project } from '../runtime/project.ts';
 import { signaturesOf } from '../tools/signatures.ts';
 import type { AssistantOptions } from './members.ts';
@@ -24,14 +25,21 @@ export interface Cast {
   readonly introductions: Json;
 }
 
-function voiceOf({ config, settings, models }: Project, plan: Plan, member: AssistantOptions): Voice {
+/** An assistant's model, if it is not simply the project's. */
+export function ownModelOf(config: ModelsConfig, member: AssistantOptions): Omit<ModelUse, 'role'> | undefined {
   const spec = member.model ?? config.models?.fulfil ?? config.model;
-  const options = { ...config.modelOptions, ...member.modelOptions };
   const isOwn = spec !== undefined && (member.model !== undefined || member.modelOptions !== undefined);
+  return isOwn ? { spec, options: { ...config.modelOptions, ...member.modelOptions } } : undefined;
+}
+
+function voiceOf({ config, settings, models }: Project, plan: Plan, member: AssistantOptions): Voice {
+  const own = ownModelOf(config, member);
   const tools = Object.entries(signaturesOf(member.tools ?? {})).map(([name, { description, input }]) => {
     return { name, description, input: input ?? { type: 'object', properties: {} } };
   });
-  const model = isOwn ? createChatModel(spec, options, 'fulfil', settings.folder) : models.for('fulfil');
+  const model = own
+    ? createChatModel(own.spec, own.options, 'fulfil', settings.folder, settings.warn)
+    : models.for('fulfil');
   return { model, prompt: promptOf(plan, member), tools };
 }
 

@@ -64,13 +64,20 @@ async function askModel(work: Work): Promise<Input> {
       member.turbulence?.input && isShown(state, message, name) && !message.heard?.some(({ by }) => by === name);
     return isNew ? [[index, disturbed(work, 'input', message.text)]] : [];
   });
-  const { text, calls } = await voice.model.chat({
+  const { text, calls, reasoning } = await voice.model.chat({
     system: voice.prompt,
     messages: historyOf(state, cast.plan, name, new Map(heard)),
     tools: state.wait?.kind === 'summary' ? [] : voice.tools,
     onUsage: usageInto(notes),
   });
-  return { type: 'replied', text: await edited(work, text), calls: calls.length > 0 ? calls : undefined, heard, notes };
+  return {
+    type: 'replied',
+    text: await edited(work, text),
+    calls: calls.length > 0 ? calls : undefined,
+    reasoning,
+    heard,
+    notes,
+  };
 }
 
 async function runCode(work: Work, text: string): Promise<Input> {

@@ -23,13 +23,13 @@ export function isShown({ wait }: State, { from, to, text, calls }: Message, nam
 /** The chat as one assistant has seen it. `heard` holds what it reads in place of some messages, by their index. */
 export function historyOf(state: State, plan: Plan, name: string, heard: ReadonlyMap<number, string>): ModelMessage[] {
   const history = state.messages.flatMap((message, index): ModelMessage[] => {
-    const { from, text, calls } = message;
+    const { from, text, calls, reasoning } = message;
     if (from === name && (text !== '' || calls)) {
       const results = state.messages[index + 1]?.results;
       const answers = (calls ?? []).map(({ id, tool }, at): ModelMessage => {
         return { role: 'tool', id, tool, content: results?.[at] ?? INTERRUPTED };
       });
-      return [{ role: 'assistant', content: text, calls }, ...answers];
+      return [{ role: 'assistant', content: text, calls, reasoning }, ...answers];
     }
     if (!isShown(state, message, name)) return [];
     const content = heard.get(index) ?? message.heard?.find(({ by }) => by === name)?.text ?? text;

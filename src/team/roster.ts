@@ -1,11 +1,13 @@
 import { HeddleError, messageOf } from '../errors.ts';
 import { removeWorkFolders } from '../files/work-folders.ts';
 import { isObject } from '../json.ts';
+import type { ModelUse } from '../models/probe.ts';
 import { EXTEND, type Extension } from '../runtime/extension.ts';
+import type { Project } from '../runtime/project.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Commit } from '../store/store.ts';
 import { suggest } from '../suggest.ts';
-import { type Cast, castOf } from './cast.ts';
+import { type Cast, castOf, ownModelOf } from './cast.ts';
 import { teamMachine } from './machine.ts';
 import { assistant, person, toolsOf } from './members.ts';
 import { cancelAbandoned, chatIdFor } from './nesting.ts';
@@ -55,6 +57,16 @@ function plansIn(values: object, prefix: string): [string, Plan][] {
     const name = prefix + key;
     return [[name, plan], ...plan.members.flatMap((member) => plansIn(toolsOf(member), `${name}/${member.name}/`))];
   });
+}
+
+/** The models that the assistants of a project's teams have for themselves. */
+export function teamModelsOf({ config, tools }: Project): ModelUse[] {
+  return [...plansIn(config.teams ?? {}, ''), ...plansIn(tools, '')].flatMap(([team, { members }]) =>
+    members.flatMap((member) => {
+      const own = member.kind === 'assistant' && ownModelOf(config, member);
+      return own ? [{ role: `${team}/${member.name}`, ...own }] : [];
+    }),
+  );
 }
 
 function castsOf({ project }: Runtime): Map<string, Cast> {

@@ -15,6 +15,8 @@ export interface Message {
   readonly to: readonly string[];
   readonly text: string;
   readonly calls?: readonly ModelCall[];
+  /** What the sender's model wants back with its calls. It is never logged or shown. */
+  readonly reasoning?: Json;
   /** One for each call of the message before. */
   readonly results?: readonly string[];
   /** Set on the output of code. */
@@ -109,7 +111,7 @@ export type Input =
       readonly notes: readonly Note[];
       /** What the member read in place of some messages, by their index. */
       readonly heard?: readonly (readonly [number, string])[];
-    } & Pick<Message, 'text' | 'calls' | 'exitCode'>);
+    } & Pick<Message, 'text' | 'calls' | 'reasoning' | 'exitCode'>);
 
 /** Where a chat stands. */
 export type ChatStatus = 'running' | 'waiting-for-expert' | 'done' | 'failed';

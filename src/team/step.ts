@@ -50,7 +50,7 @@ function send(draft: Draft, { text, from }: InputOf<'send'>): void {
   }
 }
 
-function replied(draft: Draft, { text, calls, exitCode, heard = [] }: InputOf<'replied'>): void {
+function replied(draft: Draft, { text, calls, reasoning, exitCode, heard = [] }: InputOf<'replied'>): void {
   const { state } = draft;
   const { wait } = state;
   if (!wait) return;
@@ -62,7 +62,7 @@ function replied(draft: Draft, { text, calls, exitCode, heard = [] }: InputOf<'r
       : { ...message, heard: [...(message.heard ?? []), { by: wait.member, text: version }] };
   });
   if (wait.kind !== 'summary') {
-    reply(draft, wait.member, { text, calls, exitCode });
+    reply(draft, wait.member, { text, calls, reasoning, exitCode });
     return;
   }
   const asker = state.messages.at(-1)?.from ?? TASK;

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { isHeddleError } from '../../errors.ts';
+import { ROLES } from '../../models/model.ts';
+import type { Probe } from '../../models/probe.ts';
 import { loadConfig } from '../../runtime/config-file.ts';
-import { inspectProject } from '../../runtime/project.ts';
+import { inspectProject, type Project } from '../../runtime/project.ts';
 import { formatDiagnostic } from '../../workflow/diagnostic.ts';
 import type { Diagnostic } from '../../workflow/tree.ts';
 import { projectFolder, withExamples } from '../options.ts';
@@ -21,14 +23,52 @@ function excerpt({ line, column, severity }: Diagnostic, source: string): string
   return [`  ${line} | ${before}${after}`, `  ${' '.repeat(String(line).length)} | ${caret}`];
 }
 
-async function check(folder: string, json: boolean): Promise<void> {
+async function tryModels(project: Project): Promise<readonly Probe[]> {
+  const [{ probeModels }, { teamModelsOf }] = await Promise.all([
+    import('../../models/probe.ts'),
+    import('../../team/roster.ts'),
+  ]);
+  const { model, models, modelOptions: options } = project.config;
+  const byRole = ROLES.flatMap((role) => {
+    const spec = models?.[role] ?? model;
+    return spec ? [{ role, spec, options }] : [];
+  });
+  return probeModels([...byRole, ...teamModelsOf(project)]);
+}
+
+const works = ({ requests }: Probe) => requests.every(({ ok }) => ok);
+
+function printProbes(probes: readonly Probe[]): void {
+  for (const { model, roles, requests } of probes) {
+    console.log(inert(`\n${model}, for ${roles.join(', ')}`));
+    for (const { kind, ms, error } of requests) {
+      const outcome =
+        error === undefined ? `${paint('green', 'works')} (${ms} ms)` : `${paint('red', 'fails')}: ${inert(error)}`;
+      console.log(`  ${kind.padEnd(5)}  ${outcome}`);
+    }
+  }
+  const failing = probes.filter((probe) => !works(probe)).length;
+  if (probes.length === 0) console.log('No model is set, so none was tried. Set `model` in the config to use one.');
+  else if (failing === 0)
+    console.log(paint('green', `\nTried ${counted(probes.length, 'model')}: every request worked.`));
+  else console.log(paint('red', `\nTried ${counted(probes.length, 'model')}: ${failing} failed.`));
+}
+
+interface Options {
+  readonly json?: boolean;
+  readonly models?: boolean;
+}
+
+async function check(folder: string, options: Options): Promise<void> {
   const project = await inspectProject(await loadConfig(folder));
   await project.close();
   const { workflows, diagnostics, sources } = project;
   const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
   const warnings = diagnostics.length - errors;
-  if (errors > 0) process.exitCode = 1;
-  if (json) return printJson({ ok: errors === 0, workflows: workflows.length, errors, warnings, diagnostics });
+  const models = options.models ? await tryModels(project) : undefined;
+  const ok = errors === 0 && (models ?? []).every(works);
+  if (!ok) process.exitCode = 1;
+  if (options.json) return printJson({ ok, workflows: workflows.length, errors, warnings, diagnostics, models });
 
   const faulty = new Set(diagnostics.map(({ file }) => file));
   const lines = new Map(
@@ -44,17 +84,19 @@ async function check(folder: string, json: boolean): Promise<void> {
   }
   const found = diagnostics.length > 0 ? `${counted(errors, 'error')}, ${counted(warnings, 'warning')}` : 'no mistakes';
   console.log(paint(errors > 0 ? 'red' : 'green', `Checked ${counted(workflows.length, 'workflow')}: ${found}.`));
+  if (models) printProbes(models);
 }
 
 /** `heddle check`. */
 export function define(command: Command): void {
-  withExamples(command, 'heddle check', 'heddle check --project my-agent --json')
+  withExamples(command, 'heddle check', 'heddle check --models', 'heddle check --project my-agent --json')
     .option('--json', 'print the findings as JSON')
-    .action(async ({ json = false }: { json?: boolean }) => {
+    .option('--models', 'also send each model one small request of each kind, and say what works')
+    .action(async (options: Options) => {
       try {
-        await check(projectFolder(command), json);
+        await check(projectFolder(command), options);
       } catch (error) {
-        if (json && isHeddleError(error)) {
+        if (options.json && isHeddleError(error)) {
           const diagnostics = [{ severity: 'error', code: 'project', message: error.message }];
           printJson({ ok: false, workflows: 0, errors: 1, warnings: 0, diagnostics });
         }

@@ -1,8 +1,9 @@
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { z } from 'zod';
-import { httpReply, loopback, modelServer, toolCalls } from '../../test/models.ts';
-import { createChatModel, endpointOf } from './models.ts';
-import { structured } from './structured.ts';
+import { httpReply, loopback, modelServer, toolCalls } from '../../../test/models.ts';
+import { providerServer } from '../../../test/providers.ts';
+import { createChatModel, endpointOf } from '../models.ts';
+import { structured } from '../structured.ts';
 
 const messages = [{ role: 'user', content: 'Where is order 7?' }];
 const tools = [{ name: 'get_order', description: 'An order', input: { properties: { id: { type: 'string' } } } }];
@@ -15,7 +16,7 @@ const history = (calls) => [
 
 beforeEach(() => {
   for (const name of Object.keys(process.env)) {
-    if (/^(OPENAI|ANTHROPIC|AZURE|OPENROUTER|HEDDLE_MODEL)_/.test(name)) vi.stubEnv(name, undefined);
+    if (/^(OPENAI|ANTHROPIC|AZURE|GOOGLE|GEMINI|OPENROUTER|HEDDLE_MODEL)_/.test(name)) vi.stubEnv(name, undefined);
   }
 });
 afterEach(() => vi.unstubAllEnvs());
@@ -27,24 +28,33 @@ async function serve(replies) {
 }
 
 describe.each([
-  ['openai/gpt-4o-mini', 'OPENAI_BASE_URL', 'OPENAI_API_KEY', '/v1/chat/completions'],
-  ['openrouter/meta/llama:free', 'OPENROUTER_BASE_URL', 'OPENROUTER_API_KEY', '/v1/chat/completions'],
-  ['azure/prod', 'AZURE_OPENAI_ENDPOINT', 'AZURE_API_KEY', '/openai/v1/chat/completions'],
-])('%s', (spec, address, key, url) => {
-  const headers = spec.startsWith('azure') ? { 'api-key': 'the-key' } : { authorization: 'Bearer the-key' };
-  const model = spec.slice(spec.indexOf('/') + 1);
+  ['openai/gpt-4o-mini', 'OPENAI_BASE_URL', 'OPENAI_API_KEY', '/v1/responses', 'authorization'],
+  ['openrouter/meta/llama:free', 'OPENROUTER_BASE_URL', 'OPENROUTER_API_KEY', '/v1/chat/completions', 'authorization'],
+  ['azure/prod', 'AZURE_OPENAI_ENDPOINT', 'AZURE_API_KEY', '/openai/v1/responses', 'api-key'],
+  [
+    'google/gemini-2.5-flash',
+    'GOOGLE_GEMINI_BASE_URL',
+    'GEMINI_API_KEY',
+    '/v1beta/models/gemini-2.5-flash:generateContent',
+    'x-goog-api-key',
+  ],
+])('%s', (spec, address, key, url, header) => {
   const start = async (replies) => {
-    const server = await serve(replies);
+    const server = await providerServer(replies);
+    onTestFinished(server.close);
     vi.stubEnv(address, server.origin);
     vi.stubEnv(key, 'the-key\n');
     return server;
   };
 
   it('asks for a call, and answers from its result', async () => {
-    const { requests, origin } = await start([toolCalls({ tool: 'get_order', args: { id: '7' } }), 'It has shipped.']);
+    const { requests, refusals } = await start([
+      toolCalls({ tool: 'get_order', args: { id: '7' } }),
+      'It has shipped.',
+    ]);
     const onUsage = vi.fn();
     const { calls } = await createChatModel(spec, {}, 'fulfil').chat({ system: 'Be brief.', messages, tools, onUsage });
-    expect(calls).toEqual([{ id: 'call_1', tool: 'get_order', args: { id: '7' } }]);
+    expect(calls).toEqual([{ id: expect.any(String), tool: 'get_order', args: { id: '7' } }]);
     expect(onUsage.mock.calls).toEqual([
       [{ role: 'fulfil', model: spec, inputTokens: 10, outputTokens: 5, ms: expect.any(Number) }],
     ]);
@@ -52,35 +62,49 @@ describe.each([
       text: 'It has shipped.',
       calls: [],
     });
-    expect(requests[0]).toMatchObject({
-      url,
-      headers,
-      system: 'Be brief.',
-      tools: ['get_order'],
-      body: { model, temperature: 0 },
-    });
-    expect(requests[1].body.messages.slice(1)).toMatchObject([
-      { tool_calls: [{ id: 'call_1', function: { name: 'get_order', arguments: '{"id":"7"}' } }] },
-      { role: 'tool', tool_call_id: 'call_1', content: 'shipped' },
-    ]);
-    expect(endpointOf(spec)).toMatchObject({ url: origin + url, headers, model });
+    expect(requests[0]).toMatchObject({ url, headers: { [header]: expect.stringMatching(/^(Bearer )?the-key$/) } });
+    for (const part of ['Be brief.', '"get_order"', '"temperature":0']) expect(requests[0].text).toContain(part);
+    expect(requests[1].text).toContain('"shipped"');
+    expect(refusals).toEqual([]);
   });
 
   it('is sent a strict schema where there can be one', async () => {
     const { requests } = await start([{ late: true, note: null }, { a: 1 }]);
     expect(await createChatModel(spec).object({ messages, schema })).toEqual({ late: true });
     await createChatModel(spec).object({ messages, schema: structured(z.record(z.string(), z.number())) });
-    expect(requests.map(({ body }) => body.response_format.json_schema)).toMatchObject([
-      { name: 'reply', strict: true, schema: { required: ['late', 'note'], additionalProperties: false } },
-      { strict: false },
-    ]);
+    expect(requests[0].text).toContain('"required":["late","note"]');
+    const strict = requests.map(({ body }) => (body.text?.format ?? body.response_format?.json_schema)?.strict);
+    expect(strict).toEqual(spec.startsWith('google') ? [undefined, undefined] : [true, false]);
   });
 
   it('can refuse', async () => {
-    const message = { role: 'assistant', content: null, refusal: 'I cannot help with that.' };
-    await start([httpReply(200, { choices: [{ index: 0, message, finish_reason: 'stop' }] })]);
+    const refusal = 'I cannot help with that.';
+    const message = { type: 'message', id: 'msg_1', role: 'assistant', content: [{ type: 'refusal', refusal }] };
+    const replies = {
+      responses: { id: 'resp_1', output: [message], usage: { input_tokens: 1, output_tokens: 1 } },
+      chat: { choices: [{ index: 0, message: { role: 'assistant', content: null, refusal }, finish_reason: 'stop' }] },
+      gemini: { promptFeedback: { blockReason: 'PROHIBITED_CONTENT' } },
+    };
+    await start(({ api }) => httpReply(200, replies[api]));
     await expect(createChatModel(spec).chat({ messages })).rejects.toMatchObject({ fault: 'refused' });
   });
+
+  it('has an address for forwarded chat completions', async () => {
+    const { origin } = await start([]);
+    const path = { azure: '/openai/v1', google: '/v1beta/openai' }[spec.split('/')[0]] ?? '/v1';
+    expect(endpointOf(spec)).toMatchObject({
+      url: `${origin}${path}/chat/completions`,
+      model: spec.replace(/^\w+\//, ''),
+    });
+  });
+});
+
+it('has OpenAI keep nothing, and leaves optional arguments optional', async () => {
+  const { origin, requests, close } = await providerServer(['Hi']);
+  onTestFinished(close);
+  await createChatModel({ model: 'openai/gpt-4o', baseURL: origin }).chat({ messages, tools });
+  expect(requests[0].body).toMatchObject({ store: false, tools: [{ strict: false }] });
+  expect(requests[0].headers).not.toHaveProperty('authorization');
 });
 
 it('reaches an Azure deployment by its dated API', async () => {
