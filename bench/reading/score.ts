@@ -1,7 +1,7 @@
 import type { Command } from '../../src/conversation/commands.ts';
 import { type Json, sameJson } from '../../src/json.ts';
 import { handleFor } from '../../src/secrets/handles.ts';
-import { maskSecrets } from '../../src/values/secrets.ts';
+import { expectingFor, maskMessage } from '../../src/secrets/message.ts';
 import type { Case } from './case.ts';
 
 /** `wrong` is a wrong value or consent that was accepted. */
@@ -10,13 +10,10 @@ export type Outcome = 'right' | 'asked-again' | 'wrong';
 /** A case's text as the readers see it, and the digits behind each handle in it. */
 export function mask({ text, situation }: Case): { text: string; secrets: Map<Json, string> } {
   const secrets = new Map<Json, string>();
-  const masked = maskSecrets(text, {
-    expectingCode: situation.asking.some(({ type }) => type === 'code'),
-    handle(kind, digits) {
-      const handle = handleFor(kind, digits, 'a'.repeat(secrets.size + 1));
-      secrets.set(handle, digits);
-      return handle;
-    },
+  const masked = maskMessage(text, expectingFor(situation.asking), ({ kind, value }) => {
+    const handle = handleFor(kind, value, 'a'.repeat(secrets.size + 1));
+    secrets.set(handle, value);
+    return handle;
   });
   return { text: masked, secrets };
 }

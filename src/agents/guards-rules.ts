@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import { maskSecrets } from '../values/secrets.ts';
+import { maskMessage } from '../secrets/message.ts';
 
 /** What stands where a rule removed something. */
 export const REDACTED = '[redacted]';
@@ -26,20 +26,19 @@ function redactCredentials(text: string): string {
   return LABELLED.reduce((left, pattern) => left.replace(pattern, `$1${REDACTED}`), text.replace(TOKENS, REDACTED));
 }
 
-/** The text without card numbers. One that has none comes back untouched. */
+/** The text without card numbers. */
 export function redactCards(text: string): string {
-  let found = false;
-  const handle = (kind: string) => {
-    found ||= kind === 'card';
-    return REDACTED;
-  };
-  const masked = maskSecrets(text, { expectingCode: false, handle });
-  return found ? masked : text;
+  return maskMessage(text, {}, ({ kind }) => (kind === 'card' ? REDACTED : undefined));
 }
 
-/** The text without credentials, one-time codes, PINs and card numbers. */
+/** The text without credentials, passwords, one-time codes, PINs and card numbers. */
 export function redactSecrets(text: string): string {
-  return maskSecrets(redactCredentials(text), { expectingCode: false, handle: () => REDACTED });
+  return maskMessage(redactCredentials(text), {}, () => REDACTED);
+}
+
+/** A draft as it may be kept: without secrets, but for those that the guards let through to what was delivered. */
+export function redactDraft(draft: string, delivered: string): string {
+  return maskMessage(redactCredentials(draft), {}, ({ value }) => (delivered.includes(value) ? undefined : REDACTED));
 }
 
 let sandbox: { readonly context: object; readonly script: Script } | undefined;

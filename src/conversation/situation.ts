@@ -91,12 +91,39 @@ export function situationOf(state: State, context: Context, now: number): Situat
   };
 }
 
-/** Whether digits in the next message are likely to be a secret: the open question wants a code. */
-export function expectsCode(state: State): boolean {
-  return state.tasks.some(({ fixing, wait }, index) => {
-    if (index < state.tasks.length - 2) return false;
-    return fixing
-      ? fixing.field.type === 'code'
-      : wait?.kind === 'question' && wait.fields.some((field) => field.type === 'code');
-  });
+/** The answers that the open tasks hold. */
+export function answersOf(state: State): readonly Pick<Answer, 'field' | 'value'>[] {
+  return state.tasks.flatMap((task) => task.answers);
+}
+
+/** What masking must know of a conversation, beside its situation. */
+export interface Secrecy {
+  /** The fields that the last two tasks wait for, even behind another question. */
+  readonly waiting: readonly Field[];
+  /** Every field of the workflows that are running. */
+  readonly inPlay: readonly Field[];
+  /** An effect or a write is under way, so a message may be heard only after the next question. */
+  readonly busy: boolean;
+  /** A verification by code is running, or one sent its code and was left unproved. */
+  readonly verification: 'running' | 'unproved' | undefined;
+  /** The last words to the customer. */
+  readonly lastSaid: string | undefined;
+}
+
+/** What masking must know of a conversation. */
+export function secrecyOf(state: State, context: Context): Secrecy {
+  const task = activeTask(state);
+  const verifying = task?.role === 'verify' && asksForCode(workflowOf(context, task));
+  const last = state.history.findLast(({ from }) => from !== 'customer');
+  return {
+    waiting: state.tasks
+      .slice(-2)
+      .flatMap(({ fixing, wait }) => (fixing ? [fixing.field] : wait?.kind === 'question' ? wait.fields : [])),
+    inPlay: (task?.frames ?? []).flatMap(({ hash }) =>
+      fieldsOf(context.workflows.pinned(hash)).map(({ field }) => field),
+    ),
+    busy: state.pending !== undefined,
+    verification: verifying ? 'running' : state.codeAbroad ? 'unproved' : undefined,
+    lastSaid: last?.text,
+  };
 }

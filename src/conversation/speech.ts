@@ -1,3 +1,4 @@
+import { hideHandles } from '../secrets/handles.ts';
 import type { Field } from '../values/field.ts';
 import { restsOnCustomer } from './calling.ts';
 import { pauseWrite } from './consent.ts';
@@ -122,7 +123,7 @@ export function deliver(draft: Draft): void {
   const { state } = draft;
   for (const { text: words, options, from = 'heddle', asks } of state.outbox) {
     const turn = openTurn(draft);
-    const message = { id: `h${nextSerial(draft)}`, text: options ? `${words}\n${options}`.trim() : words };
+    const message = { id: `h${nextSerial(draft)}`, text: hideHandles(options ? `${words}\n${options}`.trim() : words) };
     log(draft, 'message', message, from, 'customer');
     remember(draft, from, message.text);
     turn.messages = [...turn.messages, message];

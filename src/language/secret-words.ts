@@ -22,4 +22,48 @@ export interface SecretWords {
   readonly linking: string;
   /** Words that can follow a secret's name and leave it the same thing: "PIN number", `password_again`. */
   readonly sameThing: string;
+
+  /** Words that make the digits beside them a code, unless `notSecret` says which kind it is. */
+  readonly code: string;
+  /** Kinds of code or password that are no secret: "zip", "promo". */
+  readonly notSecret: string;
+  /** Things whose numbers must stay readable: "order", "tracking". */
+  readonly reference: string;
+  /** What may follow such a thing's name: "number", "id". */
+  readonly number: string;
+  /** Words that show a long number to be a card's, even beside a `reference`. */
+  readonly paying: string;
+  /** What makes a number after a cue something other than the code: "the code never came, and my phone is". */
+  readonly otherNumber: string;
+  readonly phone: string;
+  readonly currency: string;
+  readonly is: string;
+  /** What leads to a new value: "change it to". */
+  readonly becomes: string;
+  /** Whose password it is, where that shows that the password itself may follow: "my", "her". */
+  readonly owner: string;
+  /** What opens an answer that does not name its subject: "it's". */
+  readonly refersBack: string;
+  /** What may stand before that: "sure", "ok". */
+  readonly courtesy: string;
+  /** What stands between a code and a second try at it. */
+  readonly retyped: string;
+  readonly or: string;
+  readonly and: string;
+  /** Everyday words. A message made of them is talk, and no password. */
+  readonly talk: string;
+  /** Words that say how a password is doing, by their form: "expired", "failing". */
+  readonly describes: string;
+}
+
+/** How a language spells digits out. */
+export interface SpeltDigits {
+  /** The words for 0, 1, 2 and so on, with spaces between them. */
+  readonly counting: string;
+  /** The words for 20, 30 and so on up to 90. */
+  readonly tens: string;
+  /** Words that repeat the next digit, and how often. */
+  readonly repeats: Readonly<Record<string, number>>;
+  /** A word for 0 that is also an exclamation. */
+  readonly oh?: string;
 }

@@ -3,6 +3,7 @@ import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { fileError } from '../files/text.ts';
 import { canonical } from '../json.ts';
+import { holdsSecret } from '../secrets/records.ts';
 import type { Prompt, Reply } from './prompt.ts';
 import type { Entry } from './spec.ts';
 
@@ -40,6 +41,8 @@ const warned = new Set<string>();
 
 /** Keeps a reply, readable only by its owner. A cache that cannot be written is reported once, and costs no reply. */
 export async function writeCached(file: string, reply: Reply): Promise<void> {
+  // A reply with a secret in it is asked for again, and never put on the disk.
+  if (holdsSecret(JSON.stringify(reply))) return;
   const folder = dirname(file);
   const draft = `${file}.${randomUUID()}`;
   try {

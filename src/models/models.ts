@@ -6,6 +6,7 @@ import { Breaker } from './breaker.ts';
 import { chatExchange, type Exchange, objectExchange } from './exchange.ts';
 import type { Failure } from './failure.ts';
 import { Lane } from './lane.ts';
+import { maskedModel } from './masked.ts';
 import { type ChatModel, ModelError, type ModelRequest, type Models, ROLES, type Role } from './model.ts';
 import type { Prompt } from './prompt.ts';
 import { type Entry, type ModelOptions, type ModelSpec, readOptions, readSpec } from './spec.ts';
@@ -66,7 +67,7 @@ function makerOf(options: ModelOptions, folder: string, warn: Warn = () => {}) {
   const laneOf = lanes(warn);
   return (spec: ModelSpec, place: string, role: string) => {
     const entries = readSpec(spec, place).map((entry) => ({ ...shared, ...entry }));
-    return chatModelOf(entries.map((entry) => ({ entry, lane: laneOf(entry), role, folder })));
+    return maskedModel(chatModelOf(entries.map((entry) => ({ entry, lane: laneOf(entry), role, folder }))));
   };
 }
 

@@ -1,3 +1,4 @@
+import { redactDraft } from '../agents/guards-rules.ts';
 import type { LogEvent } from '../conversation/log.ts';
 import { HeddleError } from '../errors.ts';
 import { isObject, type JsonObject } from '../json.ts';
@@ -67,7 +68,8 @@ function translate({ type, from: agent, to }: LogEvent, data: JsonObject, memory
       return [{ ...data, type: 'model', agent, failed: data.error !== undefined }];
     case 'reply.guarded': {
       const after = data.verdict === 'edit' ? shown(data.text) : undefined;
-      return [{ ...data, type: 'edit', agent, before: shown(data.original), after }];
+      // Older logs hold the draft whole.
+      return [{ ...data, type: 'edit', agent, before: redactDraft(shown(data.original) ?? '', after ?? ''), after }];
     }
     case 'step.failed':
       return [{ type: 'error', agent, text: shown(data.message) }];

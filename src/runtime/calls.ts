@@ -1,9 +1,13 @@
 import { type Call, type CallOutcome, SECRET_LOST } from '../conversation/calls.ts';
+import { answersOf } from '../conversation/situation.ts';
 import type { State } from '../conversation/state.ts';
-import { own } from '../json.ts';
-import { performCall } from '../tools/perform.ts';
+import { type JsonObject, own } from '../json.ts';
+import { holdsHandle } from '../secrets/handles.ts';
+import { reveal } from '../secrets/reveal.ts';
+import { type CallContext, performCall } from '../tools/perform.ts';
 import type { Tool } from '../tools/tool.ts';
 import { readDuration, showDuration } from '../values/duration.ts';
+import { isExtension } from './extension.ts';
 import type { Runtime } from './runtime.ts';
 import { withRuntime } from './runtime.ts';
 
@@ -22,6 +26,41 @@ export async function refusalByLimit(
   return { status: 'failed', code: 'limit', message };
 }
 
+const NUMBER_TYPES = new Set(['integer', 'number']);
+
+interface CallOptions {
+  /** Asked once the call can be made, so that one which cannot does not count against a limit. */
+  readonly refusal?: (() => Promise<CallOutcome | undefined>) | undefined;
+  /** Whether a handle stands for the answer to a question that wanted a number. */
+  readonly isNumber?: (handle: string) => boolean;
+  readonly stop?: AbortSignal | undefined;
+}
+
+/** Calls a tool with the secrets behind its arguments' handles, and gives its outcome with handles for all secrets. */
+export async function callWithSecrets(
+  runtime: Runtime,
+  tool: Tool,
+  args: JsonObject,
+  context: CallContext,
+  { refusal, isNumber, stop }: CallOptions = {},
+): Promise<CallOutcome> {
+  const { vault } = runtime;
+  const stream = context.conversationId;
+  // A tool that opens a chat would only put the secrets into another log.
+  const given = holdsHandle(args) && !isExtension(tool) ? await vault.secretsIn(stream, args) : [];
+  if (!given)
+    return { status: 'failed', code: SECRET_LOST, message: 'A secret that the call needs is no longer held.' };
+  const refused = refusal && (await refusal());
+  if (refused) return refused;
+  const outcome = await performCall(tool, reveal(args, given, isNumber), withRuntime(context, runtime), stop);
+  if (outcome.status === 'suspended') return outcome;
+  // The outcome is worth more than the clean-up, which erasing and retention also do.
+  if (given.length > 0) await vault.unshare(stream, given)?.catch(() => {});
+  return outcome.status === 'ok'
+    ? { ...outcome, result: vault.conceal(stream, outcome.result, { given }) }
+    : { ...outcome, message: vault.conceal(stream, outcome.message, { given }) };
+}
+
 /**
  * Makes a conversation's call, within the tool's limit, with secrets in its arguments and out of its result. `stop` gives
  * up a look-up that no turn is waiting for.
@@ -32,22 +71,14 @@ export async function makeCall(
   call: Omit<Call, 'effect'>,
   stop?: AbortSignal,
 ): Promise<CallOutcome> {
-  const { project, vault } = runtime;
-  const tool = own(project.tools, call.tool);
+  const tool = own(runtime.project.tools, call.tool);
   if (!tool) return { status: 'failed', code: 'unknown-tool', message: `The tool ${call.tool} no longer exists.` };
-  const revealed = await vault.reveal(state.id, call.args);
-  if (!revealed)
-    return { status: 'failed', code: SECRET_LOST, message: 'A secret that the call needs is no longer held.' };
-  // With no claim there is nobody to count for but the conversation itself.
-  const refusal = tool.limit && (await refusalByLimit(runtime, tool, call, String(state.claim ?? state.id)));
-  if (refusal) return refusal;
   const customerId = state.verified && state.claim !== null ? String(state.claim) : undefined;
-  const context = withRuntime({ idempotencyKey: call.key, conversationId: state.id, customerId }, runtime);
-  const outcome = await performCall(tool, revealed.args, context, stop);
-  if (revealed.args === call.args || outcome.status === 'suspended') return outcome;
-  // The outcome is worth more than the clean-up, which erasing and retention also do.
-  await vault.unshare(state.id, JSON.stringify(call.args))?.catch(() => {});
-  return outcome.status === 'ok'
-    ? { ...outcome, result: revealed.scrub(outcome.result) }
-    : { ...outcome, message: String(revealed.scrub(outcome.message)) };
+  const context = { idempotencyKey: call.key, conversationId: state.id, customerId };
+  return callWithSecrets(runtime, tool, call.args, context, {
+    // With no claim there is nobody to count for but the conversation itself.
+    refusal: tool.limit && (() => refusalByLimit(runtime, tool, call, String(state.claim ?? state.id))),
+    isNumber: (handle) => answersOf(state).some(({ field, value }) => value === handle && NUMBER_TYPES.has(field.type)),
+    stop,
+  });
 }

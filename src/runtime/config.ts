@@ -8,6 +8,7 @@ import { isObject } from '../json.ts';
 import type { Role } from '../models/model.ts';
 import type { ModelOptions, ModelSpec } from '../models/models.ts';
 import type { EmbeddingsSetting } from '../routing/router.ts';
+import { withDots } from '../secrets/records.ts';
 import { suggest } from '../suggest.ts';
 import type { ToolSource } from '../tools/sources.ts';
 import type { Tools } from '../tools/tool.ts';
@@ -316,7 +317,7 @@ function checked(config: Config, owner: string) {
     defaultTeam: config.defaultTeam ?? 'support',
     lease: millisecondsOf(config.lease) ?? 10_000,
     retention: millisecondsOf(config.retention),
-    warn: config.warn ?? ((message: string) => console.error(message)),
+    warn: (message: string) => (config.warn ?? console.error)(withDots(message)),
   } as const;
 }
 

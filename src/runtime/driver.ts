@@ -9,9 +9,9 @@ import { Session, type Worker } from './session.ts';
 /** Schedules the work on every stream of a store: one session at a time for each, in whichever process gets its lease. */
 export interface Driver {
   /** Has this process work on streams of the machine's kind. */
-  register<State, Input>(machine: Machine<State, Input>): void;
+  register<State extends { readonly id: string }, Input>(machine: Machine<State, Input>): void;
   /** Creates a stream, and works on it from its first input until it waits. */
-  create<State, Input>(
+  create<State extends { readonly id: string }, Input>(
     machine: Machine<State, Input>,
     stream: { readonly id: string; readonly parent?: string },
     state: State,

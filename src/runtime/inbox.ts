@@ -1,13 +1,16 @@
 import type { Input } from '../conversation/inputs.ts';
 import type { InboxItem } from '../conversation/request.ts';
 import { HeddleError } from '../errors.ts';
-import { isList, isObject, type Json, mapStrings, sameJson } from '../json.ts';
+import { isList, isObject, type Json, sameJson } from '../json.ts';
+import { secretAskedBy } from '../secrets/fields.ts';
+import { withDots } from '../secrets/records.ts';
+import { asksForReference } from '../secrets/references.ts';
 import type { RequestFilter } from '../store/store.ts';
 import { resultAsJson } from '../tools/result.ts';
 import { readValue } from '../values/read.ts';
-import { maskSecrets } from '../values/secrets.ts';
 import { checkText } from './intake.ts';
 import type { Runtime } from './runtime.ts';
+import type { About } from './vault.ts';
 
 /** Who acts on a request. The log keeps the name. */
 export interface By {
@@ -34,12 +37,13 @@ export interface Inbox {
   write(id: string, text: string, options: By): Promise<void>;
 }
 
-/** People type card numbers too. Theirs are needed by no tool, so they are simply hidden. */
-function withoutSecrets(text: string): string {
-  return maskSecrets(text, {
-    expectingCode: false,
-    handle: (kind, digits) => (kind === 'card' ? `•••• ${digits.slice(-4)}` : digits),
-  });
+/** What a request says of its answer. A question for a password gets one, and a choice on offer is no secret. */
+function aboutAnswer({ kind, question, type, choices }: InboxItem): About {
+  if (kind === 'hand-off') return {};
+  if (choices) return { isPublic: () => true };
+  return {
+    label: secretAskedBy({ name: 'answer', type, question }) ?? (asksForReference(question) ? 'reference' : undefined),
+  };
 }
 
 function nameOf(options: Partial<By> | undefined): string {
@@ -50,7 +54,7 @@ function nameOf(options: Partial<By> | undefined): string {
 
 function typedAnswer({ project }: Runtime, item: InboxItem, value: Json): Json {
   const { type, choices } = item;
-  if (item.kind === 'hand-off' || (type === 'text' && typeof value === 'string')) return value;
+  if (item.kind === 'hand-off' || ((type === 'text' || type === 'secret') && typeof value === 'string')) return value;
   if (type === 'yes/no' && typeof value === 'boolean') return value;
   const offered = (each: Json) => choices?.some((choice) => sameJson(choice.value, each));
   if (type === 'some of' ? isList(value) && value.length > 0 && value.every(offered) : offered(value)) return value;
@@ -61,7 +65,7 @@ function typedAnswer({ project }: Runtime, item: InboxItem, value: Json): Json {
   if (reading.status === 'read') return reading.value;
   const wanted = choices ? `${type} ${choices.map((choice) => choice.label).join(', ')}` : `of type ${type}`;
   throw new HeddleError(
-    `Request ${item.id} needs an answer that is ${wanted}, and ${JSON.stringify(value).slice(0, 80)} is not. It is still open.`,
+    `Request ${item.id} needs an answer that is ${wanted}, and ${withDots(JSON.stringify(value)).slice(0, 80)} is not. It is still open.`,
   );
 }
 
@@ -151,7 +155,7 @@ export function createInbox(runtime: Runtime): Inbox {
       await settle(item, {
         type: 'answered',
         request: item.id,
-        value: item.choices ? value : mapStrings(value, withoutSecrets),
+        value: runtime.vault.conceal(item.conversationId, value, aboutAnswer(item)),
         by,
       });
     },
@@ -160,7 +164,7 @@ export function createInbox(runtime: Runtime): Inbox {
       const reason = options.reason ?? '';
       checkText(reason, 'A reason');
       const item = await open(id);
-      await settle(item, { type: 'declined', request: item.id, reason: withoutSecrets(reason), by });
+      await settle(item, { type: 'declined', request: item.id, reason, by });
     },
     async claim(id, options) {
       await claim(id, nameOf(options));
@@ -174,7 +178,7 @@ export function createInbox(runtime: Runtime): Inbox {
       if ((await open(id)).kind !== 'hand-off')
         throw new HeddleError(`Request ${id} is no hand-off, so its customer cannot be written to. Answer it instead.`);
       const { conversationId, id: request } = await claim(id, by);
-      const body: Input = { type: 'written', request, text: withoutSecrets(text), by };
+      const body: Input = { type: 'written', request, text, by };
       await work((await driver.submit(conversationId, { body })).worked, conversationId);
     },
   };

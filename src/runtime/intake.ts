@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { activeTask, workflowOf } from '../conversation/draft.ts';
 import type { Input } from '../conversation/inputs.ts';
-import { readMessage } from '../conversation/reading/message.ts';
 import { copyReply, type Reply } from '../conversation/reply.ts';
-import { asksForCode, expectsCode, situationOf } from '../conversation/situation.ts';
+import { secrecyOf } from '../conversation/situation.ts';
 import type { State } from '../conversation/state.ts';
 import { HeddleError } from '../errors.ts';
+import type { Found } from '../secrets/found.ts';
+import { findInMessage } from '../secrets/message.ts';
 import type { QueuedInput } from '../store/store.ts';
-import { maskSecrets } from '../values/secrets.ts';
+import { askableIn, expectingIn } from './expecting.ts';
 import type { Intake, Runtime } from './runtime.ts';
 import { openState } from './snapshots.ts';
 
@@ -17,7 +17,7 @@ export const MAX_MESSAGE_LENGTH = 20_000;
 const MAX_ID_LENGTH = 200;
 const POLL_MS = { first: 10, longest: 250 };
 
-/** A message as it is queued. `cautious` says that digits were hidden only because a code might be asked for by then. */
+/** A message as it is queued. `cautious` says that more was hidden than may be needed, since a secret might be asked for by then. */
 type Queued = {
   readonly type: 'message';
   readonly key: string;
@@ -37,49 +37,20 @@ export function checkText(text: unknown, what: string): asserts text is string {
   );
 }
 
-function hasBareDigits(text: string): boolean {
-  const handle = () => '⟦code:0:x⟧';
-  const most = text.length > 2 ? maskSecrets(text, { expectingCode: true, handle }) : text;
-  return most !== text && most !== maskSecrets(text, { expectingCode: false, handle });
+function foundIn({ context, project }: Runtime, state: State, text: string): Found[] {
+  return findInMessage(text, expectingIn(state, context, project.settings.now(), text));
 }
 
-/** Whether a code may be asked for before a message is heard that has to wait for a write. */
-function codeMayFollow({ context }: Runtime, state: State): boolean {
-  const frame = state.pending && activeTask(state)?.frames.at(-1);
-  return frame ? asksForCode(context.workflows.pinned(frame.hash)) : false;
-}
-
-/** Digits alone, or five to eight among words. Fewer are too like an amount, and more too like a phone number. */
-const LIKE_A_CODE = /^[\d\s.-]+$|(?<![\d\p{Sc}][ .,-]?)\d{3}[ -]?\d{2,5}(?![ .,-]?\d)/u;
-
-/**
- * In a verification by code, or after one that was left unproved, digits that answer no open question are most likely
- * that code, typed too soon or too late.
- */
-function isStrayCode({ context, project }: Runtime, state: State, text: string): boolean {
-  const task = activeTask(state);
-  const verifying = task?.role === 'verify' && asksForCode(workflowOf(context, task));
-  if (!verifying && !(state.codeAbroad && LIKE_A_CODE.test(text))) return false;
-  const { commands } = readMessage(text, situationOf(state, context, project.settings.now()));
-  return !commands.some(({ type }) => type === 'answer' || type === 'correct' || type === 'doubt');
-}
-
-/** Queued input as `step` takes it. Only now is it certain whether a message answers a question for a code. */
+/** Queued input as `step` takes it. Only now is it certain which question a message answers. */
 export function readQueued(runtime: Runtime, state: State, { body, seen }: QueuedInput): Input {
   // Only this module and the inbox queue input for a conversation.
   const input = body as Queued | Exclude<Input, { type: 'message' }>;
   if (input.type !== 'message') return input;
   const { key, at, cautious } = input;
   const typed = cautious ? runtime.intake.original(state.id, key) : undefined;
-  const harmless = typed !== undefined && !expectsCode(state) && !codeMayFollow(runtime, state);
-  if (harmless) runtime.vault.discard(state.id, input.text);
-  return {
-    type: 'message',
-    key,
-    at,
-    seen,
-    text: harmless ? runtime.vault.mask(state.id, key, typed, false) : input.text,
-  };
+  const text =
+    typed === undefined ? input.text : runtime.vault.concealMessage(state.id, typed, foundIn(runtime, state, typed));
+  return { type: 'message', key, at, seen, text };
 }
 
 /** The intake of one process. */
@@ -90,24 +61,29 @@ export function createIntake(runtime: () => Runtime): Intake {
   const originals = new Map<string, string>();
   let listening = false;
 
-  async function hide(conversation: string, key: string, text: string): Promise<Pick<Queued, 'text' | 'cautious'>> {
-    const { store, vault, driver, asksForCodes } = runtime();
-    if (!hasBareDigits(text)) return { text: vault.mask(conversation, key, text, false) };
+  async function hide(conversation: string, key: string, typed: string): Promise<Pick<Queued, 'text' | 'cautious'>> {
+    const { store, vault, driver, project, context } = runtime();
+    // Nobody may write a handle themselves.
+    const text = typed.replace(/[⟦⟧]/g, (bracket) => (bracket === '⟦' ? '[' : ']'));
+    const { anything, unseen } = askableIn(project.workflows);
+    if (findInMessage(text, anything).length === 0) return { text: vault.concealMessage(conversation, text, []) };
     // Read in this order, input that is handled in between shows in one or the other.
-    const queued = asksForCodes && (driver.isBusy(conversation) || (await store.queued(conversation)).length > 0);
+    const queued = unseen && (driver.isBusy(conversation) || (await store.queued(conversation)).length > 0);
     const snapshot = await store.snapshot(conversation);
-    const state = snapshot && (await openState(runtime(), snapshot));
-    const expected = state !== undefined && (expectsCode(state) || isStrayCode(runtime(), state, text));
-    const cautious = asksForCodes && (queued || state?.pending !== undefined);
-    if (cautious) originals.set(`${conversation} ${key}`, text);
-    return { text: vault.mask(conversation, key, text, expected || cautious), ...(cautious && { cautious }) };
+    if (!snapshot) return { text: vault.concealMessage(conversation, text, findInMessage(text, anything), true) };
+    const state = await openState(runtime(), snapshot);
+    if (!unseen || !(queued || secrecyOf(state, context).busy))
+      return { text: vault.concealMessage(conversation, text, foundIn(runtime(), state, text)) };
+    originals.set(`${conversation} ${key}`, text);
+    const now = expectingIn(state, context, project.settings.now(), text);
+    const found = findInMessage(text, { ...now, ...unseen, asked: [...(now.asked ?? []), ...(unseen.asked ?? [])] });
+    return { text: vault.concealMessage(conversation, text, found, true), cautious: true };
   }
 
   async function enqueue(conversation: string, key: string, text: string) {
-    const { driver, vault, project } = runtime();
+    const { driver, project } = runtime();
     const at = project.settings.now();
     const body: Queued = { type: 'message', key, at, ...(await hide(conversation, key, text)) };
-    await vault.share(conversation, body.text);
     return driver.submit(conversation, { key, body });
   }
 

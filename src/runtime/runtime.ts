@@ -43,7 +43,6 @@ export interface Loaded {
   readonly knowledge: Knowledge;
   /** The workflows that a request can lead to. */
   readonly routable: ReadonlyMap<string, Workflow>;
-  readonly asksForCodes: boolean;
 }
 
 /** Everything behind one `Heddle`. The package's other parts build on it; users never see it. */

@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events';
-import { asksForCode } from '../conversation/situation.ts';
 import { HeddleError, messageOf } from '../errors.ts';
 import { createKnowledge } from '../routing/knowledge.ts';
 import { createRouter } from '../routing/router.ts';
@@ -11,6 +10,7 @@ import { createDriver } from './driver.ts';
 import { EXTEND, isExtension } from './extension.ts';
 import { createIntake } from './intake.ts';
 import { createLookAhead } from './look-ahead.ts';
+import { maskedDriver, maskedStore } from './masking.ts';
 import { type Project, readContents, rejectErrors } from './project.ts';
 import { type Loaded, type Runtime, routableIn } from './runtime.ts';
 import { createVault } from './vault.ts';
@@ -43,7 +43,6 @@ function load(project: Project, versions: Versions): Loaded {
     router: createRouter({ ...options, entries }),
     knowledge: createKnowledge({ ...options, documents: project.documents }),
     routable: new Map(entries.map((workflow) => [workflow.name, workflow])),
-    asksForCodes: project.workflows.some(asksForCode),
   };
 }
 
@@ -70,7 +69,10 @@ export async function startRuntime(
   if (settings.mode === 'guided' && !project.models.for('fulfil')) {
     throw new HeddleError("The config: `mode: 'guided'` needs a model. Set `model`, or leave `mode` out.");
   }
-  const store = await open(settings.store);
+  const opened = await open(settings.store);
+  const vault = createVault(opened);
+  const store = maskedStore(opened, vault);
+  const published = (text: string) => runtime.project.documents.some((document) => document.text.includes(text));
   const versions = createVersions(store);
   const closer = new AbortController();
   // Every subscriber listens for it.
@@ -93,8 +95,8 @@ export async function startRuntime(
     ...load(project, versions),
     store,
     versions,
-    driver: createDriver(store, settings),
-    vault: createVault(store),
+    driver: maskedDriver(createDriver(store, settings), vault, published),
+    vault,
     lookAhead: createLookAhead(() => runtime),
     intake: createIntake(() => runtime),
     closing: closer.signal,

@@ -1,149 +1,145 @@
-import { createCipheriv, createDecipheriv, createHash, hkdfSync, randomBytes } from 'node:crypto';
-import { isList, isObject, type Json, type JsonObject, mapStrings } from '../json.ts';
-import { HANDLES, handleFor } from '../secrets/handles.ts';
+import type { Json } from '../json.ts';
+import { isDistinctive, type Known, maskEchoes } from '../secrets/echoes.ts';
+import { type Found, replaceFound } from '../secrets/found.ts';
+import { HANDLES, handleFor, NUMBER_MARK, type SecretKind } from '../secrets/handles.ts';
+import { type Label, maskData } from '../secrets/records.ts';
 import type { Store } from '../store/store.ts';
-import { maskSecrets } from '../values/secrets.ts';
 import { Expiring } from './expiring.ts';
+import { createSealer, createTagger } from './sealing.ts';
 
 const COLLECTION = 'secrets';
-const HELD = { ms: 30 * 60_000, conversations: 20_000, each: 100 };
+const HELD = { ms: 30 * 60_000, streams: 20_000, each: 1000, echoes: 20 };
 
-/** A call's arguments with their secrets put back, and a way to take those secrets out of its result. */
-export interface Revealed {
-  readonly args: JsonObject;
-  readonly scrub: (value: Json) => Json;
+/** What is known about some data beside the data itself. */
+export interface About {
+  readonly label?: Label;
+  /** Whether something that looks like a secret is in the open already, so that hiding it now would only lose it. */
+  readonly isPublic?: (secret: Pick<Found, 'kind' | 'value'>) => boolean;
+  /** The secrets that its source was given, and may repeat. */
+  readonly given?: readonly Known[];
 }
 
-/** Holds the secrets that customers type, so that only their handles are ever saved. */
+/** Holds each stream's secrets, so that only their handles are ever saved. */
 export interface Vault {
-  /** The text with handles for its secrets. `source` names the message, so that a repeat of it gets the same handles. */
-  mask(conversation: string, source: string, text: string, expectingCode: boolean): string;
-  /** Lets other processes of a cluster reveal the secrets in this text. */
-  share(conversation: string, text: string): Promise<void> | undefined;
-  /** `undefined` when a secret in the arguments is no longer held. */
-  reveal(conversation: string, args: JsonObject): Promise<Revealed | undefined>;
-  /** Deletes the shared copies of the secrets in this text. */
-  unshare(conversation: string, text: string): Promise<void> | undefined;
-  /** Drops the secrets in this text, which have turned out to be none. */
-  discard(conversation: string, text: string): void;
-  forget(conversation: string): void;
+  /** Data with handles for its secrets. This is the step that everything from outside passes. */
+  conceal<Value>(stream: string, value: Value, about?: About): Value;
+  /** A customer's message with handles for what was found in it. `guessed` says that it may be masked again, knowing more. */
+  concealMessage(stream: string, text: string, found: readonly Found[], guessed?: boolean): string;
+  /** The secrets behind the handles in a value. `undefined` when one is no longer held. */
+  secretsIn(stream: string, value: Json): Promise<Known[] | undefined>;
+  /** Lets other processes of a cluster have the secrets behind the handles in what is about to be stored. */
+  share(stream: string, stored: unknown): Promise<unknown> | undefined;
+  /** Deletes the shared copies of some secrets. */
+  unshare(stream: string, secrets: readonly Known[]): Promise<unknown> | undefined;
+  forget(stream: string): void;
   close(): void;
 }
 
-function handlesIn(text: string): string[] {
-  return [...new Set(text.match(HANDLES))];
+interface Holding {
+  /** By handle, oldest first. */
+  readonly secrets: Map<string, string>;
+  /** Those that are masked when the customer types them again. A tool's are not: that would let a customer test guesses. */
+  readonly typed: Map<string, string>;
+  /** Those that are masked wherever they turn up. */
+  readonly distinctive: Map<string, string>;
+  /** Numbers that pass for a card's, and were named as an order's or the like. */
+  readonly spared: Map<string, true>;
+  readonly unshared: Set<string>;
 }
 
-function tagOf(source: string, index: number): string {
-  const bytes = createHash('sha256').update(`${index} ${source}`).digest().subarray(0, 7);
-  return String.fromCharCode(...bytes.map((byte) => 97 + (byte % 26)));
+function keep<Value>(map: Map<string, Value>, key: string, value: Value, most: number): void {
+  map.delete(key);
+  if (map.set(key, value).size > most) map.delete(map.keys().next().value ?? key);
 }
 
-function swapDigits(text: string, secrets: Iterable<readonly [string, string]>): string {
-  let swapped = text;
-  for (const [handle, digits] of secrets) {
-    // A tool may give a long secret back in groups, as card numbers are printed.
-    const written = digits.length > 4 ? [...digits].join('[ -]?') : digits;
-    if (swapped.replace(/[ -]/g, '').includes(digits))
-      swapped = swapped.replace(new RegExp(`(?<![\\d⟦:]|\\d[.,-])${written}(?![.,-]?\\d)`, 'g'), handle);
-  }
-  return swapped;
-}
-
-function scrubbed(value: Json, secrets: ReadonlyMap<string, string>): Json {
-  if (typeof value === 'string') return swapDigits(value, secrets);
-  if (typeof value === 'number')
-    return [...secrets].find(([, digits]) => digits.length > 3 && digits === String(value))?.[0] ?? value;
-  if (isList(value)) return value.map((item) => scrubbed(item, secrets));
-  return isObject(value)
-    ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, scrubbed(item, secrets)]))
-    : value;
-}
-
-/** AES-256-GCM, bound to the record's name so that a sealed secret cannot be moved to another conversation. */
-function sealer(passphrase: string) {
-  const key = Buffer.from(hkdfSync('sha256', passphrase, 'heddle', COLLECTION, 32));
-  return {
-    seal(name: string, digits: string): string {
-      const nonce = randomBytes(12);
-      const cipher = createCipheriv('aes-256-gcm', key, nonce).setAAD(Buffer.from(name));
-      const body = Buffer.concat([cipher.update(digits), cipher.final()]);
-      return Buffer.concat([nonce, cipher.getAuthTag(), body]).toString('base64');
-    },
-    open(name: string, sealed: unknown): string | undefined {
-      try {
-        const bytes = Buffer.from(String(sealed), 'base64');
-        const decipher = createDecipheriv('aes-256-gcm', key, bytes.subarray(0, 12), { authTagLength: 16 });
-        decipher.setAAD(Buffer.from(name)).setAuthTag(bytes.subarray(12, 28));
-        return Buffer.concat([decipher.update(bytes.subarray(28)), decipher.final()]).toString();
-      } catch {
-        // Absent, or sealed under another key: the customer is asked again.
-        return undefined;
-      }
-    },
-  };
-}
+const handlesIn = (value: unknown) => new Set(JSON.stringify(value).match(HANDLES));
 
 /** Secrets stay in memory. On PostgreSQL with HEDDLE_SECRET_KEY set, they are also stored encrypted until they are used. */
 export function createVault(store: Store): Vault {
-  const held = new Expiring<Map<string, string>>(HELD.ms, HELD.conversations);
-  const passphrase = store.dialect === 'postgres' ? process.env.HEDDLE_SECRET_KEY : undefined;
-  const seals = passphrase ? sealer(passphrase) : undefined;
-  const eachShared = (conversation: string, text: string, act: (name: string, handle: string) => unknown) =>
-    seals && text.includes('⟦')
-      ? Promise.all(handlesIn(text).map((handle) => act(`${conversation} ${handle}`, handle))).then(() => {})
-      : undefined;
+  const held = new Expiring<Holding>(HELD.ms, HELD.streams);
+  const passphrase = process.env.HEDDLE_SECRET_KEY;
+  const sealer = passphrase && store.dialect === 'postgres' ? createSealer(passphrase) : undefined;
+  const tagFor = createTagger(passphrase);
+
+  function holdingOf(stream: string): Holding {
+    const holding = held.get(stream) ?? {
+      secrets: new Map(),
+      typed: new Map(),
+      distinctive: new Map(),
+      spared: new Map(),
+      unshared: new Set(),
+    };
+    held.set(stream, holding);
+    return holding;
+  }
+
+  function hold(stream: string, kind: SecretKind, secret: string, { isNumber = false, guessed = false }): string {
+    const { secrets, distinctive, unshared } = holdingOf(stream);
+    const handle = handleFor(kind, secret, tagFor(stream, secret) + (isNumber ? NUMBER_MARK : ''));
+    keep(secrets, handle, secret, HELD.each);
+    if (!guessed && !isNumber && isDistinctive(secret)) keep(distinctive, handle, secret, HELD.echoes);
+    if (sealer) unshared.add(handle);
+    return handle;
+  }
+
+  function conceal<Value>(stream: string, value: Value, { label, isPublic, given = [] }: About = {}): Value {
+    const distinctive = held.get(stream)?.distinctive;
+    const echoes = distinctive?.size ? [...given, ...distinctive] : given;
+    const spare = (digits: string) => keep(holdingOf(stream).spared, digits, true, HELD.each);
+    const replace = (secret: Pick<Found, 'kind' | 'value'> & { isNumber?: boolean }) => {
+      if (secret.kind === 'card' && held.get(stream)?.spared.has(secret.value)) return undefined;
+      if (!isPublic?.(secret)) return hold(stream, secret.kind, secret.value, secret);
+      if (secret.kind === 'card') spare(secret.value);
+      return undefined;
+    };
+    const known = echoes.length > 0 ? (text: string) => maskEchoes(text, echoes) : undefined;
+    // What is stored is JSON, and masking keeps its shape: only a text or a number that is a secret becomes a handle.
+    return maskData(value as Json, { replace, spare, known }, label) as Value;
+  }
 
   return {
-    mask(conversation, source, text, expectingCode) {
-      const secrets = held.get(conversation) ?? new Map<string, string>();
-      let count = 0;
-      // Nobody may write a handle themselves.
-      const masked = maskSecrets(
-        text.replace(/[⟦⟧]/g, (bracket) => (bracket === '⟦' ? '[' : ']')),
-        {
-          expectingCode,
-          handle(kind, digits) {
-            const handle = handleFor(kind, digits, tagOf(source, count++));
-            if (!secrets.has(handle)) secrets.set(handle, digits);
-            return handle;
-          },
-        },
-      );
-      for (const handle of secrets.keys()) if (secrets.size > HELD.each) secrets.delete(handle);
-      if (count > 0) held.set(conversation, secrets);
-      // A code is still a secret when it is typed again. Short ones are too like amounts to tell.
-      return swapDigits(
-        masked,
-        [...secrets].filter(([, digits]) => digits.length > 4),
-      );
+    conceal,
+    concealMessage(stream, text, found, guessed = false) {
+      const masked = replaceFound(text, found, ({ kind, value }) => {
+        const handle = hold(stream, kind, value, { guessed });
+        const { typed, spared } = holdingOf(stream);
+        if (!guessed) spared.delete(value);
+        // Short codes are too like amounts, and plain words too like talk, to be told when they come again.
+        if (!guessed && /^\d{5,}$/.test(value)) keep(typed, handle, value, HELD.echoes);
+        return handle;
+      });
+      const typed = held.get(stream)?.typed;
+      // A number that was left in the message is no card's, wherever it goes from here.
+      const isPublic = ({ kind }: Pick<Found, 'kind'>) => kind === 'card';
+      return conceal(stream, typed?.size ? maskEchoes(masked, [...typed]) : masked, { isPublic });
     },
-    share: (conversation, text) =>
-      eachShared(conversation, text, (name, handle) => {
-        const digits = held.get(conversation)?.get(handle);
-        return digits && store.records.put(COLLECTION, name, seals?.seal(name, digits), { stream: conversation });
-      }),
-    unshare: (conversation, text) => eachShared(conversation, text, (name) => store.records.delete(COLLECTION, name)),
-    async reveal(conversation, args) {
-      const secrets = new Map<string, string>();
-      for (const handle of handlesIn(JSON.stringify(args))) {
-        const name = `${conversation} ${handle}`;
-        const digits =
-          held.get(conversation)?.get(handle) ?? seals?.open(name, (await store.records.get(COLLECTION, name))?.value);
-        if (digits === undefined) return undefined;
-        secrets.set(handle, digits);
+    async secretsIn(stream, value) {
+      const secrets: Known[] = [];
+      for (const handle of handlesIn(value)) {
+        const name = `${stream} ${handle}`;
+        const secret =
+          held.get(stream)?.secrets.get(handle) ??
+          sealer?.open(name, (await store.records.get(COLLECTION, name))?.value);
+        if (secret === undefined) return undefined;
+        keep(holdingOf(stream).secrets, handle, secret, HELD.each);
+        secrets.push([handle, secret]);
       }
-      if (secrets.size === 0) return { args, scrub: (value) => value };
-      held.set(conversation, new Map([...(held.get(conversation) ?? []), ...secrets]));
-      const reveal = (text: string) => text.replace(HANDLES, (handle) => secrets.get(handle) ?? handle);
-      const entries = Object.entries(args).map(([name, value]) => [name, mapStrings(value, reveal)]);
-      return { args: Object.fromEntries(entries), scrub: (value) => scrubbed(value, secrets) };
+      return secrets;
     },
-    discard(conversation, text) {
-      for (const handle of handlesIn(text)) held.get(conversation)?.delete(handle);
-      eachShared(conversation, text, (name) => store.records.delete(COLLECTION, name))?.catch(() => {});
+    share(stream, stored) {
+      const holding = sealer && held.get(stream);
+      if (!sealer || !holding?.unshared.size) return undefined;
+      const sealing = [...handlesIn(stored)].map(async (handle) => {
+        const [name, secret] = [`${stream} ${handle}`, holding.secrets.get(handle)];
+        if (secret === undefined || !holding.unshared.has(handle)) return;
+        await store.records.put(COLLECTION, name, sealer.seal(name, secret), { stream });
+        holding.unshared.delete(handle);
+      });
+      return Promise.all(sealing);
     },
-    forget: (conversation) => held.delete(conversation),
+    unshare: (stream, secrets) =>
+      sealer && Promise.all(secrets.map(([handle]) => store.records.delete(COLLECTION, `${stream} ${handle}`))),
+    forget: (stream) => held.delete(stream),
     close: () => held.close(),
   };
 }

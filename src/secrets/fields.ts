@@ -1,5 +1,5 @@
 import type { SecretKind } from './handles.ts';
-import { anyOf, plainText } from './words.ts';
+import { anyOf, remembering, spaced } from './words.ts';
 
 /** As much of a field as tells whether it is secret. */
 export interface AskedField {
@@ -12,7 +12,8 @@ export interface AskedField {
 /** The secrets that words can name. */
 export type SecretName = 'pin' | 'password' | 'nationalId' | 'cardNumber';
 
-const KINDS = { pin: 'code', password: 'secret', nationalId: 'secret', cardNumber: 'card' } as const;
+/** The kind of handle that each gets. */
+export const KINDS = { pin: 'code', password: 'secret', nationalId: 'secret', cardNumber: 'card' } as const;
 const BY_TYPE = new Map<string, SecretName>([
   ['code', 'pin'],
   ['secret', 'password'],
@@ -40,13 +41,6 @@ const CARD = headPatterns(anyOf('card'));
 const ASKS_OTHER = new RegExp(`\\b${anyOf('asksOther')}\\b`);
 const WHICH = new RegExp(`\\b${anyOf('which')}\\b`);
 
-/** Words with one space between them, from a sentence or from a name in `snake_case` or `camelCase`. */
-function spaced(text: string): string {
-  return plainText(text.replace(/([a-z])([A-Z\d])/g, '$1 $2'))
-    .replace(/[^a-z\d']+/g, ' ')
-    .trim();
-}
-
 /** The secret that a field's or a key's name stands for: `new_pin`, but not `pin_attempts` or `card_number_last4`. */
 export function secretInName(name: string): SecretName | undefined {
   const words = spaced(name);
@@ -67,7 +61,7 @@ export function secretInQuestion(question: string): SecretName | undefined {
   return undefined;
 }
 
-function inWords({ name, question = '' }: AskedField): SecretName | undefined {
+function inWords(name: string, question: string): SecretName | undefined {
   const named = secretInName(name) ?? secretInQuestion(question);
   if (named) return named;
   const asked = spaced(question);
@@ -75,20 +69,17 @@ function inWords({ name, question = '' }: AskedField): SecretName | undefined {
   return wantsCard && !WHICH.test(asked) && !ASKS_OTHER.test(`${spaced(name)} ${asked}`) ? 'cardNumber' : undefined;
 }
 
-const MAX_REMEMBERED = 2000;
-const remembered = new Map<string, SecretName | undefined>();
+const inNameAndQuestion = remembering((words) => {
+  const space = words.indexOf(' ');
+  return inWords(words.slice(0, space), words.slice(space + 1));
+});
 
 /** Which secret a field asks for, by its type or else by its name or question. */
 export function secretAskedBy(field: AskedField): SecretName | undefined {
   if (field.choices || CLOSED_TYPES.has(field.type)) return undefined;
-  const typed = BY_TYPE.get(field.type);
-  if (typed) return typed;
-  const key = `${field.name} ${field.question ?? ''}`;
-  if (!remembered.has(key)) {
-    if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-    remembered.set(key, inWords(field));
-  }
-  return remembered.get(key);
+  // The store files conversations under the customer's id, and limits and erasing go by it, so it cannot be a handle.
+  if (field.name === 'customer_id') return BY_TYPE.get(field.type);
+  return BY_TYPE.get(field.type) ?? inNameAndQuestion(`${field.name} ${field.question ?? ''}`);
 }
 
 /**

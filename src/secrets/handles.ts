@@ -13,6 +13,30 @@ export function handleFor(kind: SecretKind, secret: string, tag: string): string
   return `⟦${kind}:${[...secret].length}:${tag}${kind === 'card' ? `:${secret.slice(-4)}` : ''}⟧`;
 }
 
+/** How many letters of a tag name the key that it was made with, and how many stand for the secret. */
+export const TAG_LETTERS = { key: 4, secret: 8 };
+
+/** What ends the tag of a secret that a tool gave as a number, and not as a text. */
+export const NUMBER_MARK = 'n';
+
+const MARK_AT = TAG_LETTERS.key + TAG_LETTERS.secret;
+const tagIn = (handle: string) => handle.split(/[:⟧]/)[2] ?? '';
+
+/** Whether the secret behind a handle came as a number. */
+export function wasNumber(handle: string): boolean {
+  return tagIn(handle)[MARK_AT] === NUMBER_MARK;
+}
+
+/** Whether two handles stand for the same secret. `undefined` when that cannot be told, as different keys made them. */
+export function sameSecret(one: string, other: string): boolean | undefined {
+  const [a, b] = [tagIn(one).slice(0, MARK_AT), tagIn(other).slice(0, MARK_AT)];
+  if (a === b) return true;
+  const sameKey = a.length === MARK_AT && b.startsWith(a.slice(0, TAG_LETTERS.key));
+  const last = [lastDigits(one), lastDigits(other)];
+  const differs = secretLength(one) !== secretLength(other) || (last.every(Boolean) && last[0] !== last[1]);
+  return sameKey || differs ? false : undefined;
+}
+
 /** Whether a text is exactly one handle. */
 export function isHandle(text: string): boolean {
   return ONE_HANDLE.test(text);

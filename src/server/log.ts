@@ -1,3 +1,5 @@
+import { withDots } from '../secrets/records.ts';
+
 /** One line of the server's log. It never holds a key, a token or a request's body. */
 export interface LogEntry {
   readonly level: 'info' | 'warn' | 'error';
@@ -16,5 +18,15 @@ export function jsonLog(least: LogEntry['level'] = 'info'): Log {
   return (entry) => {
     if (LEVELS.indexOf(entry.level) < LEVELS.indexOf(least)) return;
     process.stderr.write(`${JSON.stringify({ time: new Date().toISOString(), ...entry })}\n`);
+  };
+}
+
+/** A log that is given no card number or password, whatever an error quotes. */
+export function maskedLog(log: Log): Log {
+  return (entry) => {
+    const texts = Object.entries(entry).flatMap(([name, value]) =>
+      typeof value === 'string' ? [[name, withDots(value)]] : [],
+    );
+    log({ ...entry, ...Object.fromEntries(texts) });
   };
 }

@@ -8,7 +8,7 @@ import { type Heddle, runtimeOf } from '../runtime/heddle.ts';
 import { createApp } from './app.ts';
 import { createIdentifier, issueToken } from './credentials.ts';
 import { followEdits } from './edits.ts';
-import { jsonLog, type Log } from './log.ts';
+import { jsonLog, type Log, maskedLog } from './log.ts';
 import { createMetrics } from './metrics.ts';
 import { problemResponse, Refusal } from './problems.ts';
 import type { Site } from './route.ts';
@@ -78,7 +78,8 @@ export function createServer(heddle: Heddle, options: ServerOptions = {}): Heddl
   checkKeys(options, ['apiKey', 'basePath', 'watch', 'log'], 'createServer');
   const runtime = runtimeOf(heddle);
   const { store } = runtime;
-  const { log = jsonLog(), watch = false } = options;
+  const { watch = false } = options;
+  const log = maskedLog(options.log ?? jsonLog());
   const settings = serverSettingsOf(runtime.project.config, options.apiKey);
   const basePath = basePathOf(options.basePath ?? '');
   const closer = new AbortController();

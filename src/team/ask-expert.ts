@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { redactCards } from '../agents/guards-rules.ts';
 import { HeddleError } from '../errors.ts';
 import { conform } from '../files/shape.ts';
 import { runtimeIn } from '../runtime/runtime.ts';
+import { hideHandles } from '../secrets/handles.ts';
 import { type Tool, type ToolContext, ToolFailure } from '../tools/tool.ts';
 import type { Duration } from '../values/duration.ts';
 import { withoutModel } from './cast.ts';
@@ -49,7 +49,7 @@ async function open(plan: Plan, message: string, context: ToolContext, timeout: 
   const { idempotencyKey: callKey, conversationId: parent } = context;
   const id = chatIdFor(callKey);
   const isNew = await createChat(runtime, { id, team, parent, callKey }, [
-    { type: 'send', text: redactCards(message) },
+    { type: 'send', text: hideHandles(message) },
   ]);
   const earlier = isNew ? undefined : await runtime.store.snapshot(id);
   const end = earlier && chatStateOf(earlier).end;

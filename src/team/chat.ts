@@ -5,6 +5,7 @@ import { type Following, follow } from '../runtime/follow.ts';
 import { type Heddle, runtimeOf } from '../runtime/heddle.ts';
 import { checkText } from '../runtime/intake.ts';
 import type { Runtime } from '../runtime/runtime.ts';
+import { hideHandles } from '../secrets/handles.ts';
 import { type Cast, withoutModel } from './cast.ts';
 import { chatStateOf, createChat } from './machine.ts';
 import { memberNamed } from './plan.ts';
@@ -67,8 +68,18 @@ function checkWords(text: string): void {
 }
 
 function resultOf(state: State): ChatResult {
-  const messages = state.messages.filter(({ text }) => text !== '').map(({ from, to, text }) => ({ from, to, text }));
-  return { id: state.id, status: statusOf(state), ...state.end, messages, lastMessage: messages.at(-1) };
+  const messages = state.messages
+    .filter(({ text }) => text !== '')
+    .map(({ from, to, text }) => ({ from, to, text: hideHandles(text) }));
+  const summary = state.end?.summary;
+  return {
+    id: state.id,
+    status: statusOf(state),
+    ...state.end,
+    ...(summary && { summary: hideHandles(summary) }),
+    messages,
+    lastMessage: messages.at(-1),
+  };
 }
 
 function chatOf(heddle: Heddle, id: string, { plan }: Cast): TeamChat {

@@ -1,9 +1,9 @@
-import { redactCards } from '../agents/guards-rules.ts';
 import type { InboxItem } from '../conversation/request.ts';
 import { HeddleError } from '../errors.ts';
 import { type Heddle, runtimeOf } from '../runtime/heddle.ts';
 import type { By } from '../runtime/inbox.ts';
 import { checkText } from '../runtime/intake.ts';
+import { hideHandles } from '../secrets/handles.ts';
 import { withoutModel } from './cast.ts';
 import { requireModels, storedChat } from './chat.ts';
 import { chatStateOf, createChat } from './machine.ts';
@@ -37,7 +37,10 @@ export async function consultation(heddle: Heddle, item: string, options: By): P
     const lines = [withoutTerminate(text), ...calls.map(({ tool, args }) => `Call ${tool}(${JSON.stringify(args)})`)];
     return { from: 'assistant', text: lines.join('\n').trim() } as const;
   });
-  return { available: withoutModel(cast) === undefined, messages: messages.filter(({ text }) => text !== '') };
+  return {
+    available: withoutModel(cast) === undefined,
+    messages: messages.flatMap(({ from, text }) => (text === '' ? [] : [{ from, text: hideHandles(text) }])),
+  };
 }
 
 /** Asks an expert's own assistant about an open inbox item. Nothing of it reaches the customer, and the item stays open. */
@@ -53,7 +56,7 @@ export async function consult(heddle: Heddle, item: string, text: string, option
   if (text.trim() === '' && (!stored || chatStateOf(stored).wait?.kind !== 'person'))
     throw new HeddleError('The message is empty. Write what you want to ask.');
 
-  const body = { type: 'send', text: redactCards(text) } as const;
+  const body = { type: 'send', text } as const;
   const origin = { id, team: CONSULT, parent: request.conversationId, briefing: briefingOf(request) };
   if (!stored && (await createChat(runtime, origin, [body]))) await runtime.driver.wake(id);
   else await (await runtime.driver.submit(id, { body })).worked;

@@ -3,10 +3,10 @@ import type { ModelUsage } from '../conversation/usage.ts';
 import { HeddleError, messageOf } from '../errors.ts';
 import { workFolderOf } from '../files/work-folders.ts';
 import { isObject, own } from '../json.ts';
-import { refusalByLimit } from '../runtime/calls.ts';
+import { callWithSecrets, refusalByLimit } from '../runtime/calls.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-import { withRuntime } from '../runtime/runtime.ts';
-import { performCall } from '../tools/perform.ts';
+import { maskEchoes } from '../secrets/echoes.ts';
+import { reveal } from '../secrets/reveal.ts';
 import type { Cast } from './cast.ts';
 import { blocksIn } from './code/blocks.ts';
 import { runBlocks } from './code/run.ts';
@@ -85,16 +85,27 @@ async function runCode(work: Work, text: string): Promise<Input> {
   if (!member.code) throw new HeddleError('It no longer runs code.');
   const options = member.code === true ? {} : member.code;
   const folder = options.folder ?? workFolderOf(runtime.project.settings.folder, state.id);
-  const result = await runBlocks(blocksIn(text), { ...options, folder }, runtime.project.settings.folder);
-  return { type: 'replied', text: await edited(work, reportOf(result)), exitCode: result.exitCode, notes };
+  const given = await runtime.vault.secretsIn(state.id, text);
+  if (!given) throw new HeddleError('A secret that the code needs is no longer held. Send it again.');
+  const result = await runBlocks(
+    blocksIn(reveal(text, given)),
+    { ...options, folder },
+    runtime.project.settings.folder,
+  );
+  return {
+    type: 'replied',
+    text: await edited(work, maskEchoes(reportOf(result), given)),
+    exitCode: result.exitCode,
+    notes,
+  };
 }
 
 async function makeCall({ runtime, cast, state }: Work, { caller, call, key }: WaitOf<'call'>): Promise<Input> {
   const tool = own(toolsOf(memberNamed(cast.plan, caller)), call.tool);
   if (!tool || !isObject(call.args)) throw new HeddleError(`The tool ${call.tool} no longer exists.`);
-  const context = withRuntime({ idempotencyKey: key, conversationId: state.id }, runtime);
-  const refusal = await refusalByLimit(runtime, tool, { tool: call.tool, key }, state.id);
-  return { type: 'called', outcome: refusal ?? (await performCall(tool, call.args, context)) };
+  const context = { idempotencyKey: key, conversationId: state.id };
+  const refusal = () => refusalByLimit(runtime, tool, { tool: call.tool, key }, state.id);
+  return { type: 'called', outcome: await callWithSecrets(runtime, tool, call.args, context, { refusal }) };
 }
 
 /** Performs what a chat waits for. Whatever goes wrong becomes the input that fails the chat. */

@@ -69,5 +69,7 @@ export const BUILT_IN_TYPES = [
   'phone',
   'email',
   'code',
+  'card',
+  'secret',
   'address',
 ] as const;

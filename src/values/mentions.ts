@@ -98,6 +98,8 @@ function findFor(scan: Scan, field: Search['others'][number], typed: Typed, sear
       return findPhones(scan);
     case 'email':
       return findEmails(scan);
+    case 'card':
+    case 'secret':
     case 'code':
       return findCodes(scan);
     case 'address':

@@ -1,5 +1,6 @@
 import { type Json, own, sameJson } from '../json.ts';
-import { secretLength } from '../secrets/handles.ts';
+import { secretKindOf } from '../secrets/fields.ts';
+import { isHandle, secretLength } from '../secrets/handles.ts';
 import { readIsoDate } from './calendar.ts';
 import { takesAll, valuesOf } from './choices.ts';
 import { readPhone } from './contact.ts';
@@ -24,6 +25,7 @@ export function readBareStance(text: string): boolean | undefined {
 /** The commonest answers, which need no search: "yes", "50", a phone number, a currency, an ISO date, a handle or a whole label. */
 export function readBare(text: string, field: Field, setting: Setting, types: ValueTypes): Json | undefined {
   if (field.partial !== undefined || own(types, field.type)) return undefined;
+  if (isHandle(text) && secretKindOf(field)) return text;
   switch (field.type) {
     case 'yes/no':
       return readBareStance(text);

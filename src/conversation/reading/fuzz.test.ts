@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { HANDLES, handleFor } from '../../secrets/handles.ts';
+import { maskMessage } from '../../secrets/message.ts';
 import { BUILT_IN_TYPES } from '../../values/field.ts';
 import { readValue } from '../../values/read.ts';
-import { maskSecrets } from '../../values/secrets.ts';
 import { readEarly } from './early.ts';
 import { readMessage } from './message.ts';
 
@@ -20,7 +20,8 @@ const fields = [
 ];
 const types = { airport: { read: (text) => (/^[A-Z]{3}$/.test(text) ? text : undefined) } };
 const settingIn = (locale) => ({ locale, timeZone: 'Asia/Kolkata', currency: 'USD', now: 1_800_000_000_000 });
-const masking = (expectingCode) => ({ expectingCode, handle: (kind, digits) => handleFor(kind, digits, 'a') });
+const masking = (expectingCode) => ({ asked: expectingCode ? ['pin'] : [] });
+const maskSecrets = (text, expecting) => maskMessage(text, expecting, ({ kind, value }) => handleFor(kind, value, 'a'));
 
 const PIECES =
   `yes no not but if , . ? ¿ : - ( ) $ € + / @ 0 1 2 12 50 1,250 2027 99999999999 03/04 7:30 0000-00-00 4111 one twenty hundred million and

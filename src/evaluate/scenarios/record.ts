@@ -18,7 +18,7 @@ const MAX_NAME_LENGTH = 60;
 
 /** Digits that are read as the same kind of secret, and are nobody's. A card's last digit satisfies the Luhn check. */
 function standIn(kind: string, length: number, serial: number): string {
-  if (kind === 'code') return Array.from({ length }, (_, at) => (7 + serial + at * 3) % 10).join('');
+  if (kind !== 'card') return Array.from({ length }, (_, at) => (7 + serial + at * 3) % 10).join('');
   const body = (length === 15 ? '37' : '4').padEnd(length - 1, '1');
   const sum = [...body].reverse().reduce((total, digit, at) => {
     const value = Number(digit) * (at % 2 === 0 ? 2 : 1);

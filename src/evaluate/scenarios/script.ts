@@ -11,7 +11,10 @@ export function fits(expected: Json, actual: Json | undefined): boolean {
   if (isObject(expected))
     return isObject(actual) && Object.entries(expected).every(([key, item]) => fits(item, own(actual, key)));
   const [secret] = typeof actual === 'string' ? actual.matchAll(HANDLES) : [];
-  if (secret && secret[0] === actual) return String(expected).replace(/\D/g, '').length === Number(secret[2]);
+  if (secret && secret[0] === actual) {
+    const typed = secret[1] === 'secret' ? String(expected) : String(expected).replace(/[ .-]/g, '');
+    return [...typed].length === Number(secret[2]);
+  }
   return expected === (actual ?? null);
 }
 

@@ -1,6 +1,7 @@
 import { isObject, own } from '../../json.ts';
+import { secretKindOf } from '../../secrets/fields.ts';
 import { type Node, partsOf } from '../expression/node.ts';
-import type { Asked } from '../tree.ts';
+import type { Asked, Step } from '../tree.ts';
 import { askedOf } from '../walk.ts';
 import type { Context, Subject } from './context.ts';
 import { ANY, fieldOf, itemsOf, listOf, objectOf, plain, type Shapes, shapesOf, union } from './shapes.ts';
@@ -26,8 +27,13 @@ interface Links {
 
 /** A text. */
 export const TEXT = plain('text');
-/** A secret that the customer typed. */
-export const CODE = plain('a code');
+const secrets = (why: string) => ({
+  code: plain(`a code${why}`),
+  card: plain(`a card number${why}`),
+  secret: plain(`a secret${why}`),
+});
+/** The secrets that a customer types: those of a secret's type, and those that a field's name or question gives away. */
+export const SECRETS = { typed: secrets(''), worded: secrets(', going by its name or question') };
 /** The locals of an expression that stands by itself. */
 export const NO_LOCALS: Locals = new Map();
 
@@ -42,7 +48,7 @@ const ERROR = objectOf(
 );
 const NAMED: Readonly<Record<string, Shapes>> = {
   address: ADDRESS,
-  code: CODE,
+  ...SECRETS.typed,
   'yes/no': plain('true or false'),
   ...Object.fromEntries(['number', 'integer', 'money'].map((name) => [name, plain('a number')])),
   ...Object.fromEntries(['text', 'currency', 'date', 'time', 'phone', 'email'].map((name) => [name, TEXT])),
@@ -99,8 +105,14 @@ function inferWithin(subject: Subject, { tools, types }: Context, links: Links) 
     }
   }
 
-  function answer({ type }: Asked): Shapes {
-    if (type.kind === 'named') return (!types.includes(type.name) && own(NAMED, type.name)) || ANY;
+  function answer({ name, type, question }: Asked, step: Step): Shapes {
+    if (type.kind === 'named') {
+      if (types.includes(type.name)) return ANY;
+      const text = question ?? (step.kind === 'ask' && !step.grouped ? step.text : []);
+      const words = text.filter((part) => typeof part === 'string').join('');
+      const kind = secretKindOf({ name, type: type.name, question: words });
+      return kind && kind !== type.name ? SECRETS.worded[kind] : (own(NAMED, type.name) ?? ANY);
+    }
     const item = type.kind === 'list' ? itemsOf(infer(type.list.node, NO_LOCALS)) : TEXT;
     return type.many ? listOf(item) : item;
   }
@@ -119,7 +131,7 @@ function inferWithin(subject: Subject, { tools, types }: Context, links: Links) 
     else if (step.kind === 'run') bind(step.as, () => links.result(step.workflow));
     else if (step.kind === 'call')
       bind(step.as, () => shapesOf(own(tools, step.tool)?.output, `returned by ${step.tool}`));
-    for (const asked of askedOf(step)) bind(asked.name, () => answer(asked));
+    for (const asked of askedOf(step)) bind(asked.name, () => answer(asked, step));
   }
   return { bindings, known, variable, infer };
 }

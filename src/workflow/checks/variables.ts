@@ -1,25 +1,14 @@
 import { own } from '../../json.ts';
 import { closest } from '../../suggest.ts';
 import { placeIn } from '../diagnostic.ts';
-import { type Node, type NodeOf, partsOf, pathOf } from '../expression/node.ts';
+import { type NodeOf, pathOf } from '../expression/node.ts';
 import type { Expression } from '../expression.ts';
 import type { Step } from '../tree.ts';
 import { askedOf, expressionsOf, stepsOf } from '../walk.ts';
 import type { Context, Subject } from './context.ts';
-import { CODE, type Inference, type Locals, NO_LOCALS, TEXT } from './inference.ts';
+import { type Inference, type Locals, NO_LOCALS, TEXT } from './inference.ts';
+import { checkSecretUse } from './secret-use.ts';
 import { fieldOf, itemsOf, type Shapes } from './shapes.ts';
-
-const isNull = (node: Node) => node.kind === 'value' && node.value === null;
-
-/** The reads of a secret that would fail, or show nothing. `passed` says that the node goes, as it is, to a tool. */
-function misusedCodes(node: Node, passed: boolean, isCode: (name: string) => boolean): NodeOf<'variable'>[] {
-  if (node.kind === 'variable') return !passed && isCode(node.name) ? [node] : [];
-  const measured = node.kind === 'call' && node.name === 'size';
-  const tested = node.kind === 'binary' && /^[=!]=$/.test(node.operator) && [node.left, node.right].some(isNull);
-  const carries = (part: Node) =>
-    node.kind === 'list' || node.kind === 'object' || (node.kind === 'choice' && part !== node.condition);
-  return partsOf(node).flatMap((part) => misusedCodes(part, measured || tested || (passed && carries(part)), isCode));
-}
 
 function checkField(
   node: NodeOf<'field'>,
@@ -67,8 +56,6 @@ const BOUND_ONLY: Readonly<Record<string, string>> = {
 /** Checks every variable and field that a workflow reads. */
 export function checkVariables(subject: Subject, { known, infer }: Inference, context: Context): void {
   const { workflow, report } = subject;
-  const isCode = (name: string) => known.get(name)?.length === 1 && known.get(name)?.[0] === CODE[0];
-  const hasCodes = [...known.keys()].some(isCode);
 
   function check(expression: Expression, step: Step, locals: Locals): void {
     infer(expression.node, locals, (node, of) => {
@@ -77,15 +64,7 @@ export function checkVariables(subject: Subject, { known, infer }: Inference, co
       const remedy = own(BOUND_ONLY, node.name) ?? context.remedy(node.name, () => known.keys());
       report.error(placeIn(expression.at, node.offset), 'unknown-name', `No step sets \`${node.name}\`. ${remedy}`);
     });
-    if (!hasCodes) return;
-    for (const { name, offset } of misusedCodes(expression.node, step.kind === 'call' || step.kind === 'run', isCode)) {
-      const remedy = `Pass it to a tool that checks it, or measure it with \`size(${name})\`.`;
-      report.error(
-        placeIn(expression.at, offset),
-        'secret-use',
-        `\`${name}\` is a code, which stays secret. ${remedy}`,
-      );
-    }
+    checkSecretUse(expression, step, known, report);
   }
 
   for (const section of workflow.sections) {

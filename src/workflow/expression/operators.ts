@@ -1,4 +1,5 @@
 import { isList, isObject, type Json, own } from '../../json.ts';
+import { sameSecret } from '../../secrets/handles.ts';
 import { type Arithmetic, calculate } from './decimal.ts';
 import { ExpressionError } from './error.ts';
 import { MAX_DEPTH, MAX_RESULT_SIZE } from './limits.ts';
@@ -20,6 +21,12 @@ import {
 function equal(a: Json, b: Json, evaluation: Evaluation, node: Node, depth = 0): boolean {
   spend(evaluation, 1, node);
   if (a === null || b === null) return a === b;
+  if (isSecret(a) && isSecret(b)) {
+    const same = sameSecret(String(a), String(b));
+    if (same !== undefined) return same;
+    const message = 'These secrets cannot be compared, since one came before a restart or to another process.';
+    throw new ExpressionError(`${message} Set HEDDLE_SECRET_KEY.`, node.offset);
+  }
   if (isSecret(a) || isSecret(b)) throw mismatch({ node, value: isSecret(a) ? a : b }, '`==`', 'a value');
   if (typeof a === 'string' && typeof b === 'string') spendOnText(evaluation, Math.min(a.length, b.length), node);
   if (typeof a !== 'object' || typeof b !== 'object') return a === b;

@@ -17,6 +17,8 @@ const USUAL: Readonly<Record<string, readonly Json[]>> = {
   phone: ['+12025550123', '+12025550187'],
   email: ['sam@example.com', 'alex@example.org'],
   code: ['135790', '1357'],
+  card: ['4111111111111111', '378282246310005'],
+  secret: ['Sample-pass-2468', 'Pw7#k'],
   address: [{ street: '12 Elm Street', city: 'Dayton', state: 'OH', zip_code: '45402', country: 'USA' }],
 };
 

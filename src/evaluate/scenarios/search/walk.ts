@@ -1,15 +1,17 @@
 import { activeTask, nodeAt } from '../../../conversation/draft.ts';
 import type { ConversationEvent } from '../../../conversation/events.ts';
 import type { Input } from '../../../conversation/inputs.ts';
-import { expectsCode } from '../../../conversation/situation.ts';
+import { secrecyOf } from '../../../conversation/situation.ts';
 import { initialState, type State, type Task } from '../../../conversation/state.ts';
 import { step } from '../../../conversation/step.ts';
 import { isList, type Json, own, sameJson } from '../../../json.ts';
+import { createTagger } from '../../../runtime/sealing.ts';
+import { secretKindOf } from '../../../secrets/fields.ts';
 import { HANDLES, handleFor } from '../../../secrets/handles.ts';
+import { expectingFor, maskMessage } from '../../../secrets/message.ts';
 import { performCall } from '../../../tools/perform.ts';
 import { showDuration } from '../../../values/duration.ts';
 import type { Field } from '../../../values/field.ts';
-import { maskSecrets } from '../../../values/secrets.ts';
 import type { Workflow } from '../../../workflow/tree.ts';
 import { askedOf } from '../../../workflow/walk.ts';
 import type { Scenario, ToolReply, Turn } from '../scenario.ts';
@@ -83,13 +85,13 @@ async function feed(world: World, plan: Plan, from: Position, first: Input): Pro
   }
 }
 
+/** The secrets of a search are made up, so their key need be no secret. */
+const tagFor = createTagger('search');
+
 function say(world: World, plan: Plan, from: Position, words: string): Promise<Position> {
   const { state, now, turns } = from;
-  const tag = [...String(turns.length)].map((digit) => String.fromCharCode(97 + Number(digit))).join('');
-  const text = maskSecrets(words, {
-    expectingCode: expectsCode(state),
-    handle: (kind, digits) => handleFor(kind, digits, tag),
-  });
+  const expecting = expectingFor(secrecyOf(state, world.context).waiting);
+  const text = maskMessage(words, expecting, ({ kind, value }) => handleFor(kind, value, tagFor(state.id, value)));
   const input: Input = { type: 'message', key: `m${turns.length}`, text, at: now, seen: state.sequence };
   return feed(world, plan, { ...from, turns: [...turns, { customer: words }] }, input);
 }
@@ -137,12 +139,11 @@ function valuesFor(
   }
   const [usual, ...others] = world.answers(field);
   if (usual === undefined) return [];
-  const near =
-    field.type === 'code'
-      ? operands().flatMap((each) =>
-          typeof each === 'number' && each > 0 && each < 20 ? ['1357'.padEnd(each, '9').slice(0, each)] : [],
-        )
-      : candidatesFor(usual, operands());
+  const near = secretKindOf(field)
+    ? operands().flatMap((each) =>
+        typeof each === 'number' && each > 0 && each < 20 ? ['1357'.padEnd(each, '9').slice(0, each)] : [],
+      )
+    : candidatesFor(usual, operands());
   return distinct([edited(usual, edits), usual, ...others, ...near]).filter((value) => value !== null);
 }
 

@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
 import { handleFor } from '../secrets/handles.ts';
-import { maskSecrets } from './secrets.ts';
+import { maskMessage } from './message.ts';
 
-const mask = (text, expectingCode = false) =>
-  maskSecrets(text, { expectingCode, handle: (kind, digits) => `<${kind} ${digits}>` });
+const mask = (text, expecting = {}) => maskMessage(text, expecting, ({ kind, value }) => `<${kind} ${value}>`);
+const CODE_ASKED = { asked: ['pin'], alone: true };
 const CARD = '<card 4111111111111111>';
 
 it.each([
@@ -16,7 +16,7 @@ it.each([
   ['send 50 4111 1111 1111 1111 12/27 123', `send 50 ${CARD} 12/27 <code 123>`],
   ['4111111111111111 4111111111111111', `${CARD} ${CARD}`],
   ['my card number is 4111 1111 1111 1112', 'my card number is <card 4111111111111112>'],
-  ['4111111111111111123', '<card 4111111111111111123>'],
+  ['4111111111111111123', `${CARD}<code 123>`],
   ['my code is 481516', 'my code is <code 481516>'],
   ['PIN: 0042.', 'PIN: <code 0042>.'],
   ['pin1234', 'pin<code 1234>'],
@@ -68,7 +68,7 @@ it.each([
   ['my phone says the code is 4815162342', 'my phone says the code is <code 4815162342>'],
   ['my mobile is 202 555 0143, and I got 481516', 'my mobile is 202 555 0143, and I got <code 481516>'],
   ['my phone shows 481516 481516', 'my phone shows <code 481516> <code 481516>'],
-])('masks %j when a code is expected', (text, masked) => expect(mask(text, true)).toBe(masked));
+])('masks %j when a code is expected', (text, masked) => expect(mask(text, CODE_ASKED)).toBe(masked));
 
 it.each([
   "wrong number, it's (202) 555-0143",
@@ -76,11 +76,11 @@ it.each([
   'send it to 202.555.0143',
   '+44 20 7946 0958',
   'mi móvil es 612 345 678',
-])('leaves the phone number in %j alone when a code is expected', (text) => expect(mask(text, true)).toBe(text));
+])('leaves the phone number in %j alone when a code is expected', (text) => expect(mask(text, CODE_ASKED)).toBe(text));
 
 it('leaves handles as they are', () => {
-  const options = { expectingCode: true, handle: (kind, digits) => handleFor(kind, digits, 'one') };
-  const once = maskSecrets('code 1234567890, card 4111111111111111', options);
+  const hide = (text) => maskMessage(text, CODE_ASKED, ({ kind, value }) => handleFor(kind, value, 'one'));
+  const once = hide('code 1234567890, card 4111111111111111');
   expect(once).toBe('code ⟦code:10:one⟧, card ⟦card:16:one:1111⟧');
-  expect(maskSecrets(once, options)).toBe(once);
+  expect(hide(once)).toBe(once);
 });

@@ -1,0 +1,78 @@
+import type { Context } from '../conversation/context.ts';
+import { readMessage } from '../conversation/reading/message.ts';
+import { answersOf, fieldsOf, secrecyOf, situationOf } from '../conversation/situation.ts';
+import type { State } from '../conversation/state.ts';
+import { type AskedField, type SecretName, secretAskedBy, secretInQuestion } from '../secrets/fields.ts';
+import { type Expecting, expectingFor } from '../secrets/message.ts';
+import { asksForReference } from '../secrets/references.ts';
+import type { Workflow } from '../workflow/tree.ts';
+
+const secretsOf = (fields: readonly AskedField[]) => fields.flatMap((field) => secretAskedBy(field) ?? []);
+
+/** Whether any words at all can be the answer to a secret field. */
+const takesWords = (field: AskedField) =>
+  field.type === 'secret' || (field.type === 'text' && (secretAskedBy(field) ?? 'cardNumber') !== 'cardNumber');
+
+/** What a project's customers can be asked for. */
+export interface Askable {
+  /** The most that any message could be expected to be. What holds no secret even so needs no look at its conversation. */
+  readonly anything: Expecting;
+  /** What a message may be that overtakes the question which it answers. `undefined` when no workflow asks for a secret. */
+  readonly unseen: Expecting | undefined;
+}
+
+const askable = new WeakMap<readonly Workflow[], Askable>();
+
+/** What these workflows can ask for. */
+export function askableIn(workflows: readonly Workflow[]): Askable {
+  const known = askable.get(workflows);
+  if (known) return known;
+  const fields = workflows.flatMap((workflow) => fieldsOf(workflow).map(({ field }) => field));
+  const asked = [...new Set(secretsOf(fields))];
+  const alone = fields.some(takesWords);
+  const found: Askable = {
+    anything: { asked: ['password', 'pin', 'cardNumber'], alone },
+    unseen: asked.length > 0 ? { asked, alone } : undefined,
+  };
+  askable.set(workflows, found);
+  return found;
+}
+
+/** Digits alone, or five to eight among words. Fewer are too like an amount, and more too like a phone number. */
+const LIKE_A_CODE = /^[\d\s.-]+$|(?<![\d\p{Sc}][ .,-]?)\d{3}[ -]?\d{2,5}(?![ .,-]?\d)/u;
+
+/** What a message that is heard in this state may be the answer to. */
+export function expectingIn(state: State, context: Context, now: number, text: string): Expecting {
+  const situation = situationOf(state, context, now);
+  const { waiting, inPlay, busy, verification, lastSaid } = secrecyOf(state, context);
+  const read = () => {
+    const { commands, rest } = readMessage(text, situation);
+    const answers = commands.some(({ type }) => type === 'answer' || type === 'correct' || type === 'doubt');
+    return { answers, isCommand: commands.length > 0 && !answers && !rest };
+  };
+  const open = expectingFor(situation.asking);
+  const asked = new Set<SecretName>(secretsOf([...situation.asking, ...waiting, ...(busy ? inPlay : [])]));
+  let { alone = false, instead } = open;
+
+  // A person, or a model in an open step, asks in words alone.
+  if (situation.asking.length === 0 && lastSaid) {
+    const secret = secretInQuestion(lastSaid);
+    if (secret) asked.add(secret);
+    else if (asksForReference(lastSaid)) instead = 'reference';
+    alone = secret !== undefined || (busy && inPlay.some(takesWords));
+  }
+
+  // Digits that answer no open question are most likely the verification's code, typed too soon or too late.
+  const strays = verification === 'running' || (verification === 'unproved' && LIKE_A_CODE.test(text));
+  if (strays && !asked.has('pin') && instead !== 'reference' && !read().answers) {
+    asked.add('pin');
+    alone = false;
+  }
+  return {
+    asked: [...asked],
+    alone: alone && (/\d/.test(text) || !read().isCommand),
+    instead,
+    passwordAhead: secretsOf(inPlay).includes('password'),
+    phoneGiven: answersOf(state).some(({ field }) => field.type === 'phone'),
+  };
+}

@@ -1,0 +1,94 @@
+import { cardsInRun, type LongNumbers } from './cards.ts';
+import { codesIn, mixedCodes } from './codes.ts';
+import { runsOf } from './digits.ts';
+import { type AskedField, KINDS, type SecretName, secretAskedBy } from './fields.ts';
+import { type Found, type Replace, replaceFound, settle } from './found.ts';
+import { namedNationalIds, namedPasswords, passwordLike, wholeAnswer } from './passwords.ts';
+import { ibansIn, phonesIn } from './references.ts';
+import { anyOf, plainText, spaced } from './words.ts';
+
+/** What a message may be the answer to. */
+export interface Expecting {
+  /** The secrets that have been asked for. */
+  readonly asked?: readonly SecretName[];
+  /** Nothing else has been asked for, so the whole message is that secret unless it is talk. */
+  readonly alone?: boolean;
+  /** A password will be asked for, and may come early. */
+  readonly passwordAhead?: boolean;
+  /** The customer has given a phone number, and may correct it. */
+  readonly phoneGiven?: boolean;
+  /** What has been asked for that only looks like a secret: an order's number, a promotion's code, the customer's id. */
+  readonly instead?: 'reference' | 'code' | 'id';
+}
+
+const CODE = new RegExp(`\\b${anyOf('code')}\\b`);
+
+/** What these open fields make of the next message. */
+export function expectingFor(fields: readonly AskedField[]): Expecting {
+  const asked = fields.flatMap((field) => secretAskedBy(field) ?? []);
+  if (asked.length > 0) return { asked, alone: fields.length === 1 };
+  if (fields.some(({ name }) => name === 'customer_id')) return { instead: 'id' };
+  const isOtherCode = ({ name, question = '', type }: AskedField) =>
+    type === 'text' && CODE.test(spaced(`${name} ${question}`));
+  return fields.some(isOtherCode) ? { instead: 'code' } : {};
+}
+
+function numbersIn(plain: string, expected: boolean, long: LongNumbers, phoneGiven = false): Found[] {
+  const secrets: Found[] = [];
+  const runs = runsOf(plain);
+  const phones = expected && runs.length > 0 ? phonesIn(plain, phoneGiven) : [];
+  for (const [index, run] of runs.entries()) {
+    const { cards, rest } = cardsInRun(run, plain, long);
+    for (const [at, groups] of rest.entries()) {
+      secrets.push(...codesIn(groups, { plain, expected, phones, last: secrets.at(-1), next: runs[index + 1]?.[0] }));
+      secrets.push(...cards.slice(at, at + 1));
+    }
+  }
+  return secrets;
+}
+
+/** A PIN or a card number in a form that nothing else recognises, such as "abcd", or half of a card's digits. */
+function oddAnswer(text: string, plain: string, secret: SecretName): Found[] {
+  const answer = wholeAnswer(text, plain);
+  const fits = secret === 'pin' ? /^[^\s+(]{3,}$/ : /^\d(?:[ -]?\d){6,}$/;
+  if (!answer || !fits.test(answer.value)) return [];
+  return [{ ...answer, kind: KINDS[secret], value: secret === 'pin' ? answer.value : answer.value.replace(/\D/g, '') }];
+}
+
+/** The secrets in what somebody typed or spoke, in order. */
+export function findInMessage(text: string, expecting: Expecting = {}): Found[] {
+  const { asked = [], alone, passwordAhead, instead } = expecting;
+  const plain = plainText(text);
+  const [only] = alone ? asked : [];
+  const wantsWords = asked.includes('password') || asked.includes('nationalId');
+  const whole = only && wantsWords ? wholeAnswer(text, plain) : undefined;
+  // Digits alone, where a code may be wanted too, are left to the rules for codes.
+  const isCode = whole && asked.includes('pin') && /^[\d\s-]{3,12}$/.test(whole.value);
+  if (whole && !isCode && !text.includes('⟦')) return [whole];
+  const wantsCode = asked.includes('pin');
+  const hasDigits = /\d/.test(plain);
+  const long = asked.includes('cardNumber') ? 'card' : instead === 'reference' ? instead : undefined;
+  const words = settle(
+    text,
+    [
+      ...namedPasswords(text, plain),
+      ...(hasDigits && instead !== 'id' ? namedNationalIds(text, plain) : []),
+      ...(hasDigits && instead !== 'code' ? mixedCodes(text, plain, wantsCode) : []),
+    ],
+    () => ibansIn(plain),
+  );
+  // A run of digits must not reach into one of those, or it would be dropped whole as an overlap.
+  const rest = replaceFound(plain, words, ({ value }) => '⟧'.repeat(value.length));
+  const secrets = [
+    ...words,
+    ...numbersIn(rest, wantsCode, long, expecting.phoneGiven),
+    ...(wantsWords || passwordAhead ? passwordLike(text, wantsWords) : []),
+    ...(only && !wantsWords ? oddAnswer(text, plain, only) : []),
+  ];
+  return settle(text, secrets, () => ibansIn(plain));
+}
+
+/** A message with something else in the place of each secret. Handles that are already there are left alone. */
+export function maskMessage(text: string, expecting: Expecting, replace: Replace): string {
+  return replaceFound(text, findInMessage(text, expecting), replace);
+}

@@ -1,0 +1,130 @@
+import { isList, isObject, type Json, type JsonObject } from '../json.ts';
+import { isCardNumber, PAYING, printedCards } from './cards.ts';
+import { labelledPins } from './codes.ts';
+import { KINDS, type SecretName, secretInName } from './fields.ts';
+import { type Found, type Replace, replaceFound, settle } from './found.ts';
+import { dotsFor, type SecretKind } from './handles.ts';
+import { namedNationalIds, namedPasswords } from './passwords.ts';
+import { ibansIn, mentionsReference } from './references.ts';
+import { anyOf, plainText, remembering, spaced } from './words.ts';
+
+/** What to do with the secrets in data. */
+export interface Masking {
+  /** Gives what stands in a secret's place, or `undefined` to leave it. A number's secret is marked as one. */
+  readonly replace: (secret: { kind: SecretKind; value: string; isNumber?: boolean }) => string | undefined;
+  /** Told of each number that passes for a card's, and is named as something else. */
+  readonly spare?: (digits: string) => void;
+  /** Replaces the secrets that are known already, wherever they stand in a text. */
+  readonly known?: (text: string) => string;
+}
+
+/** What a value is, going by the key or the question that it stands under. */
+export type Label = SecretName | 'reference' | undefined;
+
+/** Nearly every text fails this one test, which is what makes masking cheap. */
+const MAY_HOLD_SECRET = new RegExp(
+  `\\d{4}[ .-]?\\d{4}|${anyOf('password')}|${anyOf('pin')}|${anyOf('nationalId')}|[\\u00a0-\\u2021\\u202f\\uff10-\\uff19]`,
+  'i',
+);
+
+function findInRecord(text: string, spare?: Masking['spare']): Found[] {
+  if (text.length < 7 || !MAY_HOLD_SECRET.test(text)) return [];
+  const plain = plainText(text);
+  const numbers = printedCards(plain);
+  for (const { value, isOther } of numbers) if (isOther) spare?.(value);
+  const cards = numbers.filter(({ isOther }) => !isOther);
+  const secrets = [...namedPasswords(text, plain), ...cards, ...namedNationalIds(text, plain), ...labelledPins(plain)];
+  return settle(text, secrets, () => ibansIn(plain));
+}
+
+/**
+ * A text that a program, a model or a member of staff wrote, with something else in the place of each secret. Such texts
+ * are full of codes that people need, so only card numbers count, and what is called a password, a PIN or the like.
+ */
+export function maskRecord(text: string, replace: Replace): string {
+  return replaceFound(text, findInRecord(text), replace);
+}
+
+/** A text with dots in the place of its secrets, for a log, where nobody needs them back. */
+export function withDots(text: string): string {
+  return maskRecord(text, ({ kind, value }) => dotsFor(kind, value.slice(-4)));
+}
+
+/** Whether a text has a secret that `maskRecord` would replace. */
+export function holdsSecret(text: string): boolean {
+  return findInRecord(text).length > 0;
+}
+
+const GENERIC_KEY = new RegExp(`^(?:${anyOf('number')}|value)$`);
+const PLURAL = /(?<=[a-z]{2}[a-rt-z])s\b/g;
+const ID_KEY = /\bids?$/;
+/** In India a PIN code is a postal code. */
+const POSTAL_KEY = /\bpin ?code$/;
+
+function labelOf(name: string): Label {
+  const words = spaced(name).replace(PLURAL, '');
+  const secret = POSTAL_KEY.test(words) ? undefined : secretInName(words);
+  if (secret || PAYING.test(words)) return secret;
+  return mentionsReference(words) || ID_KEY.test(words) ? 'reference' : undefined;
+}
+
+const labelOfKey = remembering(labelOf);
+const isGeneric = remembering((key) => GENERIC_KEY.test(key));
+
+/** A value under a secret's name may only say how that is doing, as in `pin: "blocked"` or `ssn: "***-**-1234"`. */
+const SHAPES: Readonly<Record<SecretName, RegExp>> = {
+  pin: /^(?=.*\d)[a-z\d]{3,12}$/i,
+  password: /^(?!https?:|\/|[*•x]+$)[^⟦]+$/,
+  nationalId: /^(?:[a-z]{2} ?)?\d(?:[ ./-]?\d){5,11} ?[a-d]?$/i,
+  cardNumber: /^\d(?:[ -]?\d){11,18}$/,
+};
+
+function maskScalar(value: string | number, label: Label, masking: Masking): Json {
+  const isNumber = typeof value === 'number';
+  if (isNumber && label === undefined && value < 1e12 && !masking.known) return value;
+  const text = String(value);
+  if (label === 'reference' && SHAPES.cardNumber.test(text)) {
+    const digits = text.replace(/\D/g, '');
+    if (isCardNumber(digits)) masking.spare?.(digits);
+    return masking.known && masking.known(text) !== text ? masking.known(text) : value;
+  }
+  if (label !== undefined && label !== 'reference' && SHAPES[label].test(text)) {
+    const secret = label === 'cardNumber' ? text.replace(/\D/g, '') : text;
+    return masking.replace({ kind: KINDS[label], value: secret, isNumber }) ?? value;
+  }
+  const rest = masking.known?.(text) ?? text;
+  const secrets = findInRecord(rest, masking.spare);
+  const masked =
+    secrets.length === 0 ? rest : replaceFound(rest, secrets, (secret) => masking.replace({ ...secret, isNumber }));
+  return masked === text ? value : masked;
+}
+
+function maskObject(value: JsonObject, masking: Masking, parent: string): JsonObject {
+  let changed: [string, Json][] | undefined;
+  let count = 0;
+  for (const key in value) {
+    const item = value[key] ?? null;
+    const name = key.length > 12 ? String(maskScalar(key, undefined, masking)) : key;
+    // `card: { number }` says what `card_number` does.
+    const masked = maskUnder(item, masking, isGeneric(name) ? `${parent} ${name}` : name);
+    if (masked !== item || name !== key) {
+      changed ??= Object.entries(value);
+      changed[count] = [name, masked];
+    }
+    count++;
+  }
+  return changed ? Object.fromEntries(changed) : value;
+}
+
+function maskUnder(value: Json, masking: Masking, key: string, label?: Label): Json {
+  if (typeof value === 'string' || typeof value === 'number')
+    return maskScalar(value, label ?? labelOfKey(key), masking);
+  if (!isList(value)) return isObject(value) ? maskObject(value, masking, key) : value;
+  const items = value.map((item) => maskUnder(item, masking, key, label));
+  return items.some((item, at) => item !== value[at]) ? items : value;
+}
+
+/** Data with something else in the place of each secret, in its texts or under a key that names one. What holds none is not copied. */
+export function maskData(value: Json, masking: Masking, label?: Label): Json {
+  return maskUnder(value, masking, '', label);
+}
