@@ -1,5 +1,5 @@
 import type { Json } from '../../src/json.ts';
-import { hideHandles } from '../../src/values/handles.ts';
+import { hideHandles } from '../../src/secrets/handles.ts';
 
 const UNITS = [
   ['day', 86_400_000],

@@ -1,4 +1,4 @@
-import { hideHandles } from '../../src/values/handles.ts';
+import { hideHandles } from '../../src/secrets/handles.ts';
 import { controlFor, keyboardFor } from '../client/controls.ts';
 import { button, controlElements, element } from './elements.ts';
 import { labelsOf } from './labels.ts';
