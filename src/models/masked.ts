@@ -9,10 +9,11 @@ import type { ChatModel, ModelMessage, ModelRequest } from './model.ts';
 function maskedRequest<Request extends ModelRequest>(request: Request): { request: Request; known: Known[] } {
   const handles = new Map<string, string>();
   const mask = (text: string) =>
-    maskRecord(text, ({ kind, value }) => {
+    maskRecord(text, ({ kind, value, start, end }) => {
+      const written = text.slice(start, end);
       const tag = String(handles.size).replace(/\d/g, (digit) => 'abcdefghij'.charAt(Number(digit)));
-      const handle = handles.get(value) ?? handleFor(kind, value, tag);
-      handles.set(value, handle);
+      const handle = handles.get(written) ?? handleFor(kind, value, tag);
+      handles.set(written, handle);
       return handle;
     });
   const maskMessage = (message: ModelMessage): ModelMessage => ({

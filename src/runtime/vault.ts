@@ -1,8 +1,9 @@
-import type { Json } from '../json.ts';
+import { type Json, own } from '../json.ts';
+import { isMistyped } from '../secrets/cards.ts';
 import { isDistinctive, type Known, maskEchoes } from '../secrets/echoes.ts';
 import { type Found, replaceFound } from '../secrets/found.ts';
-import { HANDLES, handleFor, NUMBER_MARK, type SecretKind } from '../secrets/handles.ts';
-import { type Label, maskData } from '../secrets/records.ts';
+import { HANDLES, handleFor, MARKS } from '../secrets/handles.ts';
+import { type Label, maskData, type Secret } from '../secrets/records.ts';
 import type { Store } from '../store/store.ts';
 import { Expiring } from './expiring.ts';
 import { createSealer, createTagger } from './sealing.ts';
@@ -14,7 +15,7 @@ const HELD = { ms: 30 * 60_000, streams: 20_000, each: 1000, echoes: 20 };
 export interface About {
   readonly label?: Label;
   /** Whether something that looks like a secret is in the open already, so that hiding it now would only lose it. */
-  readonly isPublic?: (secret: Pick<Found, 'kind' | 'value'>) => boolean;
+  readonly isPublic?: (secret: Secret) => boolean;
   /** The secrets that its source was given, and may repeat. */
   readonly given?: readonly Known[];
 }
@@ -52,6 +53,12 @@ function keep<Value>(map: Map<string, Value>, key: string, value: Value, most: n
   if (map.set(key, value).size > most) map.delete(map.keys().next().value ?? key);
 }
 
+function marksOf({ kind, value, written }: Secret): string {
+  if (typeof written === 'number') return MARKS.number;
+  if (kind !== 'card') return '';
+  return (own(MARKS, /\D/.exec(written ?? '')?.[0] ?? '') ?? '') + (isMistyped(value) ? MARKS.mistyped : '');
+}
+
 const handlesIn = (value: unknown) => new Set(JSON.stringify(value).match(HANDLES));
 
 /** Secrets stay in memory. On PostgreSQL with HEDDLE_SECRET_KEY set, they are also stored encrypted until they are used. */
@@ -73,11 +80,12 @@ export function createVault(store: Store): Vault {
     return holding;
   }
 
-  function hold(stream: string, kind: SecretKind, secret: string, { isNumber = false, guessed = false }): string {
+  function hold(stream: string, secret: Secret, guessed = false): string {
+    const { kind, value, written = value } = secret;
     const { secrets, distinctive, unshared } = holdingOf(stream);
-    const handle = handleFor(kind, secret, tagFor(stream, secret) + (isNumber ? NUMBER_MARK : ''));
-    keep(secrets, handle, secret, HELD.each);
-    if (!guessed && !isNumber && isDistinctive(secret)) keep(distinctive, handle, secret, HELD.echoes);
+    const handle = handleFor(kind, value, tagFor(stream, value) + marksOf(secret));
+    keep(secrets, handle, String(written), HELD.each);
+    if (!guessed && typeof written === 'string' && isDistinctive(value)) keep(distinctive, handle, value, HELD.echoes);
     if (sealer) unshared.add(handle);
     return handle;
   }
@@ -86,9 +94,9 @@ export function createVault(store: Store): Vault {
     const distinctive = held.get(stream)?.distinctive;
     const echoes = distinctive?.size ? [...given, ...distinctive] : given;
     const spare = (digits: string) => keep(holdingOf(stream).spared, digits, true, HELD.each);
-    const replace = (secret: Pick<Found, 'kind' | 'value'> & { isNumber?: boolean }) => {
+    const replace = (secret: Secret) => {
       if (secret.kind === 'card' && held.get(stream)?.spared.has(secret.value)) return undefined;
-      if (!isPublic?.(secret)) return hold(stream, secret.kind, secret.value, secret);
+      if (!isPublic?.(secret)) return hold(stream, secret);
       if (secret.kind === 'card') spare(secret.value);
       return undefined;
     };
@@ -101,7 +109,7 @@ export function createVault(store: Store): Vault {
     conceal,
     concealMessage(stream, text, found, guessed = false) {
       const masked = replaceFound(text, found, ({ kind, value }) => {
-        const handle = hold(stream, kind, value, { guessed });
+        const handle = hold(stream, { kind, value }, guessed);
         const { typed, spared } = holdingOf(stream);
         if (!guessed) spared.delete(value);
         // Short codes are too like amounts, and plain words too like talk, to be told when they come again.

@@ -32,6 +32,11 @@ export function isCardNumber(digits: string): boolean {
   return ISSUED.test(digits) && passesLuhn(digits);
 }
 
+/** Whether digits cannot be any card's, a shop's own included. */
+export function isMistyped(digits: string): boolean {
+  return digits.length < CARD_DIGITS.min - 1 || digits.length > CARD_DIGITS.max || !passesLuhn(digits);
+}
+
 /** Matches words that speak of a card, or of paying with one. */
 export const PAYING = new RegExp(`(?<![a-z])${anyOf('paying')}(?![a-z])`);
 

@@ -1,4 +1,4 @@
-import type { SecretKind } from './handles.ts';
+import { hasMark, kindOfHandle, type SecretKind } from './handles.ts';
 import { anyOf, remembering, spaced } from './words.ts';
 
 /** As much of a field as tells whether it is secret. */
@@ -89,4 +89,15 @@ export function secretAskedBy(field: AskedField): SecretName | undefined {
 export function secretKindOf(field: AskedField): SecretKind | undefined {
   const secret = secretAskedBy(field);
   return secret && KINDS[secret];
+}
+
+/**
+ * Whether a text is a handle that can answer a secret field. A card is no PIN, a PIN is no card, and a field of type `card`
+ * takes no number whose check digit is wrong.
+ */
+export function answersSecretField(text: string, field: AskedField): boolean {
+  const [given, wanted] = [kindOfHandle(text), secretKindOf(field)];
+  if (given === undefined || wanted === undefined) return false;
+  if (wanted !== 'card') return wanted === 'secret' || given !== 'card';
+  return given === 'card' && !(field.type === 'card' && hasMark(text, 'mistyped'));
 }

@@ -13,7 +13,7 @@ export interface Found extends Span {
 }
 
 /** Gives what stands in a secret's place, or `undefined` to leave it. */
-export type Replace = (secret: Pick<Found, 'kind' | 'value'>) => string | undefined;
+export type Replace = (secret: Found) => string | undefined;
 
 /** How many characters around a value are searched for words that say what it is. */
 export const REACH = 60;

@@ -16,15 +16,15 @@ export function handleFor(kind: SecretKind, secret: string, tag: string): string
 /** How many letters of a tag name the key that it was made with, and how many stand for the secret. */
 export const TAG_LETTERS = { key: 4, secret: 8 };
 
-/** What ends the tag of a secret that a tool gave as a number, and not as a text. */
-export const NUMBER_MARK = 'n';
+/** Letters that may end a tag: how a tool wrote the secret, so that it gets back what it gave, and a card's failed check. */
+export const MARKS = { number: 'n', ' ': 's', '-': 'h', '.': 'd', mistyped: 'x' } as const;
 
 const MARK_AT = TAG_LETTERS.key + TAG_LETTERS.secret;
 const tagIn = (handle: string) => handle.split(/[:⟧]/)[2] ?? '';
 
-/** Whether the secret behind a handle came as a number. */
-export function wasNumber(handle: string): boolean {
-  return tagIn(handle)[MARK_AT] === NUMBER_MARK;
+/** Whether a handle's tag has a mark. */
+export function hasMark(handle: string, mark: keyof typeof MARKS): boolean {
+  return tagIn(handle).includes(MARKS[mark], MARK_AT);
 }
 
 /** Whether two handles stand for the same secret. `undefined` when that cannot be told, as different keys made them. */
@@ -47,6 +47,12 @@ export function holdsHandle(value: Json): boolean {
   if (typeof value === 'string') return value.includes('⟦') && value.search(HANDLES) >= 0;
   if (isList(value)) return value.some(holdsHandle);
   return isObject(value) && Object.values(value).some(holdsHandle);
+}
+
+/** The kind of secret behind a text that is exactly one handle. */
+export function kindOfHandle(text: string): SecretKind | undefined {
+  // The pattern allows only these kinds.
+  return ONE_HANDLE.exec(text)?.[1] as SecretKind | undefined;
 }
 
 /** The number of characters behind a text that is exactly one handle. */

@@ -3,15 +3,20 @@ import { isCardNumber, PAYING, printedCards } from './cards.ts';
 import { labelledPins } from './codes.ts';
 import { KINDS, type SecretName, secretInName } from './fields.ts';
 import { type Found, type Replace, replaceFound, settle } from './found.ts';
-import { dotsFor, type SecretKind } from './handles.ts';
+import { dotsFor } from './handles.ts';
 import { namedNationalIds, namedPasswords } from './passwords.ts';
 import { ibansIn, mentionsReference } from './references.ts';
 import { anyOf, plainText, remembering, spaced } from './words.ts';
 
+/** A secret in data. `written` is the text or the number as it stood there, which for a card may be in groups. */
+export interface Secret extends Pick<Found, 'kind' | 'value'> {
+  readonly written?: string | number;
+}
+
 /** What to do with the secrets in data. */
 export interface Masking {
-  /** Gives what stands in a secret's place, or `undefined` to leave it. A number's secret is marked as one. */
-  readonly replace: (secret: { kind: SecretKind; value: string; isNumber?: boolean }) => string | undefined;
+  /** Gives what stands in a secret's place, or `undefined` to leave it. */
+  readonly replace: (secret: Secret) => string | undefined;
   /** Told of each number that passes for a card's, and is named as something else. */
   readonly spare?: (digits: string) => void;
   /** Replaces the secrets that are known already, wherever they stand in a text. */
@@ -90,12 +95,16 @@ function maskScalar(value: string | number, label: Label, masking: Masking): Jso
   }
   if (label !== undefined && label !== 'reference' && SHAPES[label].test(text)) {
     const secret = label === 'cardNumber' ? text.replace(/\D/g, '') : text;
-    return masking.replace({ kind: KINDS[label], value: secret, isNumber }) ?? value;
+    return masking.replace({ kind: KINDS[label], value: secret, written: value }) ?? value;
   }
-  const rest = masking.known?.(text) ?? text;
-  const secrets = findInRecord(rest, masking.spare);
-  const masked =
-    secrets.length === 0 ? rest : replaceFound(rest, secrets, (secret) => masking.replace({ ...secret, isNumber }));
+  const hide = (part: string, only?: Found['kind']) => {
+    const secrets = findInRecord(part, masking.spare).filter(({ kind }) => kind === (only ?? kind));
+    return replaceFound(part, secrets, ({ kind, start, end, value: secret }) =>
+      masking.replace({ kind, value: secret, written: isNumber ? value : part.slice(start, end) }),
+    );
+  };
+  // A known password may have spaces, so it goes before the search. A card goes before that, to keep how it is written.
+  const masked = hide(masking.known ? masking.known(hide(text, 'card')) : text);
   return masked === text ? value : masked;
 }
 

@@ -1,6 +1,6 @@
 import { isList, isObject, type Json } from '../json.ts';
 import type { Known } from './echoes.ts';
-import { HANDLES, wasNumber } from './handles.ts';
+import { HANDLES, hasMark } from './handles.ts';
 
 /** A value with secrets back in the place of their handles. One that came as a number, or that `isNumber` names, is a number. */
 export function reveal<Value extends Json>(
@@ -19,7 +19,7 @@ export function reveal<Value extends Json>(
     const digits = secrets.get(part)?.replace(/[ -]/g, '') ?? '';
     // Past 2⁵³ a number would be another card's, so those digits stay a text.
     const fits = /^\d+$/.test(digits) && Number.isSafeInteger(Number(digits));
-    return fits && (wasNumber(part) || isNumber?.(part)) ? Number(digits) : inText(part);
+    return fits && (hasMark(part, 'number') || isNumber?.(part)) ? Number(digits) : inText(part);
   }
   // Only a handle changes its type, and callers pass objects or whole texts.
   return revealed(value) as Value;
