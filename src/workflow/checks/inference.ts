@@ -4,17 +4,17 @@ import { type Node, partsOf } from '../expression/node.ts';
 import type { Asked, Step } from '../tree.ts';
 import { askedOf } from '../walk.ts';
 import type { Context, Subject } from './context.ts';
-import { ANY, fieldOf, itemsOf, listOf, objectOf, plain, type Shapes, shapesOf, union } from './shapes.ts';
+import { ANY, fieldOf, itemsOf, listOf, objectOf, oneOf, plain, type Shapes, shapesOf, union } from './shapes.ts';
 
 /** The names that are bound inside an expression. */
 export type Locals = ReadonlyMap<string, Shapes>;
-type Visit = (node: Node, of: Shapes) => void;
+type Visit = (node: Node, parts: readonly Shapes[]) => void;
 
 /** What is known of one workflow's values. */
 export interface Inference {
   /** For each variable, whatever any step binds to it. */
   readonly known: ReadonlyMap<string, Shapes>;
-  /** A node's shapes. `visit` sees each read of a variable, and each read of a field with the shapes of its owner. */
+  /** A node's shapes. `visit` sees each variable, field, operator and function, with the shapes of its parts. */
   infer(node: Node, locals: Locals, visit?: Visit): Shapes;
 }
 
@@ -79,11 +79,11 @@ function inferWithin(subject: Subject, { tools, types }: Context, links: Links) 
       case 'local':
         return locals.get(node.name) ?? ANY;
       case 'variable':
-        if (!locals.has(node.name)) visit?.(node, ANY);
+        if (!locals.has(node.name)) visit?.(node, []);
         return locals.get(node.name) ?? variable(node.name);
       case 'field': {
         const of = part(node.of);
-        visit?.(node, of);
+        visit?.(node, [of]);
         return fieldOf(of, node.name) ?? ANY;
       }
       case 'index':
@@ -99,9 +99,11 @@ function inferWithin(subject: Subject, { tools, types }: Context, links: Links) 
         const body = infer(node.body, new Map(locals).set(node.local, item), visit);
         return node.name === 'filter' ? listOf(item) : node.name === 'map' ? listOf(body) : ANY;
       }
-      default:
-        partsOf(node).forEach(part);
+      default: {
+        const parts = partsOf(node).map(part);
+        visit?.(node, parts);
         return ANY;
+      }
     }
   }
 
@@ -113,7 +115,7 @@ function inferWithin(subject: Subject, { tools, types }: Context, links: Links) 
       const kind = secretKindOf({ name, type: type.name, question: words });
       return kind && kind !== type.name ? SECRETS.worded[kind] : (own(NAMED, type.name) ?? ANY);
     }
-    const item = type.kind === 'list' ? itemsOf(infer(type.list.node, NO_LOCALS)) : TEXT;
+    const item = type.kind === 'list' ? itemsOf(infer(type.list.node, NO_LOCALS)) : oneOf(type.options);
     return type.many ? listOf(item) : item;
   }
 
@@ -163,7 +165,8 @@ export function inferVariables(all: readonly Subject[], context: Context): Reado
       const passed = runs?.flatMap(([caller, { args }]) =>
         args.filter((arg) => arg.name === name).map(({ value }) => inferIn(caller, value.node)),
       );
-      return passed ? union(passed) : ANY;
+      if (!passed) return ANY;
+      return union(passed).map((shape) => ('values' in shape ? { ...shape, passed: true } : shape));
     },
     result(name) {
       const child = context.subjects.get(name);

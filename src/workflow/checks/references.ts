@@ -85,7 +85,27 @@ export function checkReferences(subject: Subject, variables: ReadonlyMap<string,
   const types: readonly string[] = [...BUILT_IN_TYPES, ...context.types];
   const teams = new Set(steps.flatMap((step) => ('team' in step ? step.team : [])));
 
-  function checkProse({ names }: Prose, at: Place, what: string): void {
+  /** A model gets only the tools that stand in backticks. */
+  function checkToolsOf({ names, text }: Prose, at: Place): void {
+    // A name such as `refund` is also a word, so only those that are no words count.
+    const words = new Set(text.match(/\w+(?:[.-]\w+)*/g));
+    const bare = [...words].filter(
+      (word) => /_|.[A-Z]/.test(word) && own(context.tools, word) && !names.includes(word),
+    );
+    const isAction = (name: string) => own(context.tools, name) || context.subjects.has(name);
+    if (bare.length > 0) {
+      const message = `The model does not get ${bare.join(', ')}. Put a tool's name in backticks, as in \`${bare[0]}\`.`;
+      report.warning(at, 'no-tools', message);
+    } else if (workflow.prose && !names.some(isAction)) {
+      const [example = 'get_order'] = Object.keys(context.tools);
+      const cause = 'This prose workflow names no tool, so the model can only talk, and can look up or change nothing.';
+      report.warning(at, 'no-tools', `${cause} Name each tool that it may use in backticks, as in \`${example}\`.`);
+    }
+  }
+
+  function checkProse(prose: Prose, at: Place, what: string): void {
+    const { names } = prose;
+    checkToolsOf(prose, at);
     if (!context.hasModel) {
       const remedy = 'Set `model` in the config, or rewrite it as exact steps.';
       report.warning(at, 'no-model', `This ${what} needs a model, and reaching it without one hands off. ${remedy}`);

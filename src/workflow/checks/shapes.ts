@@ -3,7 +3,14 @@ import { isList, isObject, type Json, type JsonObject, own } from '../../json.ts
 /** What is known of a value. Parts are functions, since a schema may refer to itself. */
 export type Shape =
   | { readonly kind: 'any' }
-  | { readonly kind: 'plain'; readonly what: string }
+  | {
+      readonly kind: 'plain';
+      readonly what: string;
+      /** All that it can be, as an `enum` or a `one of` says. */
+      readonly values?: readonly Json[];
+      /** The values are those of today's callers, and the workflow may be ready for others. */
+      readonly passed?: boolean;
+    }
   | { readonly kind: 'list'; readonly item: () => Shapes }
   | {
       readonly kind: 'object';
@@ -32,6 +39,17 @@ const PLAIN: Readonly<Record<string, string>> = {
 
 /** A value with no fields, such as `text`. */
 export const plain = (what: string): Shapes => [{ kind: 'plain', what }];
+
+/** A value that is one of these, or anything if one of them is a list or an object. */
+export function oneOf(all: readonly Json[]): Shapes {
+  const types = new Set(all.flatMap((value) => (value === null ? [] : typeof value)));
+  return union(
+    [...types].map((type): Shapes => {
+      const what = own(PLAIN, type);
+      return what ? [{ kind: 'plain', what, values: all.filter((value) => typeof value === type) }] : ANY;
+    }),
+  );
+}
 
 /** A list of these. */
 export const listOf = (item: Shapes): Shapes => [{ kind: 'list', item: () => item }];
@@ -108,6 +126,8 @@ export function shapesOf(root: JsonObject | undefined, origin: string): Shapes {
   }
 
   function typed(schema: JsonObject): Shapes {
+    if (schema.const !== undefined) return oneOf([schema.const]);
+    if (isList(schema.enum) && schema.enum.length > 0) return oneOf(schema.enum);
     const implied = 'properties' in schema ? 'object' : 'items' in schema ? 'array' : 'any';
     return union(
       (isList(schema.type) ? schema.type : [schema.type ?? implied]).map((type): Shapes => {

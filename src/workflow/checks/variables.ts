@@ -7,8 +7,9 @@ import type { Step } from '../tree.ts';
 import { askedOf, expressionsOf, stepsOf } from '../walk.ts';
 import type { Context, Subject } from './context.ts';
 import { type Inference, type Locals, NO_LOCALS, TEXT } from './inference.ts';
+import { checkArguments, checkComparison } from './mismatches.ts';
 import { checkSecretUse } from './secret-use.ts';
-import { fieldOf, itemsOf, type Shapes } from './shapes.ts';
+import { ANY, fieldOf, itemsOf, type Shapes } from './shapes.ts';
 
 function checkField(
   node: NodeOf<'field'>,
@@ -58,8 +59,9 @@ export function checkVariables(subject: Subject, { known, infer }: Inference, co
   const { workflow, report } = subject;
 
   function check(expression: Expression, step: Step, locals: Locals): void {
-    infer(expression.node, locals, (node, of) => {
-      if (node.kind === 'field') checkField(node, of, expression, subject, context);
+    infer(expression.node, locals, (node, parts) => {
+      if (node.kind === 'field') checkField(node, parts[0] ?? ANY, expression, subject, context);
+      checkComparison(node, parts, expression, report);
       if (node.kind !== 'variable' || known.has(node.name)) return;
       const remedy = own(BOUND_ONLY, node.name) ?? context.remedy(node.name, () => known.keys());
       report.error(placeIn(expression.at, node.offset), 'unknown-name', `No step sets \`${node.name}\`. ${remedy}`);
@@ -78,6 +80,8 @@ export function checkVariables(subject: Subject, { known, infer }: Inference, co
         for (const part of type.shownAs) labels.set(part, withIt);
       }
       for (const expression of expressionsOf(step)) check(expression, step, labels.get(expression) ?? locals);
+      if (step.kind === 'call')
+        checkArguments(step, own(context.tools, step.tool), (node) => infer(node, locals), report);
     }
   }
 }
