@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Catalogue } from '../conversation/context.ts';
 import { HeddleError } from '../errors.ts';
+import { everyItem } from '../store/paging.ts';
 import type { Store } from '../store/store.ts';
 import { parseWorkflow } from '../workflow/parse.ts';
 import type { Workflow } from '../workflow/tree.ts';
@@ -20,6 +21,8 @@ export interface Versions {
   /** A version by its hash, from the store if this process has not seen it. */
   load(hash: string): Promise<Version>;
   has(hash: string): boolean;
+  /** The hash of every version in the store. */
+  stored(): AsyncIterable<string>;
   /** Stores the versions that were pinned since the last time. It has to precede the commit that refers to them. */
   save(): Promise<void> | undefined;
 }
@@ -89,5 +92,15 @@ export function createVersions(store: Store): Versions {
     }
   }
 
-  return { catalogueOf, load, has: (hash) => known.has(hash), save: () => (unsaved.size > 0 ? saveAll() : undefined) };
+  async function* stored(): ReturnType<Versions['stored']> {
+    for await (const { key } of everyItem((cursor) => store.records.list(COLLECTION, { cursor }))) yield key;
+  }
+
+  return {
+    catalogueOf,
+    load,
+    stored,
+    has: (hash) => known.has(hash),
+    save: () => (unsaved.size > 0 ? saveAll() : undefined),
+  };
 }

@@ -10,13 +10,14 @@ import { removeWorkFolders } from '../files/work-folders.ts';
 import { isObject } from '../json.ts';
 import { resultAsJson } from '../tools/result.ts';
 import { isToolFailure } from '../tools/tool.ts';
+import { firstNeedingProof, WAYS_TO_PROVE } from '../workflow/customer.ts';
 import { type Config, checkKeys, checkSetting } from './config.ts';
 import { conversationMachine } from './conversations.ts';
 import { type Following, follow } from './follow.ts';
 import { createInbox, type Inbox } from './inbox.ts';
 import { checkText } from './intake.ts';
-import { loadProject, sourceNamed } from './project.ts';
-import type { Runtime } from './runtime.ts';
+import { loadProject, type Project, sourceNamed } from './project.ts';
+import { type Runtime, routableIn } from './runtime.ts';
 import { CONVERSATION, stateOf } from './snapshots.ts';
 import { startRuntime } from './start.ts';
 
@@ -86,12 +87,24 @@ function checkCustomerId(id: unknown, place: string): void {
     );
 }
 
+/** Refuses a claim that nothing could prove, if the conversation may lead to a workflow that acts on it. */
+function checkProvable(project: Project, workflow: string | undefined): void {
+  if (project.workflows.some(({ role }) => role === 'verify')) return;
+  const entries = workflow === undefined ? routableIn(project) : [sourceNamed(project, workflow).workflow];
+  const needing = firstNeedingProof(entries, project.workflows);
+  if (!needing) return;
+  throw new HeddleError(
+    `start: the customer's id is only a claim, which no workflow can prove, and ${needing.name} acts on it. ${WAYS_TO_PROVE}`,
+  );
+}
+
 function firstInput({ project }: Runtime, options: StartOptions): Input {
   const { workflow, customerId, verified = false } = options;
   checkKeys(options, START_KEYS, 'start');
   for (const key of ['locale', 'timeZone', 'currency'] as const) checkSetting(key, options[key], 'start');
   if (customerId !== undefined) checkCustomerId(customerId, 'start');
   if (typeof verified !== 'boolean') throw new HeddleError('start: `verified` must be true or false.');
+  if (customerId !== undefined && !verified) checkProvable(project, workflow);
   const inputs = resultAsJson(options.inputs ?? {});
   if (!isObject(inputs)) throw new HeddleError('start: `inputs` must be an object.');
   if (workflow !== undefined)

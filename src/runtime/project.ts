@@ -11,10 +11,11 @@ import { suggest } from '../suggest.ts';
 import { signaturesOf } from '../tools/signatures.ts';
 import type { Tools } from '../tools/tool.ts';
 import { checkWorkflows } from '../workflow/check.ts';
-import { byPlace, WorkflowError } from '../workflow/diagnostic.ts';
+import { byPlace, reportTo, WorkflowError } from '../workflow/diagnostic.ts';
 import { readWorkflow } from '../workflow/parse.ts';
 import type { Signatures } from '../workflow/signature.ts';
 import type { Diagnostic, Workflow } from '../workflow/tree.ts';
+import { stepsOf } from '../workflow/walk.ts';
 import { type Config, type Settings, settingsOf } from './config.ts';
 
 /** A workflow with the text that it came from. */
@@ -87,6 +88,41 @@ export function readContents(project: Omit<Project, keyof Contents | 'close'>): 
     documents: files('knowledge').map((path) => ({ file: shownPath(path), text: readText(path, MAX_FILE_BYTES) })),
     diagnostics: [...parsed, ...found.filter(({ file }) => !partial.has(file))].sort(byPlace),
   };
+}
+
+const verifies = (workflow: Workflow) =>
+  workflow.role === 'verify' && stepsOf(workflow).some(({ kind }) => kind === 'mark-verified');
+const isEmpty = (workflow: Workflow) =>
+  stepsOf(workflow).every((step) => step.kind === 'open' && step.prose.text.trim() === '');
+
+/**
+ * A running project's files as they are now. Editors empty or delete a file on the way to saving it, so an edit that
+ * takes away verification, or all the steps of a workflow, is an error.
+ */
+export function rereadContents(project: Project): Contents {
+  const contents = readContents(project);
+  const { workflows, diagnostics } = contents;
+  const faulty = new Set(diagnostics.flatMap(({ severity, file }) => (severity === 'error' ? [file] : [])));
+  const byFile = new Map(workflows.map((workflow) => [workflow.file, workflow]));
+  const losses: Diagnostic[] = [];
+  for (const before of project.workflows.filter(({ file }) => !faulty.has(file))) {
+    const report = reportTo(losses, before.file);
+    const now = byFile.get(before.file);
+    if (verifies(before) && !workflows.some(verifies)) {
+      const remedy = 'Restore this file, with `role: verify` and `Mark as verified.`, or restart if that is meant.';
+      report.error(
+        { line: 1, column: 1 },
+        'verification-dropped',
+        `After this edit nobody could be verified. ${remedy}`,
+      );
+    } else if (now && isEmpty(now) && !isEmpty(before))
+      report.error(
+        { line: 1, column: 1 },
+        'emptied',
+        'This workflow has no steps left. Restore them, or delete the file.',
+      );
+  }
+  return { ...contents, diagnostics: [...diagnostics, ...losses].sort(byPlace) };
 }
 
 /** Throws a `WorkflowError` if `check` has found an error. */

@@ -17,13 +17,15 @@ export function stateOf({ id, version, state }: Snapshot): State {
   return state as State;
 }
 
+/** The hashes of the workflow versions that a conversation's open tasks can run. */
+export function pinnedByTasks(state: State): string[] {
+  return state.tasks.flatMap((task) => Object.values(task.pins));
+}
+
 /** A snapshot's state, once the workflow versions that it pins are loaded. */
 export async function openState({ versions }: Runtime, snapshot: Snapshot): Promise<State> {
   const state = stateOf(snapshot);
-  const hashes = [
-    ...state.tasks.flatMap((task) => Object.values(task.pins)),
-    ...(state.guide ? [state.guide.hash] : []),
-  ];
+  const hashes = [...pinnedByTasks(state), ...(state.guide ? [state.guide.hash] : [])];
   for (const hash of hashes) if (!versions.has(hash)) await versions.load(hash);
   return state;
 }

@@ -11,7 +11,8 @@ import { EXTEND, isExtension } from './extension.ts';
 import { createIntake } from './intake.ts';
 import { createLookAhead } from './look-ahead.ts';
 import { maskedDriver, maskedStore } from './masking.ts';
-import { type Project, readContents, rejectErrors } from './project.ts';
+import { warnOfMissingTools } from './missing-tools.ts';
+import { type Project, rejectErrors, rereadContents } from './project.ts';
 import { type Loaded, type Runtime, routableIn } from './runtime.ts';
 import { createVault } from './vault.ts';
 
@@ -101,7 +102,7 @@ export async function startRuntime(
     intake: createIntake(() => runtime),
     closing: closer.signal,
     reload() {
-      const contents = readContents(project);
+      const contents = rereadContents(runtime.project);
       rejectErrors(contents);
       const { router, knowledge } = runtime;
       Object.assign(runtime, load({ ...project, ...contents }, versions));
@@ -116,6 +117,8 @@ export async function startRuntime(
   try {
     const parts: unknown[] = [...Object.values(project.config.teams ?? {}), ...Object.values(project.tools)];
     for (const part of parts.filter(isExtension<Runtime>)) extensions.push(part[EXTEND](runtime));
+    // Before any work, since a task that is due may fail for want of its tool, and end.
+    await warnOfMissingTools(runtime);
     await runtime.driver.start();
   } catch (error) {
     await runtime.close();

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../errors.ts';
-import { type Contents, pathsOf, readContents } from '../runtime/project.ts';
+import { type Contents, pathsOf, rereadContents } from '../runtime/project.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Log } from './log.ts';
 
@@ -36,7 +36,7 @@ function stampOf(path: string): string {
 
 function rejectionOf(runtime: Runtime, error: unknown): Rejected {
   try {
-    return { reason: messageOf(error), contents: readContents(runtime.project) };
+    return { reason: messageOf(error), contents: rereadContents(runtime.project) };
   } catch {
     return { reason: messageOf(error) };
   }

@@ -62,3 +62,15 @@ export class Conditions {
     return `${where} ORDER BY ${order} LIMIT $${this.cells.push(size + 1)}`;
   }
 }
+
+/** Every item of a list, a page at a time. */
+export async function* everyItem<Item>(
+  read: (cursor: string | undefined) => Promise<Page<Item>>,
+): AsyncGenerator<Item> {
+  let cursor: string | undefined;
+  do {
+    const page = await read(cursor);
+    yield* page.items;
+    cursor = page.next;
+  } while (cursor !== undefined);
+}

@@ -5,6 +5,7 @@ import { checkReferences } from './checks/references.ts';
 import { checkRuns } from './checks/runs.ts';
 import { checkVariables } from './checks/variables.ts';
 import { checkWrites } from './checks/writes.ts';
+import { firstNeedingProof, stepUsesCustomer, WAYS_TO_PROVE } from './customer.ts';
 import { byPlace, reportTo } from './diagnostic.ts';
 import type { Diagnostic, StepOf, Workflow } from './tree.ts';
 import { stepsOf } from './walk.ts';
@@ -20,10 +21,13 @@ const titleOf = ({ file, name }: Workflow) => file ?? name;
 function checkVerification(all: readonly Subject[]): void {
   const [verifier, ...others] = all.filter(({ workflow }) => workflow.role === 'verify');
   if (!verifier) {
-    const first = all.find(({ workflow }) => workflow.verify) ?? all[0];
-    const message =
-      'No workflow has `role: verify`, so nobody is verified. Add one, or start conversations as verified.';
-    first?.report.warning({ line: 1, column: 1 }, 'no-verification', message);
+    const workflows = all.map(({ workflow }) => workflow);
+    const needing = firstNeedingProof(workflows, workflows);
+    const subject = all.find(({ workflow }) => workflow === needing);
+    const step = subject?.steps.find(stepUsesCustomer);
+    const cause =
+      'This step acts for `customer_id`, and no workflow can prove a claim, so a start with an unproved id is refused.';
+    if (step) subject?.report.warning(step.at, 'no-verification', `${cause} ${WAYS_TO_PROVE}`);
     return;
   }
   for (const { workflow, report } of others) {

@@ -23,7 +23,7 @@ function CustomerPicker({ samples }: Pick<ProjectInfo, 'samples'>) {
     <section className="card picker stack" aria-label="Customers">
       <h2>Who is calling?</h2>
       {numbered(samples).map(([key, { customerId, note, says }]) => (
-        <button key={key} type="button" className="sample" onClick={() => start({ customerId })}>
+        <button key={key} type="button" className="sample" onClick={() => start({ customerId, verified })}>
           <strong>Customer {customerId}</strong>
           {says?.[0] && <q>{says[0]}</q>}
           <small>{note}</small>

@@ -29,6 +29,7 @@ interface Plan {
   readonly config: Config;
   readonly customer?: string;
   readonly messages?: Messages;
+  readonly isSample?: boolean;
 }
 
 async function planFor(
@@ -53,19 +54,26 @@ async function planFor(
   console.error(
     inert(`No terminal and no input, so this is the sample conversation of customer ${sample.customerId}.\n`),
   );
-  return { config: { ...config, store: MEMORY }, customer: String(sample.customerId), messages: sample.says };
+  return {
+    config: { ...config, store: MEMORY },
+    customer: String(sample.customerId),
+    messages: sample.says,
+    isSample: true,
+  };
 }
 
 async function chat(folder: string, options: Options): Promise<void> {
-  const { verified, workflow, resume, explain = false, model, json } = options;
-  if (verified && options.customer === undefined) {
+  const { workflow, resume, explain = false, model, json } = options;
+  if (options.verified && options.customer === undefined) {
     throw new HeddleError('--verified says that a customer is already proved. Name them with --customer ID.', 'usage');
   }
-  const { config, customer, messages } = await planFor(await loadConfig(folder), options);
+  const { config, customer, messages, isSample } = await planFor(await loadConfig(folder), options);
   const heddle = await createHeddle({ ...config, model: model ?? config.model });
   try {
     const { project, store, versions } = runtimeOf(heddle);
     const customerId = customer === undefined ? undefined : customerIdOf(project, customer);
+    // Where nothing can verify a sample, it stands for a customer who has signed in.
+    const verified = options.verified ?? (isSample && !project.workflows.some(({ role }) => role === 'verify'));
     const session = {
       chat: await (resume === undefined ? heddle.start({ customerId, verified, workflow }) : heddle.resume(resume)),
       store,

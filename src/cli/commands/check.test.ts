@@ -14,12 +14,12 @@ it('points at each mistake, from parsing and from checking, and fails', async ()
     'workflows/a.md:1:9 There is no tool `refnud`. Did you mean `refund`?\n  1 | -\tCall `refnud()`.\n    |  \t      ^\n',
   );
   expect(stdout).toContain('  2 | - Sya "Hi"\n    |   ^\n');
-  expect(stdout).toContain('Checked 2 workflows: 2 errors, 1 warning.');
+  expect(stdout).toContain('Checked 2 workflows: 2 errors, 0 warnings.');
   expect(code).toBe(1);
 });
 
 it('passes with only warnings, and reports them as JSON', async () => {
-  const { code, stdout } = await check({ 'workflows/a.md': '- Say "Hi"' }, '--json');
+  const { code, stdout } = await check({ 'workflows/a.md': '- Say "Hi {customer_id}"' }, '--json');
   expect(JSON.parse(stdout)).toMatchObject({
     ok: true,
     workflows: 1,

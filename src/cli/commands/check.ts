@@ -78,8 +78,7 @@ async function check(folder: string, options: Options): Promise<void> {
   );
   for (const diagnostic of diagnostics) {
     const source = lines.get(diagnostic.file)?.[diagnostic.line - 1];
-    // This one is about the whole project, whatever file it names.
-    const shown = source && diagnostic.code !== 'no-verification' ? excerpt(diagnostic, source) : [];
+    const shown = source ? excerpt(diagnostic, source) : [];
     console.log([inert(formatDiagnostic(diagnostic)), ...shown, ''].join('\n'));
   }
   const found = diagnostics.length > 0 ? `${counted(errors, 'error')}, ${counted(warnings, 'warning')}` : 'no mistakes';
