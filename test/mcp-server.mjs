@@ -29,6 +29,13 @@ export function shopServer() {
   }));
   server.registerTool('greet', {}, () => say(`${process.env.GREETING} ${process.env.SHOP_SECRET}`));
   server.registerTool('crash', {}, () => process.exit(1));
+  let cancelled = 0;
+  server.registerTool(
+    'hang',
+    {},
+    ({ signal }) => new Promise(() => signal.addEventListener('abort', () => cancelled++)),
+  );
+  server.registerTool('cancelled', {}, () => say(String(cancelled)));
   return server;
 }
 

@@ -15,9 +15,11 @@ async function open(...options) {
   return tools;
 }
 
-async function httpShop() {
+async function httpShop(intercept = () => undefined) {
   const sessions = new Map();
-  const { origin, close } = await loopback(async ({ headers, body }, response) => {
+  const { origin, close } = await loopback(async ({ url, headers, body }, response) => {
+    const own = intercept({ url, body });
+    if (own) return own;
     if (headers.authorization !== 'Bearer shop-token') return httpReply(401, `Bad token ${headers.authorization}`);
     let transport = sessions.get(headers['mcp-session-id']);
     if (!transport && headers['mcp-session-id']) return httpReply(404);
@@ -85,4 +87,57 @@ it('says why a server cannot be used, without its credentials', async () => {
   await expect(open({ command: './no-such-server' })).rejects.toThrow(/ENOENT.*Check `command`/);
   expect(() => mcpTools({})).toThrow('either `command`');
   expect(() => mcpTools({ command: 'x', includes: [] })).toThrow('Did you mean `include`?');
+});
+
+it('follows a redirect within the origin, and names one that leads out of it', async () => {
+  const moved = (location) => httpShop(({ url }) => url === '/mcp' && httpReply(307, '', { location }));
+  const tools = await open((await moved('/mcp/')).options);
+  expect(await call(tools.refund, { amount: 5 })).toEqual({ status: 'ok', result: { refunded: 5 } });
+
+  const seen = vi.fn();
+  const { url } = (await httpShop(seen)).options;
+  await expect(open((await moved(url)).options)).rejects.toThrow(`a redirect to ${url} that is not followed`);
+  expect(seen).not.toHaveBeenCalled();
+});
+
+it.each([
+  ['stdio', async () => ({ command: process.execPath, args: ['mcp-server.mjs'] })],
+  ['HTTP', async () => (await httpShop()).options],
+])('tells a server over %s to stop a call that has timed out', async (_, server) => {
+  const tools = await open({ ...(await server()), tools: { hang: { timeout: 500 } } });
+  expect(await call(tools.hang)).toMatchObject({ status: 'unknown' });
+  await vi.waitFor(async () => expect(await call(tools.cancelled)).toEqual({ status: 'ok', result: '1' }), 10_000);
+});
+
+it('cancels no call that has been answered', async () => {
+  const methods = [];
+  const { options } = await httpShop(({ body }) => void methods.push(body?.method));
+  const { tools, close } = await openToolSources([mcpTools(options)], '.');
+  await call(tools.refund, { amount: 5 });
+  await call(tools.greet);
+  await close();
+  await open(options);
+  expect(methods.filter((method) => /call|cancel/.test(method))).toEqual(['tools/call', 'tools/call']);
+});
+
+it('waits as long as a busy server asks before it reads again', async () => {
+  const times = [];
+  const { options } = await httpShop(({ body }) => {
+    const isFirstCall = body?.method === 'tools/call' && times.push(performance.now()) === 1;
+    return isFirstCall && httpReply(429, 'Slow down', { 'retry-after': '0.3' });
+  });
+  expect(await call((await open(options)).orders_get_latest, { customer_id: '7' })).toMatchObject({ status: 'ok' });
+  expect(times[1] - times[0]).toBeGreaterThan(290);
+});
+
+it('takes `customer` and `confirm` for all its tools, or for one', async () => {
+  const { options } = await httpShop();
+  const overrides = { 'orders.get-latest': { customer: 'customer-id' }, refund: { confirm: true } };
+  const signatures = signaturesOf(await open({ ...options, customer: false, confirm: false, tools: overrides }));
+  expect(signatures).toMatchObject({
+    orders_get_latest: { customer: 'customer_id' },
+    refund: { customer: false },
+    crash: { customer: false, confirm: false },
+  });
+  expect(signatures.refund).not.toHaveProperty('confirm');
 });

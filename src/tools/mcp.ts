@@ -1,102 +1,18 @@
-import { resolve } from 'node:path';
-import type { CallToolResult, ListToolsResult, MCPClient, MCPClientConfig, MCPTransport } from '@ai-sdk/mcp';
+import type { CallToolResult, ListToolsResult, MCPClient } from '@ai-sdk/mcp';
 import { HeddleError, messageOf } from '../errors.ts';
 import { isList, isObject, type JsonObject } from '../json.ts';
 import { namedFields } from './fields.ts';
-import { addressOf, causeOf, type HeaderSource, headersFrom, parseExactly, withoutCredentials } from './http.ts';
+import { addressOf, causeOf, parseExactly } from './http.ts';
+import { Connection, type McpServer, START_TIMEOUT_MS } from './mcp-connection.ts';
 import { checkOptions, notPerformed, type Offer, type SourceOptions, type ToolSource, toolsFrom } from './source.ts';
 import { ToolFailure } from './tool.ts';
 
-/** The time that a server has to start, and then to list its tools. */
-const START_TIMEOUT_MS = 60_000;
 const MAX_PAGES = 1000;
 
-/** An MCP server: a `command` to start and talk to over stdio, or the `url` of one that speaks Streamable HTTP. */
-export interface McpOptions extends SourceOptions {
-  readonly command?: string;
-  readonly args?: readonly string[];
-  /** The process gets these, and of Heddle's own environment only the likes of `PATH` and `HOME`. */
-  readonly env?: Readonly<Record<string, string | undefined>>;
-  /** The project's folder unless given. */
-  readonly cwd?: string;
-  readonly url?: string;
-  readonly headers?: HeaderSource;
+/** An MCP server, and how its tools are taken. */
+export interface McpOptions extends McpServer, SourceOptions {
   /** Promises that a tool that reports an error has changed nothing. Otherwise such a write's outcome is unknown. */
   readonly errorsChangeNothing?: boolean;
-}
-
-/** The connection to one server, made again by the first call after it is lost. */
-class Connection {
-  readonly #options: McpOptions;
-  readonly #folder: string;
-  #client: Promise<MCPClient> | undefined;
-  #credentials: readonly string[];
-  #closed = false;
-
-  constructor(options: McpOptions, folder: string) {
-    this.#options = options;
-    this.#folder = folder;
-    this.#credentials = Object.entries(options.env ?? {}).flatMap(([name, value = '']) => {
-      return /KEY|TOKEN|SECRET|PASSWORD/i.test(name) ? [value] : [];
-    });
-  }
-
-  client(): Promise<MCPClient> {
-    if (this.#closed) return Promise.reject(new Error('its connection has been closed'));
-    if (this.#client) return this.#client;
-    const client: Promise<MCPClient> = this.#connect(() => this.forget(client));
-    client.catch(() => this.forget(client));
-    this.#client = client;
-    return client;
-  }
-
-  forget(client: Promise<MCPClient>): void {
-    if (this.#client === client) this.#client = undefined;
-  }
-
-  /** Text from the server, less its credentials. */
-  safe(text: string): string {
-    return withoutCredentials(text, this.#credentials);
-  }
-
-  async close(): Promise<void> {
-    this.#closed = true;
-    await this.#client?.then((client) => client.close()).catch(() => {});
-  }
-
-  async #connect(onLost: () => void): Promise<MCPClient> {
-    const { createMCPClient } = await import('@ai-sdk/mcp');
-    const { url } = this.#options;
-    const transport = url === undefined ? await this.#stdio() : this.#http(url);
-    const initializationOptions = { timeout: START_TIMEOUT_MS };
-    const client = await createMCPClient({ transport, clientName: 'heddle', initializationOptions });
-    if ('start' in transport) {
-      const { onclose } = transport;
-      transport.onclose = () => {
-        onLost();
-        onclose?.();
-      };
-    }
-    return client;
-  }
-
-  async #stdio(): Promise<MCPTransport> {
-    const { Experimental_StdioMCPTransport: Transport } = await import('@ai-sdk/mcp/mcp-stdio');
-    const { command = '', args = [], env = {}, cwd = '.' } = this.#options;
-    const set = Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]]));
-    return new Transport({ command, args: [...args], env: Object.fromEntries(set), cwd: resolve(this.#folder, cwd) });
-  }
-
-  #http(url: string): MCPClientConfig['transport'] {
-    const send: typeof fetch = async (address, init) => {
-      const given = await headersFrom(this.#options.headers);
-      this.#credentials = [...given.values(), ...new URL(url).searchParams.values()];
-      const headers = new Headers(init?.headers);
-      for (const [name, value] of given) headers.set(name, value);
-      return fetch(address, { ...init, headers, redirect: 'error' });
-    };
-    return { type: 'http', url, fetch: send };
-  }
 }
 
 /** Structured content; or else the text, as JSON if it is an object or a list; or a list of several such parts. */
@@ -148,7 +64,7 @@ function offerOf(
       // An MCP tool answers once; only the SDK's general type allows a stream.
       result = (await execute?.(args, { toolCallId: name, messages: [], abortSignal: signal })) as CallToolResult;
     } catch (error) {
-      const { statusCode: status, code } = isObject(error) ? error : {};
+      const { statusCode: status, code, retryAfterMs } = isObject(error) ? error : {};
       // This is how a server that has restarted turns away the old session.
       if (isFirst && (status === 404 || status === 400)) {
         connection.forget(pending);
@@ -157,10 +73,11 @@ function offerOf(
       }
       if (causeOf(error).unsent) throw unreachable(error);
       const message = connection.safe(messageOf(error));
+      if (status === 429) throw Object.assign(notPerformed(message, 'refused', isWrite), { retryAfterMs });
       const isTurnedAway = typeof status === 'number' && status >= 400 && status < 499 && status !== 408;
       throw isTurnedAway || isRefusal(message, code)
         ? new ToolFailure(message, { code: 'refused' })
-        : new Error(message);
+        : Object.assign(new Error(message), { retryAfterMs });
     }
     if (!result.isError) return contentOf(result);
     const said = contentOf({ ...result, structuredContent: undefined }) ?? `${name} reported an error.`;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallOutcome } from '../conversation/calls.ts';
 import { messageOf } from '../errors.ts';
 import { isObject, type JsonObject, mapStrings } from '../json.ts';
@@ -18,7 +19,7 @@ const MAX_MESSAGE_LENGTH = 2000;
 export type CallContext = Pick<ToolContext, 'idempotencyKey' | 'conversationId' | 'customerId'>;
 
 /** An attempt that ended with no promise about what it did. */
-type Broken = { readonly status: 'broken'; readonly message: string; readonly code?: string };
+type Broken = { readonly status: 'broken'; readonly message: string; readonly code?: string; readonly waitMs: number };
 
 class Suspended implements Suspension {
   readonly suspended = true;
@@ -39,17 +40,18 @@ function isThenable(value: unknown): value is PromiseLike<unknown> {
   return typeof value === 'object' && value !== null && 'then' in value && typeof value.then === 'function';
 }
 
-function describe(error: unknown): { readonly message: string; readonly code?: string } {
+function describe(error: unknown): Omit<Broken, 'status'> {
   try {
     const fields = isObject(error) ? error : {};
     const message = typeof fields.message === 'string' ? fields.message : String(error);
-    const { code } = fields;
+    const { code, retryAfterMs } = fields;
     return {
+      waitMs: typeof retryAfterMs === 'number' ? retryAfterMs : 0,
       message: message.slice(0, MAX_MESSAGE_LENGTH) || 'The tool failed without saying why.',
       ...((typeof code === 'string' || typeof code === 'number') && { code: String(code) }),
     };
   } catch {
-    return { message: 'The tool threw something that is not an error.' };
+    return { message: 'The tool threw something that is not an error.', waitMs: 0 };
   }
 }
 
@@ -71,13 +73,17 @@ function finish(tool: Tool, result: unknown): CallOutcome {
 
 const closing = () => new ToolFailure('Heddle is closing.');
 
+function timeoutOf(tool: Tool): number {
+  return Math.min(readDuration(tool.timeout ?? DEFAULT_TIMEOUT_MS) ?? DEFAULT_TIMEOUT_MS, MAX_TIMER_MS);
+}
+
 function withinTime(
   work: PromiseLike<unknown>,
   tool: Tool,
   abort: (reason: Error) => void,
   stop?: AbortSignal,
 ): Promise<unknown> {
-  const ms = Math.min(readDuration(tool.timeout ?? DEFAULT_TIMEOUT_MS) ?? DEFAULT_TIMEOUT_MS, MAX_TIMER_MS);
+  const ms = timeoutOf(tool);
   let timer: NodeJS.Timeout;
   let onStop: () => void;
   return new Promise((resolve, reject) => {
@@ -129,12 +135,14 @@ async function attempt(
     const abort = (reason: Error) => controller.abort(reason);
     return finish(tool, isThenable(returned) ? await withinTime(returned, tool, abort, stop) : returned);
   } catch (error) {
-    return { status: isToolFailure(error) ? 'failed' : 'broken', ...describe(error) };
+    const { waitMs, ...fault } = describe(error);
+    return isToolFailure(error) ? { status: 'failed', ...fault } : { status: 'broken', waitMs, ...fault };
   }
 }
 
 /**
- * Calls a tool, and never rejects. Reads and idempotent writes are tried once more after anything but a `ToolFailure`.
+ * Calls a tool, and never rejects. Reads and idempotent writes are tried once more after anything but a `ToolFailure`,
+ * and after the wait that the error asks for, if that is within the time-out.
  * A write that may have happened is `unknown`, never `failed`. `stop` gives up a read at once, so that neither its
  * time-out nor a retry outlives that.
  */
@@ -147,10 +155,15 @@ export async function performCall(
   const first = await attempt(tool, args, context, stop);
   if (first.status !== 'broken') return first;
   if (isWrite(tool) && tool.idempotent !== true) return { status: 'unknown', message: first.message };
-  const second = await attempt(tool, args, context, stop);
+  let second: CallOutcome | Broken = first;
+  if (first.waitMs <= timeoutOf(tool)) {
+    if (first.waitMs > 0) await sleep(first.waitMs, undefined, { signal: stop }).catch(() => {});
+    second = await attempt(tool, args, context, stop);
+  }
   if (second.status !== 'broken' && second.status !== 'failed') return second;
-  if (!isWrite(tool)) return { ...second, status: 'failed' };
+  const { message, code } = second;
+  if (!isWrite(tool)) return { status: 'failed', message, ...(code !== undefined && { code }) };
   // That the second attempt changed nothing says nothing of the first.
-  const retried = second.message === first.message ? '' : ` (and when tried again: ${second.message})`;
+  const retried = message === first.message ? '' : ` (and when tried again: ${message})`;
   return { status: 'unknown', message: first.message + retried };
 }

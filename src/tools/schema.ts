@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import type { Ajv, ErrorObject } from 'ajv';
 import type { z } from 'zod';
 import { describeIssues } from '../files/shape.ts';
-import type { JsonObject } from '../json.ts';
+import { isList, type JsonObject } from '../json.ts';
 import type { Schema } from './tool.ts';
 
 const require = createRequire(import.meta.url);
@@ -31,6 +31,17 @@ export function jsonSchemaOf(schema: Schema, io: 'input' | 'output'): JsonObject
   const converted = schema.toJSONSchema?.(options) ?? require('zod').toJSONSchema(schema, options);
   const { $schema: _, ...json } = JSON.parse(JSON.stringify(converted));
   return json;
+}
+
+/** A JSON Schema that also allows null. */
+export function nullable(schema: JsonObject): JsonObject {
+  const { type, enum: choices, anyOf } = schema;
+  return {
+    ...schema,
+    ...(type && { type: [...new Set([type, 'null'].flat())] }),
+    ...(isList(choices) && { enum: [...new Set([...choices, null])] }),
+    ...(isList(anyOf) && { anyOf: [...anyOf, { type: 'null' }] }),
+  };
 }
 
 function zodValidator(schema: z.ZodType): Validator {

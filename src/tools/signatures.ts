@@ -121,13 +121,20 @@ function customerArgument(name: string, { customer }: Tool, input: JsonObject | 
   );
 }
 
-function signatureOf(name: string, tool: Tool): ToolSignature {
+/** Tools often share a result's schema, which can be large. */
+type Outputs = Map<Schema, JsonObject>;
+
+function signatureOf(name: string, tool: Tool, outputs: Outputs): ToolSignature {
   const fault = faultOf(name, tool);
   if (fault) throw new HeddleError(`Tool \`${name}\`: ${fault}`);
   const schemaFor = (io: 'input' | 'output'): Pick<ToolSignature, 'input' | 'output'> => {
     const schema = tool[`${io}Schema`];
     try {
-      return schema === undefined ? {} : { [io]: convert(schema, io) };
+      if (schema === undefined) return {};
+      if (io === 'input') return { input: convert(schema, io) };
+      const output = outputs.get(schema) ?? convert(schema, io);
+      outputs.set(schema, output);
+      return { output };
     } catch (error) {
       const remedy = 'Give a Zod 4 schema or a JSON Schema object.';
       throw new HeddleError(`Tool \`${name}\`: \`${io}Schema\` cannot be used: ${messageOf(error)}. ${remedy}`);
@@ -149,5 +156,6 @@ function signatureOf(name: string, tool: Tool): ToolSignature {
 export function signaturesOf(tools: Tools): Signatures {
   if (!isObject(tools)) throw new HeddleError('`tools` is not an object. Write `tools: { get_order: { execute } }`.');
   const entries = Object.entries<Tool>(tools);
-  return Object.fromEntries(entries.map(([name, tool]) => [name, signatureOf(name, tool)]));
+  const outputs: Outputs = new Map();
+  return Object.fromEntries(entries.map(([name, tool]) => [name, signatureOf(name, tool, outputs)]));
 }

@@ -17,6 +17,10 @@ export interface ApiDocument {
   readonly root: JsonObject;
   readonly place: string;
   readonly url?: URL;
+  /** What its references point to, as far as they have been followed. */
+  readonly targets: Map<string, Json>;
+  /** The schemas of its responses, by their text. Most operations of a large API return one of a few. */
+  readonly outputs: Map<string, JsonObject>;
 }
 
 async function download(url: URL, place: string, headers: Headers | undefined): Promise<string> {
@@ -32,7 +36,9 @@ async function download(url: URL, place: string, headers: Headers | undefined): 
 }
 
 function documentOf(root: unknown, place: string, url?: URL): ApiDocument {
-  if (isObject(root) && /^3(\.|$)/.test(String(root.openapi)) && isObject(root.paths)) return { root, place, url };
+  if (isObject(root) && /^3(\.|$)/.test(String(root.openapi)) && isObject(root.paths)) {
+    return { root, place, url, targets: new Map(), outputs: new Map() };
+  }
   const isOld = isObject(root) && 'swagger' in root;
   const fault = isOld
     ? 'is Swagger 2. Convert it to OpenAPI 3.'
@@ -62,7 +68,9 @@ export async function loadDocument(
 }
 
 /** What a `$ref` points to. */
-export function targetOf(reference: string, { root, place }: ApiDocument): Json {
+export function targetOf(reference: string, { root, place, targets }: ApiDocument): Json {
+  const known = targets.get(reference);
+  if (known !== undefined) return known;
   if (!reference.startsWith('#')) {
     throw new HeddleError(`${place}: \`${reference}\` is in another file. Bundle the document into one file.`);
   }
@@ -74,8 +82,11 @@ export function targetOf(reference: string, { root, place }: ApiDocument): Json 
     const key = escaped.replaceAll('~1', '/').replaceAll('~0', '~');
     return isList(at) ? at[Number(key)] : isObject(at) ? own(at, key) : undefined;
   }, root);
-  if (target !== undefined && keys.length > 0) return target;
-  throw new HeddleError(`${place}: \`${reference}\` points to nothing. Correct the reference.`);
+  if (target === undefined || keys.length === 0) {
+    throw new HeddleError(`${place}: \`${reference}\` points to nothing. Correct the reference.`);
+  }
+  targets.set(reference, target);
+  return target;
 }
 
 /** A path item, parameter, body or response, through any references. Anything but an object is an empty one. */

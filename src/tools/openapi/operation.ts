@@ -38,7 +38,16 @@ export interface Parameter {
 export interface Plan {
   readonly input: JsonObject;
   readonly parameters: readonly Parameter[];
-  readonly body?: { readonly type: string; readonly whole?: string; readonly required: boolean };
+  readonly body?: Body;
+}
+
+/** A request's body. `encoding` says, for a form, how each field is written. */
+export interface Body {
+  readonly type: string;
+  readonly schema: JsonObject;
+  readonly encoding: JsonObject;
+  readonly whole?: string;
+  readonly required: boolean;
 }
 
 /** Whether a media type is JSON. */
@@ -60,13 +69,20 @@ export function operationsOf(document: ApiDocument): readonly Operation[] {
   });
 }
 
-function mediaOf(holder: JsonObject): { readonly type: string; readonly schema: Json | undefined } | undefined {
+interface Media {
+  readonly type: string;
+  readonly schema: Json | undefined;
+  readonly encoding: JsonObject;
+}
+
+function mediaOf(holder: JsonObject): Media | undefined {
   const content = isObject(holder.content) ? holder.content : {};
   const types = Object.keys(content);
   const type = types.find(isJsonType) ?? types.find((each) => each.includes('urlencoded')) ?? types[0];
   if (type === undefined) return undefined;
   const media = content[type];
-  return { type: type.includes('*') ? 'application/json' : type, schema: isObject(media) ? media.schema : undefined };
+  const { schema, encoding } = isObject(media) ? media : {};
+  return { type: type.includes('*') ? 'application/json' : type, schema, encoding: isObject(encoding) ? encoding : {} };
 }
 
 /** The parameters of the operation, those of its path that it does not replace, and any in the path left undeclared. */
@@ -92,7 +108,8 @@ export function planOf(
     const media = mediaOf(parameter);
     const usual = place === 'query' || place === 'cookie' ? 'form' : 'simple';
     const style = media && isJsonType(media.type) ? 'json' : String(parameter.style ?? usual);
-    const argument = isTaken(name) ? `${place}_${name}` : name;
+    const isElsewhere = parameters.some((each) => each.in !== place && identifierOf(each.name) === identifierOf(name));
+    const argument = isElsewhere ? `${place}_${name}` : name;
     const schema = inlined(media?.schema ?? parameter.schema, document, 'request');
     // An id too long for a number is held as text.
     const long = schema.type === 'integer' &&
@@ -113,15 +130,16 @@ export function planOf(
     const own = Object.entries(isObject(schema.properties) ? schema.properties : {});
     const required = requestBody.required === true;
     const hasFields = isJsonType(media.type) || /urlencoded|form-data/.test(media.type);
-    const isFlat = hasFields && own.length > 0 && !schema.anyOf && !schema.additionalProperties;
+    const listsFields = own.length > 0 ? !schema.additionalProperties : schema.additionalProperties === false;
+    const isFlat = hasFields && listsFields && !schema.anyOf;
     if (isFlat && !own.some(([name]) => isTaken(name))) {
       const needed = isList(schema.required) && required ? schema.required : [];
       for (const [name, field] of own) fields.set(name, { schema: field, required: needed.includes(name) });
-      body = { type: media.type, required };
+      body = { ...media, schema, required };
     } else {
       const whole = isTaken('body') ? 'request_body' : 'body';
       fields.set(whole, { schema: hasFields ? schema : { type: 'string' }, required });
-      body = { type: media.type, whole, required };
+      body = { ...media, schema, whole, required };
     }
   }
   const properties = Object.fromEntries([...fields].map(([name, { schema }]) => [name, schema]));
@@ -134,7 +152,11 @@ export function outputOf({ definition }: Operation, document: ApiDocument): Json
   const successes = Object.entries(resolved(definition.responses, document)).filter(([status]) => /^2/.test(status));
   const schemas = successes.flatMap(([, response]) => {
     const media = mediaOf(resolved(response, document));
-    return media?.schema && isJsonType(media.type) ? [inlined(media.schema, document, 'response')] : [];
+    if (!media?.schema || !isJsonType(media.type)) return [];
+    const text = JSON.stringify(media.schema);
+    const schema = document.outputs.get(text) ?? inlined(media.schema, document, 'response');
+    document.outputs.set(text, schema);
+    return [schema];
   });
   return schemas.length > 1 ? { anyOf: schemas } : schemas[0];
 }

@@ -1,6 +1,6 @@
-import { isList, isObject, type Json, type JsonObject, own } from '../../json.ts';
+import { isList, isObject, type Json, type JsonObject, own, sameJson } from '../../json.ts';
 import { ToolFailure } from '../tool.ts';
-import type { Parameter, Plan } from './operation.ts';
+import { type Body, isJsonType, type Parameter, type Plan } from './operation.ts';
 
 const SEPARATORS: Readonly<Record<string, string>> = { spaceDelimited: '%20', pipeDelimited: '|' };
 
@@ -34,16 +34,16 @@ function piecesOf(value: Json, explode: boolean, encoded: (value: Json) => strin
   });
 }
 
-/** `name[key][0]=value`, for values at any depth. */
-function bracketed(name: string, value: Json): string[] {
+/** `name[key][0]` and its value, for values at any depth. */
+function bracketed(name: string, value: Json): [name: string, value: Json][] {
   if (value === null) return [];
-  if (typeof value !== 'object') return [`${encode(name)}=${encode(value)}`];
+  if (typeof value !== 'object') return [[name, value]];
   return Object.entries(value).flatMap(([key, item]) => bracketed(`${name}[${key}]`, item));
 }
 
 /** A value as `name=value` pairs. */
 function pairsOf({ name, style, explode }: Pick<Parameter, 'name' | 'style' | 'explode'>, value: Json): string[] {
-  if (style === 'deepObject') return bracketed(name, value);
+  if (style === 'deepObject') return bracketed(name, value).map((pair) => pair.map(encode).join('='));
   const pieces = piecesOf(value, explode, encode);
   if (explode) return isObject(value) ? pieces : pieces.map((piece) => `${encode(name)}=${piece}`);
   return [`${encode(name)}=${pieces.join(own(SEPARATORS, style) ?? ',')}`];
@@ -67,18 +67,48 @@ function pathOf(template: string, values: ReadonlyMap<string, string>): string {
   return segments.join('/');
 }
 
-function bodyOf(value: Json, type: string): string | FormData {
-  const fields = isObject(value) ? Object.entries(value).filter(([, item]) => item !== null) : [];
-  if (type.includes('urlencoded')) {
-    const pairs = fields.flatMap(([name, item]) => {
-      const isNested = [item].flat().some(isObject);
-      return pairsOf({ name, style: isNested ? 'deepObject' : 'form', explode: true }, item);
-    });
-    return pairs.join('&');
+/** A form has no way to write an empty list. Where the schema offers empty text for that, as Stripe's does, it is sent. */
+function withEmptyLists(value: Json, schema: Json | undefined): Json {
+  if (!isObject(schema)) return value;
+  const options = [schema, schema.anyOf ?? []].flat().filter(isObject);
+  if (isList(value)) {
+    if (value.length === 0 && options.some((option) => sameJson(option.enum ?? null, ['']))) return '';
+    return value.map((item) => withEmptyLists(item, options.find(({ items }) => items)?.items));
   }
-  if (!type.includes('form-data')) return type.includes('json') ? JSON.stringify(value) : textOf(value);
+  if (!isObject(value)) return value;
+  const fields = options.map(({ properties }) => properties).filter(isObject);
+  const schemaOf = (key: string) => fields.map((each) => own(each, key)).find(Boolean);
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withEmptyLists(item, schemaOf(key))]));
+}
+
+/** One field of a form, by its declared style. With none, each item of a list is a field, and an object is JSON. */
+function formParts(name: string, value: Json, encoding: Json | undefined): { pair: string; contentType?: string }[] {
+  const declared = isObject(encoding) ? encoding : {};
+  if (['style', 'explode', 'allowReserved'].some((key) => key in declared)) {
+    const { style = 'form', explode = style === 'form' } = declared;
+    return pairsOf({ name, style: String(style), explode: explode === true }, value).map((pair) => ({ pair }));
+  }
+  const [contentType = ''] = String(declared.contentType ?? '').split(',');
+  const isJson = isJsonType(contentType);
+  return (isList(value) ? value : [value]).map((item) => ({
+    pair: `${encode(name)}=${encode(isJson ? JSON.stringify(item) : item)}`,
+    ...(isJson && { contentType }),
+  }));
+}
+
+function bodyOf(value: Json, { type, schema, encoding }: Body): string | FormData {
+  const isMultipart = type.includes('form-data');
+  if (!isMultipart && !type.includes('urlencoded'))
+    return type.includes('json') ? JSON.stringify(value) : textOf(value);
+  const given = withEmptyLists(value, schema);
+  const fields = Object.entries(isObject(given) ? given : {}).filter(([, item]) => item !== null);
+  const parts = fields.flatMap(([name, item]) => formParts(name, item, own(encoding, name)));
+  if (!isMultipart) return parts.map(({ pair }) => pair).join('&');
   const form = new FormData();
-  for (const [name, item] of fields) for (const each of isList(item) ? item : [item]) form.append(name, textOf(each));
+  for (const { pair, contentType } of parts) {
+    const [name = '', text = ''] = pair.split('=').map(decodeURIComponent);
+    form.append(name, contentType ? new Blob([text], { type: contentType }) : text);
+  }
   return form;
 }
 
@@ -104,7 +134,7 @@ export function requestFor(template: string, { parameters, body }: Plan, args: J
   const rest = Object.entries(args).filter(([name]) => !parameters.some(({ argument }) => argument === name));
   const value = body.whole === undefined ? Object.fromEntries(rest) : own(args, body.whole);
   if (value === undefined || (rest.length === 0 && !body.required)) return parts;
-  const sent = bodyOf(value, body.type);
+  const sent = bodyOf(value, body);
   if (typeof sent === 'string') headers.push(['content-type', body.type]);
   return { ...parts, body: sent };
 }

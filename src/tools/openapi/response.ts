@@ -2,6 +2,7 @@ import { decode } from '../../files/text.ts';
 import { isList, isObject, type Json } from '../../json.ts';
 import { bytesOf, parseExactly } from '../http.ts';
 import { MAX_RESULT_BYTES } from '../result.ts';
+import { waitAskedBy } from '../retry-after.ts';
 import { notPerformed } from '../source.ts';
 import { ToolFailure } from '../tool.ts';
 import { isJsonType } from './operation.ts';
@@ -54,6 +55,7 @@ export async function resultOf(
     `The API answered ${status} ${statusText}`.trim() + (status < 400 ? ', a redirect that is not followed.' : '.');
   const message = safe((status >= 400 && complaint.message) || usual).slice(0, MAX_MESSAGE_LENGTH);
   if (acted) throw new Error(`The API accepted the call, but its result could not be fetched: ${message}`);
-  if (status === 429) throw notPerformed(message, code, isWrite);
-  throw isRefusal(status) ? new ToolFailure(message, { code }) : Object.assign(new Error(message), { code });
+  if (status === 429) throw Object.assign(notPerformed(message, code, isWrite), waitAskedBy(response));
+  if (isRefusal(status)) throw new ToolFailure(message, { code });
+  throw Object.assign(new Error(message), { code }, waitAskedBy(response));
 }

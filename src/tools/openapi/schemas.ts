@@ -1,10 +1,11 @@
 import { isList, isObject, type Json, type JsonObject } from '../../json.ts';
+import { nullable } from '../schema.ts';
 import { SCHEMA_TYPES } from '../signatures.ts';
 import { type ApiDocument, targetOf } from './document.ts';
 
 /** The most parts in one schema. In a larger one, less is followed, and what lies deeper accepts anything. */
 const MAX_PARTS = 1500;
-const DEPTHS = [12, 5, 3, 2, 1];
+const DEPTHS = [2, 3, 5, 12];
 
 const COPIED = `description format enum const default pattern minLength maxLength minimum maximum multipleOf minItems
   maxItems uniqueItems minProperties maxProperties`.split(/\s+/);
@@ -43,14 +44,35 @@ function plainPart(schema: JsonObject): Record<string, Json> {
   return plain;
 }
 
-function nullable(schema: JsonObject): JsonObject {
-  const { type, enum: choices, anyOf } = schema;
+/** The schemas that one holds: those of the same value, and those of the values inside it. */
+function partsOf(schema: JsonObject, document: ApiDocument): { readonly same: Json[]; readonly inner: Json[] } {
+  const { $ref, allOf, oneOf, anyOf, items, additionalProperties } = schema;
+  const target = typeof $ref === 'string' ? targetOf($ref, document) : null;
   return {
-    ...schema,
-    ...(type && { type: [...new Set([type, 'null'].flat())] }),
-    ...(isList(choices) && { enum: [...new Set([...choices, null])] }),
-    ...(isList(anyOf) && { anyOf: [...anyOf, { type: 'null' }] }),
+    same: [target, allOf ?? null, oneOf ?? anyOf ?? null].flat(),
+    inner: [items ?? null, additionalProperties ?? null, ...Object.values(propertiesOf(schema))],
   };
+}
+
+/** The greatest of `DEPTHS` to which a schema can be followed. Counting its parts costs far less than converting them. */
+function depthFor(root: Json | undefined, document: ApiDocument): number {
+  const open = new Set<Json>();
+  const count = (schema: Json | undefined, depth: number, sum: number): number => {
+    if (!isObject(schema) || open.has(schema) || sum > MAX_PARTS) return sum;
+    const { same, inner } = partsOf(schema, document);
+    let total = sum + 1;
+    open.add(schema);
+    for (const each of same) total = count(each, depth, total);
+    if (depth > 0) for (const each of inner) total = count(each, depth - 1, total);
+    open.delete(schema);
+    return total;
+  };
+  let deepest = 1;
+  for (const depth of DEPTHS) {
+    if (count(root, depth, 0) > MAX_PARTS) break;
+    deepest = depth;
+  }
+  return deepest;
 }
 
 /**
@@ -106,12 +128,6 @@ export function inlined(root: Json | undefined, document: ApiDocument, side: 're
     };
   };
 
-  let schema: Json = {};
-  for (const depth of DEPTHS) {
-    parts = 0;
-    schema = visit(root, depth);
-    if (parts <= MAX_PARTS) break;
-  }
-  schema = withoutAbsent(schema);
+  const schema = withoutAbsent(visit(root, depthFor(root, document)));
   return isObject(schema) ? schema : {};
 }

@@ -195,6 +195,116 @@ describe('a request', () => {
   });
 });
 
+describe('a form', () => {
+  const deep = { style: 'deepObject', explode: true };
+  const list = { type: 'array', items: text };
+  const emptiable = { anyOf: [list, { type: 'string', enum: [''] }] };
+  async function send(type, schema, encoding, v) {
+    const media = { schema: { properties: { v: schema } }, encoding: { v: encoding } };
+    const document = withOperation({ requestBody: { content: { [type]: media } } });
+    const { tools, requests } = await api(undefined, { document });
+    expect(await call(tools.x, { v })).toMatchObject({ status: 'ok' });
+    return new Response(requests[0].text, { headers: requests[0].headers });
+  }
+
+  describe.each(['application/x-www-form-urlencoded', 'multipart/form-data'])('as %s', (type) => {
+    it.each([
+      ['a list in brackets', list, deep, ['a=1', 'b&c'], ['v[0] a=1', 'v[1] b&c']],
+      ['nested values in brackets', {}, deep, [{ price: 'p', tax: [1] }], ['v[0][price] p', 'v[0][tax][0] 1']],
+      ['a plain value whatever its style', {}, deep, 'now', ['v now']],
+      ['an empty list as the empty text that stands for it', emptiable, deep, [], ['v ']],
+      ['the same, further in', { properties: { a: emptiable, b: list } }, deep, { a: [], b: [] }, ['v[a] ']],
+      ['a list with commas', list, { explode: false }, ['a', 'b'], ['v a,b']],
+      ['an object as its fields', {}, { style: 'form' }, { a: 1, b: 2 }, ['a 1', 'b 2']],
+      ['a list with no style as repeated fields', list, undefined, ['a', 'b'], ['v a', 'v b']],
+      ['an object with no style as one field', {}, undefined, { a: [1] }, ['v {"a":[1]}']],
+      ['a list of such objects', {}, undefined, [{ a: 1 }, { a: 2 }], ['v {"a":1}', 'v {"a":2}']],
+    ])('sends %s', async (_, schema, encoding, v, fields) => {
+      const form = await (await send(type, schema, encoding, v)).formData();
+      expect([...form].map((field) => field.join(' '))).toEqual(fields);
+    });
+  });
+
+  it('gives a part the type that it declares', async () => {
+    const sent = await send('multipart/form-data', {}, { contentType: 'application/json' }, { a: 1 });
+    expect(await sent.text()).toContain('Content-Type: application/json\r\n\r\n{"a":1}');
+  });
+});
+
+describe('arguments', () => {
+  const inQuery = (name, schema = text) => ({ name, in: 'query', schema });
+
+  it('that differ only in their signs keep them, in words', async () => {
+    const names = ['DateSent<', 'DateSent', 'DateSent>', 'page.size', 'page_size', '名', '姓'];
+    const document = withOperation({ parameters: names.map((name) => inQuery(name)) });
+    const { tools, requests } = await api(undefined, { document });
+    const { properties } = signaturesOf(tools).x.input;
+    const called = ['DateSent_lt', 'DateSent', 'DateSent_gt', 'page_dot_size', 'page_size', 'u540d', 'u59d3'];
+    expect(Object.keys(properties)).toEqual(called);
+    expect(properties.u540d.description).toBe('`名`.');
+    await call(tools.x, Object.fromEntries(called.map((name, index) => [name, names[index]])));
+    expect([...new URLSearchParams(requests[0].url.split('?')[1])]).toEqual(names.map((name) => [name, name]));
+  });
+
+  it('that are optional may be null, whatever their schema', async () => {
+    const parameters = [inQuery('a', { anyOf: [text, { type: 'integer' }] }), inQuery('b', { enum: ['x'] })];
+    const { tools, requests } = await api(undefined, { document: withOperation({ parameters }) });
+    expect(await call(tools.x, { a: null, b: null })).toMatchObject({ status: 'ok' });
+    expect(requests[0].url).toBe('/v2/x');
+  });
+
+  it('can be named as the customer, for a source or for a tool', async () => {
+    const options = { customer: 'X-Note', tools: { replace: { customer: 'id', confirm: false } } };
+    const signatures = signaturesOf((await api(undefined, options)).tools);
+    expect(signatures).toMatchObject({
+      orders_get: { customer: 'X_Note' },
+      replace: { customer: 'id', confirm: false },
+    });
+    expect(signatures.createOrder).not.toHaveProperty('customer');
+  });
+});
+
+describe('a busy API', () => {
+  it.each([
+    [429, { 'retry-after': '0.3' }, 300],
+    [503, { 'retry-after': '0.3' }, 300],
+    [429, {}, 1000],
+  ])('that answers %i with %j is read again after the wait', async (status, headers, ms) => {
+    const times = [];
+    const { tools } = await api(() =>
+      times.push(performance.now()) === 1 ? httpReply(status, {}, headers) : httpReply(200),
+    );
+    expect(await call(tools.orders_get, { id: 'a' })).toMatchObject({ status: 'ok' });
+    expect(times[1] - times[0]).toBeGreaterThan(ms - 10);
+  });
+
+  it.each(['120', 'Fri, 01 Jan 2100 00:00:00 GMT'])(
+    'is not asked again when %s is past the time-out',
+    async (after) => {
+      const { tools, requests } = await api(() => httpReply(429, { message: 'Slow down' }, { 'retry-after': after }));
+      expect(await call(tools.orders_get, { id: 'a' })).toEqual({
+        status: 'failed',
+        message: 'Slow down',
+        code: '429',
+      });
+      expect(requests).toHaveLength(1);
+    },
+  );
+
+  it('is not waited for once Heddle closes', async () => {
+    const stop = new AbortController();
+    const { tools, requests } = await api(
+      () => {
+        setTimeout(() => stop.abort(), 100);
+        return httpReply(429, {}, { 'retry-after': '3000' });
+      },
+      { tools: { orders_get: { timeout: '1 hour' } } },
+    );
+    const outcome = await performCall(tools.orders_get, { id: 'a' }, { idempotencyKey: 'k' }, stop.signal);
+    expect([outcome.status, requests.length]).toEqual(['failed', 1]);
+  });
+});
+
 describe('a response', () => {
   it.each([
     [httpReply(204, ''), { status: 'ok', result: null }],
