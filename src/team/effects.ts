@@ -9,6 +9,7 @@ import { maskEchoes } from '../secrets/echoes.ts';
 import { reveal } from '../secrets/reveal.ts';
 import type { Cast } from './cast.ts';
 import { blocksIn } from './code/blocks.ts';
+import { describePython } from './code/packages.ts';
 import { runBlocks } from './code/run.ts';
 import { type Member, toolsOf } from './members.ts';
 import { memberNamed } from './plan.ts';
@@ -54,6 +55,14 @@ async function edited(work: Work, reply: string): Promise<string> {
   throw new HeddleError(`The guard \`${result.by}\` stopped the reply. ${result.reason}`);
 }
 
+/** What an assistant's code would run on, for each member that would run it. */
+async function pythonsFor({ runtime, cast, member }: Work): Promise<Set<string>> {
+  const texts = cast.plan.members.map(({ name, code }) => {
+    return code && name !== member.name && describePython(code === true ? {} : code, runtime.project.settings.folder);
+  });
+  return new Set((await Promise.all(texts)).filter((text) => typeof text === 'string'));
+}
+
 async function askModel(work: Work): Promise<Input> {
   const { cast, state, member, notes } = work;
   const { name } = member;
@@ -65,7 +74,7 @@ async function askModel(work: Work): Promise<Input> {
     return isNew ? [[index, disturbed(work, 'input', message.text)]] : [];
   });
   const { text, calls, reasoning } = await voice.model.chat({
-    system: voice.prompt,
+    system: [voice.prompt, ...(await pythonsFor(work))].join('\n'),
     messages: historyOf(state, cast.plan, name, new Map(heard)),
     tools: state.wait?.kind === 'summary' ? [] : voice.tools,
     onUsage: usageInto(notes),

@@ -58,6 +58,16 @@ function kernelLimits({ limits, language }: Job): string[] {
 
 async function interpreters(job: Job): Promise<{ readonly mounts: string[]; readonly path: string[] }> {
   const python = await findPython(job.python);
+  const own = [homedir(), job.project].map(realPathOf);
+  const exposed = python?.prefixes.find(
+    (prefix) => own.includes(realPathOf(prefix)) && !SYSTEM.includes(join(prefix, 'lib')),
+  );
+  if (exposed !== undefined) {
+    const remedy = 'Make a virtual environment in a folder of its own, and name its Python in `code.python`.';
+    throw new HeddleError(
+      `Python is installed straight in ${exposed}, whose bin and lib code could then read. ${remedy}`,
+    );
+  }
   const parts = (python?.prefixes ?? []).flatMap((prefix) =>
     ['bin', 'lib', 'lib64', 'pyvenv.cfg'].map((part) => join(prefix, part)),
   );

@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { delimiter, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { HeddleError } from '../../errors.ts';
 import { fileError, shownPath } from '../../files/text.ts';
 
@@ -19,7 +19,7 @@ export function realPathOf(path: string): string {
   }
 }
 
-/** Creates a work folder. It refuses one that holds the project or the home folder, which code could then rewrite. */
+/** Creates a work folder. It refuses one that holds the project, the home folder or programs, which code could rewrite. */
 export function openWorkFolder(folder: string, project: string): string {
   try {
     mkdirSync(folder, { recursive: true });
@@ -27,9 +27,15 @@ export function openWorkFolder(folder: string, project: string): string {
     throw fileError(folder, error);
   }
   const real = realPathOf(folder);
-  if (![project, homedir()].some((kept) => isWithin(realPathOf(kept), real))) return real;
+  const programs = (process.env.PATH ?? '')
+    .split(delimiter)
+    .find((each) => isAbsolute(each) && isWithin(realPathOf(each), real));
+  const holds = [project, homedir()].some((kept) => isWithin(realPathOf(kept), real))
+    ? 'the project or the home folder'
+    : programs && `${programs}, which is on the PATH`;
+  if (!holds) return real;
   throw new HeddleError(
-    `The work folder ${shownPath(real)} holds the project or the home folder. Give code a folder of its own, as in \`code: { folder: 'work' }\`.`,
+    `The work folder ${shownPath(real)} holds ${holds}. Give code a folder of its own, as in \`code: { folder: 'work' }\`.`,
   );
 }
 

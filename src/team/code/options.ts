@@ -13,11 +13,13 @@ export interface CodeOptions {
   readonly memoryMb?: number;
   /** The largest file, and the size of `/tmp`. 64 unless given. */
   readonly fileMb?: number;
+  /** All that the work folder may hold. 256 unless given. */
+  readonly diskMb?: number;
   /** Processes and threads at once. 128 unless given. */
   readonly processes?: number;
   /** Bytes of output that are sent back. 16,000 unless given. */
   readonly outputBytes?: number;
-  /** A Python to use in place of the system's, such as a virtual environment's. */
+  /** A Python to use in place of the first on the PATH, such as a virtual environment's. */
   readonly python?: string;
   /** The Docker image, in place of `python:3.12-slim` and `node:22-slim`. */
   readonly image?: string;
@@ -35,6 +37,7 @@ export const CodeOptionsSchema = z.strictObject({
   timeout: DurationSchema.optional(),
   memoryMb: z.int().min(32).max(1_000_000).optional(),
   fileMb: z.int().min(1).max(1_000_000).optional(),
+  diskMb: z.int().min(1).max(10_000_000).optional(),
   processes: z.int().min(16).max(100_000).optional(),
   outputBytes: z.int().min(100).max(1_000_000).optional(),
   python: z.string().min(1).optional(),
@@ -50,9 +53,10 @@ export const MB = 2 ** 20;
 const MAX_TIMEOUT_MS = 24 * 60 * 60_000;
 
 /** The limits of one block, with their defaults. */
-export function limitsOf({ timeout, memoryMb = 512, fileMb = 64, processes = 128, outputBytes = 16_000 }: CodeOptions) {
+export function limitsOf(options: CodeOptions) {
+  const { timeout, memoryMb = 512, fileMb = 64, diskMb = 256, processes = 128, outputBytes = 16_000 } = options;
   const ms = Math.min(readDuration(timeout ?? 60_000) ?? 60_000, MAX_TIMEOUT_MS);
-  return { ms, memoryMb, fileMb, processes, outputBytes } as const;
+  return { ms, memoryMb, fileMb, diskMb, processes, outputBytes } as const;
 }
 
 /** The limits of one block. */

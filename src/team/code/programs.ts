@@ -35,13 +35,13 @@ export async function probe(command: string, args: readonly string[]): Promise<s
   }
 }
 
-/** The chosen Python, or else the system's, or else the first on the PATH. Shims and links are seen through. */
+/** The chosen Python, or else the first on the PATH, or else the system's. Shims and links are seen through. */
 export async function findPython(chosen: string | undefined): Promise<Python | undefined> {
-  const command = chosen ?? findProgram('python3', SYSTEM_PATH) ?? findProgram('python3');
+  const command = chosen ?? findProgram('python3') ?? findProgram('python3', SYSTEM_PATH);
   if (command === undefined) return undefined;
   if (!pythons.has(command)) {
     const printed = await probe(command, ['-I', '-c', WHERE]).catch((error) => {
-      throw new HeddleError(`${command} does not run as Python: ${messageOf(error)}. Correct \`code.python\`.`);
+      throw new HeddleError(`${command} does not run as Python: ${messageOf(error)}. Name one in \`code.python\`.`);
     });
     const [path = command, ...prefixes] = printed.trim().split('\n');
     pythons.set(command, { path, prefixes: [...new Set(prefixes)] });

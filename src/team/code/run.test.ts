@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { runCode } from 'heddle/team';
+import { assistant, person, runCode, runTeam, team } from 'heddle/team';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { folderWith } from '../../../test/folders.ts';
-import { httpReply, loopback } from '../../../test/models.ts';
+import { httpReply, loopback, scriptedModel } from '../../../test/models.ts';
 import { describeWithSandbox, fenced } from '../../../test/sandbox.ts';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -129,6 +129,24 @@ describeWithSandbox('code in bubblewrap', () => {
     expect((await write("['/tmp/a', '/tmp/b']")).output).toContain('No space left');
   });
 
+  it('limits all files together, in one block or over several, and then runs no more', async () => {
+    const options = { folder: folderWith(), diskMb: 4 };
+    const write = (name) => python(`open('${name}', 'wb').write(b'x' * 3 * 2**20)`, options);
+    expect(await write('a')).toEqual({ exitCode: 0, output: '' });
+    expect(await write('b')).toEqual({ exitCode: 1, output: 'Stopped: more than 4 MB of files' });
+    expect((await write('c')).output).toMatch(/^Not run: .*`diskMb`/);
+    expect(readdirSync(options.folder)).toEqual(['a', 'b']);
+  });
+
+  it.each([
+    ['large files', "for n in range(8): open(f'{n}', 'wb').write(b'x' * 43 * 2**20)", undefined],
+    ['empty files', "os.makedirs('a/b')\nfor n in range(600): open(f'a/b/{n}', 'w')", 2],
+    ['files with no name', "f = tempfile.TemporaryFile(dir='.'); f.write(b'x' * 3 * 2**20)", 2],
+  ])('stops a program that fills the disk with %s', async (_, code, diskMb) => {
+    const { output } = await python(`import os, tempfile, time\n${code}\ntime.sleep(20)`, { diskMb });
+    expect(output).toBe(`Stopped: more than ${diskMb ?? 256} MB of files`);
+  });
+
   it('keeps the start and the end of a long output, and stops a flood', async () => {
     const { output } = await python("print('start' + 'x' * 100_000 + 'end')", { outputBytes: 200 });
     expect(output).toMatch(/^startx{95}\n\[99809 bytes left out\]\nx{96}end\n$/);
@@ -168,6 +186,36 @@ describeWithSandbox('code in bubblewrap', () => {
     const chosen = join(folder, 'env/bin/python');
     expect((await python('import sys; print(sys.prefix)', { python: chosen })).output).toBe(`${folder}/env\n`);
     await expect(python('print(1)', { python: chosen, folder })).rejects.toThrow('inside the work folder');
+  });
+
+  /** Puts a new virtual environment first on the PATH, with one package. */
+  function activate() {
+    const folder = folderWith();
+    const env = join(folder, 'env');
+    execFileSync('python3', ['-m', 'venv', '--without-pip', env]);
+    const files = { 'abacus.py': 'SIX = 6', 'abacus-1.0.dist-info/METADATA': 'Name: Abacus\nVersion: 1.0\n' };
+    const [version] = readdirSync(join(env, 'lib'));
+    cpSync(folderWith(files), join(env, 'lib', version, 'site-packages'), { recursive: true });
+    vi.stubEnv('PATH', `${env}/bin:${process.env.PATH}`);
+    return { folder, env };
+  }
+
+  it('uses the Python on the PATH, and tells the model of its packages', async () => {
+    activate();
+    const model = scriptedModel([fenced('python', 'import abacus; print(abacus.SIX)'), 'TERMINATE']);
+    const members = [person({ name: 'user', input: 'never', code: true }), assistant({ name: 'coder', model })];
+    await runTeam(team({ members }), 'What is six?');
+    expect(model.requests[0].system).toMatch(
+      /Python 3\.[\d.]+, with its standard library and these packages: abacus\./,
+    );
+    expect(JSON.stringify(model.requests[1].messages)).toContain('Code output: \\n6');
+  });
+
+  it('refuses a Python on the PATH that code could rewrite, or that would show it the home folder', async () => {
+    const { folder, env } = activate();
+    await expect(python('print(1)', { folder })).rejects.toThrow('which is on the PATH');
+    vi.stubEnv('HOME', env);
+    await expect(python('print(1)')).rejects.toThrow('installed straight in');
   });
 });
 

@@ -6,8 +6,9 @@ import { HeddleError } from '../../errors.ts';
 import { conform } from '../../files/shape.ts';
 import { type Block, blocksIn, extensionOf, filenameOf, type Language, languageOf } from './blocks.ts';
 import { chooseSandbox } from './choose.ts';
+import { measureFolder } from './disk.ts';
 import { filenameFault, isWithin, openWorkFolder, realPathOf } from './folder.ts';
-import { type CodeOptions, CodeOptionsSchema, limitsOf } from './options.ts';
+import { type CodeOptions, CodeOptionsSchema, limitsOf, MB } from './options.ts';
 import { type Job, type Sandbox, WORK } from './sandbox.ts';
 import { type CodeResult, supervise } from './supervise.ts';
 
@@ -24,7 +25,7 @@ async function runBlock(block: Block, sandbox: Sandbox, place: Omit<Job, 'comman
   const language = languageOf(block);
   if (!language) return failure(`unknown language ${block.tag}`);
   const run = async (...command: string[]) =>
-    supervise(await sandbox({ ...place, language, command }), `${block.code}\n`, place.limits);
+    supervise(await sandbox({ ...place, language, command }), `${block.code}\n`, place);
   if (block.tag === '' && language === 'python' && (await run('python3', '-I', '-c', PARSE)).exitCode !== 0)
     return failure('unknown language unknown');
 
@@ -65,6 +66,12 @@ export async function runBlocks(
   if (python?.includes('/') && isWithin(realPathOf(posix.dirname(python)), folder))
     throw new HeddleError('`code.python` is inside the work folder, where code could replace it. Move it out.');
   const place = { folder, project, python, image: options.image, limits: limitsOf(options) };
+  const { diskMb } = place.limits;
+  if ((await measureFolder(folder, diskMb * MB)) > diskMb * MB) {
+    return failure(
+      `Not run: the work folder holds more than ${diskMb} MB. Its owner can empty it, or raise \`diskMb\`.`,
+    );
+  }
   const outputs: string[] = [];
   for (const block of blocks) {
     const { exitCode, output } = await runBlock(block, sandbox, place);
@@ -74,16 +81,27 @@ export async function runBlocks(
   return { exitCode: 0, output: outputs.join('\n') };
 }
 
+/** Runs blocks in a new work folder, which is deleted afterwards. */
+export async function runInScratch(
+  blocks: readonly Block[],
+  options: CodeOptions,
+  project: string,
+): Promise<CodeResult> {
+  const folder = await mkdtemp(join(tmpdir(), 'heddle-work-'));
+  try {
+    return await runBlocks(blocks, { ...options, folder }, project);
+  } finally {
+    await rm(folder, { recursive: true, force: true }).catch(() => {});
+  }
+}
+
 /** Runs the fenced blocks of a text in a sandbox. It rejects if there is no block, or no sandbox. */
 export async function runCode(text: string, options: CodeOptions = {}): Promise<CodeResult> {
   conform(CodeOptionsSchema, options, 'runCode');
   const blocks = blocksIn(String(text));
   if (blocks.length === 0)
     throw new HeddleError('runCode: the text has no code. Put it between a line of ```python and a line of ```.');
-  const folder = options.folder ?? (await mkdtemp(join(tmpdir(), 'heddle-work-')));
-  try {
-    return await runBlocks(blocks, { ...options, folder }, process.cwd());
-  } finally {
-    if (options.folder === undefined) await rm(folder, { recursive: true, force: true }).catch(() => {});
-  }
+  const { folder } = options;
+  if (folder === undefined) return runInScratch(blocks, options, process.cwd());
+  return runBlocks(blocks, { ...options, folder }, process.cwd());
 }

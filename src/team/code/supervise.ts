@@ -1,6 +1,8 @@
 import { spawn } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { constants } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { measureFolder } from './disk.ts';
 import { type Limits, MB } from './options.ts';
 
 /** A program that prints more than this is stopped. */
@@ -52,8 +54,20 @@ function excerpt(size: number) {
   };
 }
 
+const tooMuchDisk = ({ diskMb }: Limits) => `Stopped: more than ${diskMb} MB of files`;
+
+/** The sizes of the files that a process holds open and that have no name, by their identity. No folder shows them. */
+function namelessFiles(pid: string): [id: string, bytes: number][] {
+  return readdirSync(`/proc/${pid}/fd`).flatMap((descriptor): [string, number][] => {
+    const stats = statSync(`/proc/${pid}/fd/${descriptor}`, { throwIfNoEntry: false });
+    return stats?.isFile() && stats.nlink === 0 ? [[`${stats.dev} ${stats.ino}`, stats.size]] : [];
+  });
+}
+
 /** The kernel's limits are for each process, and do not bind root, so the tree as a whole is measured too. */
-function excessOf(root: number, { processes, memoryMb }: Limits): string | undefined {
+function excessOf(root: number, limits: Limits, folderBytes: number): string | undefined {
+  const { processes, memoryMb, diskMb } = limits;
+  const nameless = new Map<string, number>();
   const pids = [String(root)];
   let threads = 0;
   let kilobytes = 0;
@@ -66,20 +80,28 @@ function excessOf(root: number, { processes, memoryMb }: Limits): string | undef
       for (const [, size] of status.matchAll(/^Rss(?:Anon|Shmem):\s+(\d+)/gm)) kilobytes += Number(size);
       for (const task of tasks)
         pids.push(...(readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8').match(/\d+/g) ?? []));
+      for (const [id, bytes] of namelessFiles(pid)) nameless.set(id, bytes);
     } catch {
       // It has ended meanwhile.
     }
   }
+  if ([...nameless.values()].reduce((sum, bytes) => sum + bytes, folderBytes) > diskMb * MB) return tooMuchDisk(limits);
   return kilobytes * 1024 > memoryMb * MB ? `Stopped: more than ${memoryMb} MB of memory` : undefined;
 }
 
 /** Runs a program to its end, or to a limit, and leaves none of its process group behind. */
-export function supervise(launch: Launch, input: string, limits: Limits): Promise<CodeResult> {
+export function supervise(
+  launch: Launch,
+  input: string,
+  { limits, folder }: { readonly limits: Limits; readonly folder: string },
+): Promise<CodeResult> {
   const { command, args, cwd, env } = launch;
   const child = spawn(command, args, { cwd, env, detached: true });
   const output = excerpt(limits.outputBytes);
   let stopped: { readonly why: string; readonly done?: Promise<void> } | undefined;
   let draining: NodeJS.Timeout | undefined;
+  let folderBytes = 0;
+  const ended = new AbortController();
 
   function killGroup(): void {
     try {
@@ -91,13 +113,28 @@ export function supervise(launch: Launch, input: string, limits: Limits): Promis
 
   function stop(why: string | undefined): void {
     if (why === undefined || stopped) return;
-    stopped = { why, done: launch.kill?.() };
-    killGroup();
+    const isRunning = !ended.signal.aborted;
+    stopped = { why, done: isRunning ? launch.kill?.() : undefined };
+    if (isRunning) killGroup();
   }
 
+  /** Measures until the program has ended, and once after. */
+  async function watchFolder(): Promise<void> {
+    for (let isLast = false; !isLast && !stopped; ) {
+      await sleep(WATCH_EVERY_MS, undefined, { signal: ended.signal }).catch(() => {});
+      isLast = ended.signal.aborted;
+      folderBytes = await measureFolder(folder, limits.diskMb * MB);
+      if (folderBytes > limits.diskMb * MB) stop(tooMuchDisk(limits));
+    }
+  }
+
+  const measured = watchFolder();
   const timer = setTimeout(() => stop('Timeout'), limits.ms);
   const watch = launch.watched
-    ? setInterval(() => stop(child.pid === undefined ? undefined : excessOf(child.pid, limits)), WATCH_EVERY_MS)
+    ? setInterval(
+        () => stop(child.pid === undefined ? undefined : excessOf(child.pid, limits, folderBytes)),
+        WATCH_EVERY_MS,
+      )
     : undefined;
   const streams = [child.stdout, child.stderr];
   for (const stream of streams) {
@@ -110,18 +147,22 @@ export function supervise(launch: Launch, input: string, limits: Limits): Promis
     clearTimeout(timer);
     clearInterval(watch);
     killGroup();
+    ended.abort();
     draining = setTimeout(() => {
       for (const stream of streams) stream.destroy();
     }, DRAIN_MS);
   });
   return new Promise<CodeResult>((resolve, reject) => {
-    child.on('error', reject).on('close', (code, signal) => {
+    child.on('error', reject).on('close', async (code, signal) => {
+      ended.abort();
+      await measured;
       const text = output.text();
       if (!stopped) resolve({ exitCode: code ?? 128 + (signal ? constants.signals[signal] : 0), output: text });
       else resolve({ exitCode: 1, output: `${text}${text === '' || text.endsWith('\n') ? '' : '\n'}${stopped.why}` });
     });
   }).finally(async () => {
     for (const each of [timer, watch, draining]) clearTimeout(each);
+    ended.abort();
     await stopped?.done;
   });
 }
