@@ -157,7 +157,7 @@ describeWithBrowser('the console', () => {
       evidence: [{ place: 'log:3', note: markup('evidence') }],
       reproduced: { before: 1, after: 3, of: 4 },
     };
-    await propose(store, { workflow: 'delivery', file, original, text, summary: 'A warmer end', ...grounds });
+    await propose(store, { workflow: 'delivery', file, original, text, summary: 'A warmer end', ...grounds }, []);
 
     const { page } = await signIn(url, key, '/conversations', { viewport: { width: 375, height: 700 } });
     const main = page.getByRole('main');

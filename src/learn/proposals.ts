@@ -4,8 +4,11 @@ import { resolve } from 'node:path';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { HeddleError } from '../errors.ts';
 import { decode, readText } from '../files/text.ts';
+import { type LearnedFrom, PROPOSALS } from '../runtime/erasing/drafts.ts';
+import { everyItem } from '../store/paging.ts';
 import type { Store } from '../store/store.ts';
 import { replaceFile } from './files.ts';
+import type { Run } from './run.ts';
 
 /** A new workflow or a change to one, which waits for a person to decide. */
 export interface Proposal {
@@ -34,16 +37,30 @@ export type Offered = Pick<Proposal, 'workflow' | 'file' | 'summary' | 'text' | 
   readonly original?: string;
 };
 
-type Kept = { readonly proposal: Proposal; readonly original: string | null };
+type Kept = { readonly proposal: Proposal; readonly original: string | null; readonly learnedFrom?: LearnedFrom };
 
-const COLLECTION = 'proposals';
 const MAX_EVIDENCE = 50;
 
-// Only this file writes to the collection.
+// Only this file writes to the collection. Erasing and retention delete from it.
 const keptIn = ({ value }: { readonly value: unknown }) => value as Kept;
 
-/** Keeps a proposal. The same one made again stays as it is, so one that was rejected does not come back. */
-export async function propose(store: Store, { original, ...offered }: Offered): Promise<Proposal> {
+function learnedFromAll(runs: readonly Run[], before?: LearnedFrom): LearnedFrom {
+  const customers = runs.flatMap(({ customerId }) => (customerId === undefined ? [] : String(customerId)));
+  return {
+    customers: [...new Set([...(before?.customers ?? []), ...customers])],
+    places: [...new Set([...(before?.places ?? []), ...runs.map(({ place }) => place)])],
+  };
+}
+
+/**
+ * Keeps a proposal, with whose `runs` it comes from, so that erasing any of them finds it. The same one made again stays
+ * as it is, so one that was rejected does not come back.
+ */
+export async function propose(
+  store: Store,
+  { original, ...offered }: Offered,
+  runs: readonly Run[],
+): Promise<Proposal> {
   const { file, text, evidence } = offered;
   const id = createHash('sha256')
     .update(JSON.stringify([file, original, text]))
@@ -62,11 +79,16 @@ export async function propose(store: Store, { original, ...offered }: Offered): 
     evidence: evidence.slice(0, MAX_EVIDENCE),
     createdAt: Date.now(),
   };
-  const known = await store.records.get(COLLECTION, id);
-  // One that was accepted can be proposed again only because the file has been changed back.
-  if (known && keptIn(known).proposal.status !== 'accepted') return keptIn(known).proposal;
-  await store.records.put(COLLECTION, id, { proposal, original: original ?? null }, { revision: known?.revision ?? 0 });
-  return proposal;
+  const known = await store.records.get(PROPOSALS, id);
+  const before = known && keptIn(known);
+  const kept: Kept = {
+    // One that was accepted can be proposed again only because the file has been changed back.
+    proposal: before && before.proposal.status !== 'accepted' ? before.proposal : proposal,
+    original: original ?? null,
+    learnedFrom: learnedFromAll(runs, before?.learnedFrom),
+  };
+  await store.records.put(PROPOSALS, id, kept, { revision: known?.revision ?? 0 });
+  return kept.proposal;
 }
 
 /** The drafts and proposed changes in a store, newest first. */
@@ -75,17 +97,13 @@ export async function listProposals(
   { status }: { readonly status?: Proposal['status'] } = {},
 ): Promise<Proposal[]> {
   const proposals: Proposal[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await store.records.list(COLLECTION, { cursor });
-    proposals.push(...page.items.map((record) => keptIn(record).proposal));
-    cursor = page.next;
-  } while (cursor !== undefined);
+  for await (const record of everyItem((cursor) => store.records.list(PROPOSALS, { cursor })))
+    proposals.push(keptIn(record).proposal);
   return proposals.filter((each) => (status ?? each.status) === each.status).sort((a, b) => b.createdAt - a.createdAt);
 }
 
 async function recordOf(store: Store, id: string) {
-  const record = await store.records.get(COLLECTION, id);
+  const record = await store.records.get(PROPOSALS, id);
   if (record) return record;
   throw new HeddleError(`There is no proposal ${id}. \`heddle learn list\` shows their ids.`, 'not-found');
 }
@@ -106,7 +124,7 @@ async function decide(
   const kept = keptIn(record);
   const proposal = { ...kept.proposal, ...decision };
   const isOpen = kept.proposal.status === 'open';
-  if (!isOpen || !(await store.records.put(COLLECTION, id, { ...kept, proposal }, { revision: record.revision }))) {
+  if (!isOpen || !(await store.records.put(PROPOSALS, id, { ...kept, proposal }, { revision: record.revision }))) {
     const status = isOpen ? 'decided' : kept.proposal.status;
     throw new HeddleError(
       `Proposal ${id} has already been ${status}. \`heddle learn list\` shows the open ones.`,
@@ -116,7 +134,7 @@ async function decide(
   try {
     act?.(kept);
   } catch (error) {
-    await store.records.put(COLLECTION, id, kept);
+    await store.records.put(PROPOSALS, id, kept);
     throw error;
   }
   return proposal;

@@ -96,7 +96,7 @@ export async function ask<T>(target: Target, exchange: Exchange<T>, request: Mod
     spentMs += sent.ms;
     if (!failure) {
       breaker.answered(sent.ms);
-      if (file !== undefined && sent.reply) await writeCached(file, sent.reply);
+      if (file !== undefined && sent.reply) await writeCached(file, sent.reply, folder);
       return answer;
     }
     const { passing, waitMs = 0 } = failure;

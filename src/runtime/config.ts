@@ -145,6 +145,9 @@ export interface Config {
   readonly warn?: (message: string) => void;
 }
 
+/** The team that gets what names no team, unless the config names one. */
+export const DEFAULT_TEAM = 'support';
+
 /** Types a config. It returns it unchanged. */
 export function defineConfig(config: Config): Config {
   return config;
@@ -314,7 +317,7 @@ function checked(config: Config, owner: string) {
     now: clock ? () => Number(clock()) : () => Date.now(),
     factsMaxAge: millisecondsOf(config.factsMaxAge) ?? 300_000,
     silence: silenceOf(config.silence ?? {}, owner),
-    defaultTeam: config.defaultTeam ?? 'support',
+    defaultTeam: config.defaultTeam ?? DEFAULT_TEAM,
     lease: millisecondsOf(config.lease) ?? 10_000,
     retention: millisecondsOf(config.retention),
     warn: (message: string) => (config.warn ?? console.error)(withDots(message)),

@@ -6,13 +6,13 @@ import type { Input } from '../conversation/inputs.ts';
 import { copyReply, type Reply } from '../conversation/reply.ts';
 import { type CustomerId, initialState, type State } from '../conversation/state.ts';
 import { HeddleError, messageOf } from '../errors.ts';
-import { removeWorkFolders } from '../files/work-folders.ts';
 import { isObject } from '../json.ts';
 import { resultAsJson } from '../tools/result.ts';
 import { isToolFailure } from '../tools/tool.ts';
 import { firstNeedingProof, WAYS_TO_PROVE } from '../workflow/customer.ts';
 import { type Config, checkKeys, checkSetting } from './config.ts';
 import { conversationMachine } from './conversations.ts';
+import { eraseIn } from './erasing/erase.ts';
 import { type Following, follow } from './follow.ts';
 import { createInbox, type Inbox } from './inbox.ts';
 import { checkText } from './intake.ts';
@@ -59,7 +59,7 @@ export interface Heddle {
   readonly inbox: Inbox;
   /** Ends a suspended call. As with a tool that throws, only a `ToolFailure` promises that a write changed nothing. */
   finishCall(idempotencyKey: string, end: { readonly result: unknown } | { readonly error: unknown }): Promise<void>;
-  /** Deletes everything stored about one customer, and says how many conversations that was. */
+  /** Deletes everything stored about one customer, and says how many conversations that was. `warn` hears of work that it cut off. */
   erase(customerId: CustomerId): Promise<{ readonly conversations: number }>;
   /** Waits for the turns that are under way, and lets go of the store. */
   close(): Promise<void>;
@@ -204,13 +204,7 @@ export function heddleOf(runtime: Runtime): Heddle {
     finishCall: (key, end) => finishCall(runtime, String(key), end),
     async erase(customerId) {
       checkCustomerId(customerId, 'erase');
-      const erased = await store.erase({ customer: String(customerId) });
-      for (const id of erased) {
-        runtime.vault.forget(id);
-        runtime.lookAhead.forget(id);
-      }
-      await removeWorkFolders(runtime.project.settings.folder, erased);
-      return { conversations: erased.length };
+      return { conversations: (await eraseIn(runtime, { customer: String(customerId) })).streams.length };
     },
     close: () => runtime.close(),
   };

@@ -7,6 +7,8 @@ import type { Store } from '../store/store.ts';
 import { createVersions, type Versions } from './catalogue.ts';
 import { conversationMachine } from './conversations.ts';
 import { createDriver } from './driver.ts';
+import { noticeMachine } from './erasing/notices.ts';
+import { keepToRetention } from './erasing/retention.ts';
 import { EXTEND, isExtension } from './extension.ts';
 import { createIntake } from './intake.ts';
 import { createLookAhead } from './look-ahead.ts';
@@ -15,8 +17,6 @@ import { warnOfMissingTools } from './missing-tools.ts';
 import { type Project, rejectErrors, rereadContents } from './project.ts';
 import { type Loaded, type Runtime, routableIn } from './runtime.ts';
 import { createVault } from './vault.ts';
-
-const PRUNE_EVERY_MS = 10 * 60_000;
 
 function load(project: Project, versions: Versions): Loaded {
   const { config, settings, models } = project;
@@ -47,20 +47,6 @@ function load(project: Project, versions: Versions): Loaded {
   };
 }
 
-function keepPruned(store: Store, { retention, now, warn }: Project['settings']): () => Promise<void> {
-  if (retention === undefined) return async () => {};
-  const prune = () =>
-    store.prune(now() - retention).catch((error) => warn(`Old conversations were not deleted: ${messageOf(error)}`));
-  let pruning = prune();
-  const timer = setInterval(() => {
-    pruning = prune();
-  }, PRUNE_EVERY_MS).unref();
-  return async () => {
-    clearInterval(timer);
-    await pruning;
-  };
-}
-
 /** Opens a project's store and starts working on it. The runtime closes the project when it closes. */
 export async function startRuntime(
   project: Project,
@@ -78,7 +64,7 @@ export async function startRuntime(
   const closer = new AbortController();
   // Every subscriber listens for it.
   setMaxListeners(0, closer.signal);
-  const stopPruning = keepPruned(store, settings);
+  const stopPruning = keepToRetention(store, project);
   const extensions: { close(): Promise<void> }[] = [];
   let closed: Promise<void> | undefined;
 
@@ -114,6 +100,7 @@ export async function startRuntime(
     },
   };
   runtime.driver.register(conversationMachine(runtime));
+  runtime.driver.register(noticeMachine);
   try {
     const parts: unknown[] = [...Object.values(project.config.teams ?? {}), ...Object.values(project.tools)];
     for (const part of parts.filter(isExtension<Runtime>)) extensions.push(part[EXTEND](runtime));

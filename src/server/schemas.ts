@@ -159,7 +159,7 @@ export const ConversationDetail = ConversationInfo.extend({ reply: Reply, events
 export type ConversationDetail = z.infer<typeof ConversationDetail>;
 
 /** How many conversations were deleted. */
-export const Erased = z.object({ conversations: z.number() });
+export const Erased = z.object({ conversations: z.number(), warnings: z.array(z.string()).optional() });
 export type Erased = z.infer<typeof Erased>;
 
 /** A conversation to turn into a scenario test. */

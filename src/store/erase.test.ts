@@ -1,9 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { folderWith } from '../../test/folders.ts';
 import { describeEachStore } from '../../test/stores.ts';
 import { after, create, leaseOf, opened, requestOf } from '../../test/streams.ts';
+import { readLocation } from './location.ts';
+import { openDatabase } from './open.ts';
 
 const spend = (store, customer, key) => store.spend({ tool: 't', customer, key, now: 0, calls: 1, ms: 9000 });
 const left = async (store) => (await store.list()).items.map((item) => item.id).sort();
@@ -57,6 +59,23 @@ describeEachStore('Erasing', (newLocation) => {
     expect(await store.commit(after(a))).toEqual({ status: 'stale' });
   });
 
+  it('does nothing if a stream has moved since it was read', async () => {
+    const store = await opened(newLocation());
+    const first = await create(store, 'a', { customer: '42' });
+    await store.commit(after(first));
+    const plan = (revision) => ({ revisions: new Map([['a', revision]]) });
+    await expect(store.erase({ customer: '42' }, plan(1))).rejects.toMatchObject({ code: 'conflict' });
+    expect(await store.erase({ customer: '42' }, plan(2))).toEqual(['a']);
+  });
+
+  it("gives a stream that outlives its parent to the parent's last customer alone", async () => {
+    const store = await opened(newLocation());
+    await store.commit(after(await create(store, 'a', { customer: '42' }), { fields: { customer: '43' } }));
+    await create(store, 'child', { updatedAt: 9000, parent: 'a' });
+    expect(await store.prune(9000)).toEqual(['a']);
+    expect([await store.naming('42'), await store.naming('43')]).toEqual([[], ['child']]);
+  });
+
   it('by age spares what is recent or still under way', async () => {
     const store = await opened(newLocation());
     await Promise.all(Array.from({ length: 205 }, (_, index) => create(store, `old${index}`, { customer: '42' })));
@@ -66,7 +85,7 @@ describeEachStore('Erasing', (newLocation) => {
     await create(store, 'unread', {}, { sends: [{ stream: 'unread', body: 1 }] });
     await spend(store, '42', 'first');
 
-    expect(await store.prune(2000)).toBe(205);
+    expect(await store.prune(2000)).toHaveLength(205);
     expect([await left(store), await spend(store, '42', 'second')]).toEqual([
       ['asked', 'held', 'recent', 'unread'],
       false,
@@ -99,6 +118,21 @@ it('leaves nothing of erased customers in the SQLite files, though their rows ha
   for (let number = 0; number < 20; number += 2) await store.erase({ customer: nameOf(number) });
   expect(contentOf(folder).match(/private-/gi)?.length).toBeUndefined();
   expect(contentOf(folder)).toContain('kept-');
+});
+
+it('rebuilds a SQLite file only if something was deleted since it last did', async () => {
+  const store = await opened(join(folderWith(), 'heddle.db'));
+  const other = await openDatabase(readLocation(join(folderWith(), 'other.db')));
+  await other.close();
+  const scrub = vi.spyOn(Object.getPrototypeOf(other), 'scrub');
+  await create(store, 'a', { customer: '42' });
+  await store.erase({ customer: 'nobody' });
+  expect(scrub).toHaveBeenCalledTimes(0);
+  await store.prune(9000);
+  await store.erase({ customer: '42' });
+  await store.erase({ customer: '42' });
+  expect(scrub).toHaveBeenCalledTimes(1);
+  scrub.mockRestore();
 });
 
 it('leaves no consumed input or replaced state in the free pages of a SQLite file', async () => {

@@ -2,7 +2,7 @@ import { keyOf } from './columns.ts';
 import { commit } from './commit.ts';
 import { countsOf, spend } from './counters.ts';
 import type { Database } from './database.ts';
-import { erase, prune } from './erase.ts';
+import { changedMeanwhile, erase, naming, prune, scrubIfMarked } from './erase.ts';
 import { due, enqueue, hold, noSuchStream, queued, renew } from './inputs.ts';
 import { type Location, MEMORY, readLocation } from './location.ts';
 import { openMemory } from './memory/store.ts';
@@ -52,13 +52,16 @@ export async function openStore(location: string): Promise<Store> {
     watch: (stream, listener) => signals.watch(stream, listener),
 
     spend: (use) => database.write((sql) => spend(sql, use)),
-    async erase(target) {
-      const ids = await database.write((sql) => erase(sql, target));
+    naming: (customer) => database.read((sql) => naming(sql, customer)),
+    async erase(target, plan) {
+      const ids = await database.write((sql) => erase(sql, target, plan));
+      if (!ids) throw changedMeanwhile();
       for (const id of ids) signals.tell(id, 0);
-      await database.scrub();
+      await scrubIfMarked(database);
       return ids;
     },
-    prune: (before) => prune(database, before),
+    prune: (before, spares) => prune(database, before, spares),
+    scrub: () => database.scrub(),
     close() {
       signals.close();
       return database.close();

@@ -159,6 +159,19 @@ export interface RecordStore {
   delete(collection: string, key: string): Promise<boolean>;
 }
 
+/** What to erase: one stream, or every stream whose `customer` was ever this one. Their descendants go too. */
+export type ErasureTarget = { readonly customer: string } | { readonly stream: string };
+
+/** What a caller that has read the streams adds to an erasure. */
+export interface ErasurePlan {
+  /** Streams that named the customer and are another's. They stay, and no longer count as having named them. */
+  readonly spared?: readonly string[];
+  /** The revision at which each stream was read. If any to be erased has another, or none, it rejects with `conflict`. */
+  readonly revisions?: ReadonlyMap<string, number>;
+  /** New streams, which are created in the same transaction. */
+  readonly notices?: readonly Commit[];
+}
+
 /** The log, the snapshots and the queued input. Every method is one transaction. */
 export interface Store {
   readonly dialect: 'memory' | 'sqlite' | 'postgres';
@@ -204,9 +217,16 @@ export interface Store {
     readonly ms: number;
   }): Promise<boolean>;
 
-  /** Deletes one stream, or every stream whose `customer` was ever this one, with all that belongs to them. Returns their ids. */
-  erase(target: { readonly customer: string } | { readonly stream: string }): Promise<readonly string[]>;
-  /** Deletes streams last changed before this time that have no open request, unread input or lease. Returns how many. */
-  prune(before: number): Promise<number>;
+  /** The streams whose `customer` was ever this one. */
+  naming(customer: string): Promise<readonly string[]>;
+  /** Deletes streams with all that belongs to them, and returns their ids. */
+  erase(target: ErasureTarget, plan?: ErasurePlan): Promise<readonly string[]>;
+  /**
+   * Deletes streams last changed before this time that have no open request, unread input or lease, and that `spares`
+   * does not ask to keep. Returns their ids.
+   */
+  prune(before: number, spares?: (stream: string) => Promise<boolean>): Promise<readonly string[]>;
+  /** Removes from the files what has been deleted, where the database allows it. `erase` does so by itself. */
+  scrub(): Promise<void>;
   close(): Promise<void>;
 }

@@ -2,15 +2,15 @@ import { createInterface } from 'node:readline/promises';
 import { type Command, Option } from 'commander';
 import { HeddleError } from '../../errors.ts';
 import { showProgress } from '../../files/progress.ts';
-import { removeWorkFolders } from '../../files/work-folders.ts';
 import { loadConfig } from '../../runtime/config-file.ts';
+import { type ErasingSettings, erase as eraseAll } from '../../runtime/erasing/erase.ts';
 import { copyStore } from '../../store/copy.ts';
 import { readLocation } from '../../store/location.ts';
 import type { Store, StreamFilter } from '../../store/store.ts';
 import { printConversation, printExport, printList } from '../conversations/reading.ts';
 import { conversationIn } from '../conversations/stored.ts';
 import { projectFolder, wholeNumber, withExamples } from '../options.ts';
-import { printJson } from '../output.ts';
+import { inert, printJson } from '../output.ts';
 import { locationOf, storeOption, withStore } from '../store.ts';
 
 const STATUSES = ['waiting', 'waiting-for-expert', 'handed-off', 'done', 'closed'];
@@ -23,10 +23,9 @@ function withConversations(command: Command, work: (store: Store) => Promise<voi
   return withStore(command, configOf(command), work);
 }
 
-/** The project's folder. A config may name another, but is not loaded when `--store` is given. */
-async function folderOf(command: Command): Promise<string> {
-  const config = command.optsWithGlobals().store === undefined ? await configOf(command)() : undefined;
-  return config?.folder ?? projectFolder(command);
+/** The project's config is not loaded when `--store` is given. */
+async function settingsFor(command: Command): Promise<ErasingSettings> {
+  return command.optsWithGlobals().store === undefined ? configOf(command)() : { folder: projectFolder(command) };
 }
 
 function withFilters(command: Command): Command {
@@ -59,8 +58,8 @@ async function erase(
     if (process.stdin.isTTY && !yes && !(await agrees(`Erase ${what}, for good?`))) {
       throw new HeddleError('Nothing was erased.');
     }
-    const erased = await store.erase(target);
-    await removeWorkFolders(await folderOf(command), erased);
+    const { streams: erased, warnings } = await eraseAll(store, target, await settingsFor(command));
+    for (const warning of warnings) console.error(inert(warning));
     if (json) printJson({ erased });
     else console.log(`Erased ${erased.length} conversation${erased.length === 1 ? '' : 's'}.`);
   });
@@ -108,7 +107,7 @@ export function define(command: Command): void {
 
   add('erase', 'Delete one conversation, or all about a customer', 'heddle conversations erase --customer 42')
     .argument('[id]', "the conversation's id")
-    .option('--customer <id>', 'every conversation in which this customer was claimed')
+    .option('--customer <id>', "this customer's conversations, and the drafts learned from them")
     .option('--yes', 'do not ask first at a terminal')
     .option('--json', 'print the erased ids as JSON')
     .action(erase);

@@ -35,3 +35,14 @@ it('keeps a draft in the project until it is accepted', async () => {
   expect((await heddle(['learn', 'accept', draft], { cwd })).stdout).toBe('Wrote workflows/freeze_card.md.\n');
   expect(readFileSync(join(cwd, 'workflows/freeze_card.md'), 'utf8')).toContain('Call `freeze_card(card_id: card.id)`');
 });
+
+it('deletes a draft when a customer from whom it was learned is erased', async () => {
+  const config = 'export default { tools: { get_card: { execute() {} }, freeze_card: { execute() {} } } };';
+  const cwd = folderWith({ 'runs.jsonl': runs, 'heddle.config.mjs': config });
+  await heddle(['learn', 'runs.jsonl', '--hold-out', '0'], { cwd });
+  const erase = (id) => heddle(['conversations', 'erase', '--customer', id], { cwd });
+  const stored = () => readFileSync(join(cwd, '.heddle/heddle.db'), 'latin1');
+  expect([(await erase('C999')).stderr, stored().includes('Freeze my card')]).toEqual(['', true]);
+  expect((await erase('C3')).stderr).toMatch(/Draft \w+ of workflows.freeze_card\.md was deleted/);
+  expect(stored()).not.toContain('Freeze my card');
+});

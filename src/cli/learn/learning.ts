@@ -128,7 +128,10 @@ function keepDrafts(command: Command, project: Project, workflows: readonly Lear
   return withStore(
     command,
     project.config,
-    (store) => Promise.all(offers.map(async (offer) => (await propose(store, offer)).id)),
+    (store) =>
+      Promise.all(
+        offers.map(async (offer, at) => (await propose(store, offer, workflows[at]?.runs.learnedFrom ?? [])).id),
+      ),
     true,
   );
 }

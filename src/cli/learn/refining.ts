@@ -38,7 +38,8 @@ export async function refine(name: string, files: readonly string[], _: unknown,
       ? readRuns(files, allow)
       : withStore(command, project.config, (store) => readRuns([store], allow)));
     const { change, ...found } = await refineWorkflow(project, name, runs, { progress: showProgress('Refining') });
-    const proposal = change && (await withStore(command, project.config, (store) => propose(store, change), true));
+    const proposal =
+      change && (await withStore(command, project.config, (store) => propose(store, change, runs), true));
     if (json) return printJson({ workflow: name, ...found, proposal: proposal ?? null });
     if (proposal) printProposal(proposal, project.settings.folder);
     else console.log(`${name} reproduces ${found.reproduced} of its ${found.runs} runs. There is no change to offer.`);

@@ -60,7 +60,7 @@ const movingTools = toolsNamed(
 it('finds a branch that was removed from an example workflow, and changes nothing until it is accepted', async () => {
   expect(withoutHold).not.toContain('apply_address_hold');
   const { change, store, folder } = await refined('update_address', withoutHold, movingTools, moving);
-  const proposal = await propose(store, change);
+  const proposal = await propose(store, change, []);
   expect(proposal.diff).toMatch(
     /^\+\d+\. If `account.client_level == "STANDARD"`:\n\+ +- Call `apply_address_hold\(customer_id\)`\.$/m,
   );

@@ -1,5 +1,5 @@
 import { fromLog } from '../../conversation/events.ts';
-import { removeWorkFolders } from '../../files/work-folders.ts';
+import { type Erasure, eraseIn } from '../../runtime/erasing/erase.ts';
 import { CONVERSATION, stateOf } from '../../runtime/snapshots.ts';
 import type { StreamInfo } from '../../store/store.ts';
 import { ToolFailure } from '../../tools/tool.ts';
@@ -21,6 +21,8 @@ function infoOf({ id, customer, status, workflow, title, sequence, ...times }: S
   const updatedAt = new Date(times.updatedAt).toISOString();
   return { id, customer, status, workflow, title, sequence, createdAt, updatedAt };
 }
+
+const warningsOf = ({ warnings }: Erasure) => (warnings.length > 0 ? { warnings: [...warnings] } : {});
 
 /** What the operator does with stored conversations. */
 export function conversationRoutes(site: Site): Route[] {
@@ -62,11 +64,7 @@ export function conversationRoutes(site: Site): Route[] {
       response: Erased,
       async handle({ params }) {
         const { id } = await storedConversation(site, params.id);
-        const erased = await store.erase({ stream: id });
-        runtime.vault.forget(id);
-        runtime.lookAhead.forget(id);
-        await removeWorkFolders(runtime.project.settings.folder, erased);
-        return { conversations: 1 };
+        return { conversations: 1, ...warningsOf(await eraseIn(runtime, { stream: id })) };
       },
     }),
     route({
@@ -95,7 +93,10 @@ export function conversationRoutes(site: Site): Route[] {
       summary: 'Delete everything stored about one customer, for good',
       access: ['operator'],
       response: Erased,
-      handle: ({ params }) => heddle.erase(params.id),
+      async handle({ params }) {
+        const erasure = await eraseIn(runtime, { customer: params.id });
+        return { conversations: erasure.streams.length, ...warningsOf(erasure) };
+      },
     }),
     route({
       method: 'post',

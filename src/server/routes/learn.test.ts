@@ -20,7 +20,7 @@ async function reviewing() {
     evidence: [],
     reproduced: { before: 1, after: 2, of: 2 },
   };
-  const offer = (step) => propose(runtimeOf(site.heddle).store, { ...facts, text: greeting(step) });
+  const offer = (step) => propose(runtimeOf(site.heddle).store, { ...facts, text: greeting(step) }, []);
   return { ...site, offer, written: () => readFileSync(join(site.folder, file), 'utf8') };
 }
 

@@ -9,7 +9,7 @@ import type { Page, Store, StreamFilter, StreamInfo } from '../store.ts';
 import { FILTERS } from '../streams.ts';
 import { type Access, copyOf, type Data, deliver, type Stream } from './data.ts';
 import { recordsIn, requestsIn } from './documents.ts';
-import { erase, prune } from './removal.ts';
+import { erase, idle, prune } from './removal.ts';
 import { commit, due, hold, queued, renew } from './work.ts';
 
 function eventsOf(stream: Stream | undefined, after = 0, limit = Infinity): LogEvent[] {
@@ -98,13 +98,20 @@ export function openMemory(): Store {
     watch: (id, listener) => signals.watch(id, listener),
 
     spend: (use) => access((all) => spend(all, use)),
-    erase: (target) =>
+    naming: (customer) =>
+      access(({ streams }) => [...streams].flatMap(([id, { customers }]) => (customers.has(customer) ? id : []))),
+    erase: (target, plan) =>
       access((all) => {
-        const ids = erase(all, target);
+        const ids = erase(all, target, plan);
         for (const id of ids) signals.tell(id, 0);
         return ids;
       }),
-    prune: (before) => access((all) => prune(all, before)),
+    async prune(before, spares) {
+      const candidates = new Set<string>();
+      for (const id of await access((all) => idle(all, before))) if (!(await spares?.(id))) candidates.add(id);
+      return access((all) => prune(all, candidates, before));
+    },
+    scrub: async () => {},
     async close() {
       signals.close();
       data = undefined;
