@@ -46,7 +46,14 @@ export function tinyModel(...groups) {
 /** Gives the test an empty cache folder and these variables, and returns the folder. */
 export function freshCache(env = {}) {
   const cache = folderWith();
-  for (const [name, value] of Object.entries({ HEDDLE_CACHE: cache, HF_TOKEN: '', HF_HUB_OFFLINE: '', ...env })) {
+  for (const [name, value] of Object.entries({
+    HEDDLE_CACHE: cache,
+    HF_HOME: cache,
+    HF_HUB_CACHE: '',
+    HF_TOKEN: '',
+    HF_HUB_OFFLINE: '',
+    ...env,
+  })) {
     vi.stubEnv(name, value);
   }
   onTestFinished(() => void vi.unstubAllEnvs());

@@ -1,12 +1,14 @@
 import { spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { freshCache, tinyModel } from '../../../test/embeddings.ts';
 import { folderWith } from '../../../test/folders.ts';
-import { DEFAULT_MODEL, openEmbedder } from './embeddings.ts';
+import { openEmbedder } from './embeddings.ts';
+import { DEFAULT_MODEL } from './hub.ts';
 
 const model = tinyModel(['cat', 'kitten'], ['car']);
 
@@ -25,13 +27,24 @@ function serveModel(response, file) {
 async function hub(answer = serveModel) {
   const requests = [];
   const server = createServer((request, response) => {
-    requests.push(request);
-    answer(response, request.url.split('/resolve/main/')[1]);
+    if (request.method === 'GET') requests.push(request);
+    answer(response, request.url.split(/\/resolve\/\w+\//)[1], request);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close().closeAllConnections());
   return { requests, cache: freshCache({ HF_ENDPOINT: `http://127.0.0.1:${server.address().port}/` }) };
 }
+
+const COMMIT = 'c0'.repeat(20);
+
+/** Answers as the hub does: with a redirect to its storage that states the commit, and the checksum of these files. */
+const stating =
+  (files) =>
+  (response, file, { url }) => {
+    if (url.startsWith('/storage/') || !files[file]) return serveModel(response, file);
+    const etag = `"${createHash('sha256').update(files[file]).digest('hex')}"`;
+    response.writeHead(302, { location: `/storage${url}`, 'x-repo-commit': COMMIT, 'x-linked-etag': etag }).end();
+  };
 
 const filesUnder = (folder) =>
   readdirSync(folder, { recursive: true })
@@ -115,11 +128,11 @@ describe('a model on the hub', () => {
   it('is downloaded once, with the token, and then works offline', async () => {
     const { requests } = await hub();
     vi.stubEnv('HF_TOKEN', 'hf_example');
-    vi.stubEnv('HEDDLE_EMBEDDINGS', '');
+    vi.stubEnv('HEDDLE_EMBEDDINGS', 'acme/tiny');
     const [one, two] = [open().embedder, open().embedder];
     await Promise.all([one.query('cat'), two.query('cat')]);
     expect(requests.map(({ url }) => url).filter((url) => url.endsWith('/model.onnx'))).toEqual([
-      `/${DEFAULT_MODEL}/resolve/main/onnx/model.onnx`,
+      '/acme/tiny/resolve/main/onnx/model.onnx',
     ]);
     expect(requests[0].headers.authorization).toBe('Bearer hf_example');
 
@@ -136,11 +149,16 @@ describe('a model on the hub', () => {
     ['is a login page', (response) => response.writeHead(200, { 'content-type': 'text/html' }).end('<p>'), /web page/],
     [
       'breaks off',
-      (response, file) =>
-        file.endsWith('.onnx')
+      (response, file, { method }) =>
+        file.endsWith('.onnx') && method === 'GET'
           ? response.writeHead(200, { 'content-length': 999 }).write('half', () => response.destroy())
           : serveModel(response, file),
       /could not be downloaded/,
+    ],
+    [
+      'sends other weights than it states',
+      stating({ ...model, 'onnx/model.onnx': 'others' }),
+      /model.onnx .*checksum is wrong/,
     ],
   ])('leaves nothing behind and warns once when the hub %s', async (_, answer, cause) => {
     const { cache } = await hub(answer);
@@ -148,6 +166,48 @@ describe('a model on the hub', () => {
     expect([await one.embedder.query('cat'), await two.embedder.query('cat')]).toEqual([undefined, undefined]);
     expect([...one.warnings, ...two.warnings]).toEqual([expect.stringMatching(cause)]);
     expect(filesUnder(cache)).toEqual([]);
+  });
+
+  it.each([
+    ['acme/tiny', 'main'],
+    ['acme/tiny@v2', 'v2'],
+  ])('%s has all its files from the commit that %s was at', async (setting, revision) => {
+    const { requests } = await hub(stating(model));
+    expect(await open(setting).embedder.query('car')).toHaveLength(3);
+    const asked = requests.flatMap(({ url }) => /^\/acme\/tiny\/resolve\/(\w+)/.exec(url)?.[1] ?? []);
+    expect(asked).toEqual([revision, COMMIT, COMMIT, COMMIT, COMMIT]);
+  });
+
+  it('is, by default, one known commit, and no other files are taken for it from the hub or the cache', async () => {
+    const { requests, cache } = await hub(stating(model));
+    cpSync(folderWith(model), join(cache, 'models', DEFAULT_MODEL), { recursive: true });
+    vi.stubEnv('HEDDLE_EMBEDDINGS', '');
+    const { embedder, warnings } = open();
+    expect([await embedder.query('cat'), warnings]).toEqual([
+      undefined,
+      [expect.stringContaining('checksum is wrong')],
+    ]);
+    expect(requests[0].url).toMatch(/resolve\/[\da-f]{40}\/tokenizer.json$/);
+  });
+
+  it('is kept under HF_HOME', async () => {
+    await hub();
+    const home = folderWith();
+    vi.stubEnv('HEDDLE_CACHE', '');
+    vi.stubEnv('HF_HOME', home);
+    await open('acme/tiny').embedder.query('cat');
+    expect(filesUnder(home)).toContain(join(home, 'heddle/models/acme/tiny/tokenizer.json'));
+  });
+
+  it("is read from the cache of Hugging Face's own clients", async () => {
+    const { requests } = await hub();
+    const snapshot = Object.entries(model).map(([file, bytes]) => [
+      `hub/models--acme--tiny/snapshots/${COMMIT}/${file}`,
+      bytes,
+    ]);
+    vi.stubEnv('HF_HOME', folderWith({ 'hub/models--acme--tiny/refs/main': COMMIT, ...Object.fromEntries(snapshot) }));
+    expect(await open('acme/tiny').embedder.query('car')).toHaveLength(3);
+    expect(requests).toEqual([]);
   });
 
   it('is not asked for when HF_HUB_OFFLINE is set', async () => {
@@ -159,7 +219,7 @@ describe('a model on the hub', () => {
   });
 
   it('stops downloading when it is closed', async () => {
-    const { requests } = await hub(() => {});
+    const { requests } = await hub((response, _, { method }) => method === 'HEAD' && response.end());
     const { embedder, warnings } = open('acme/tiny');
     await vi.waitUntil(() => requests.length > 0, 30_000);
     await embedder.close();

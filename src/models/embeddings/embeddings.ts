@@ -4,14 +4,11 @@ import { showProgress } from '../../files/progress.ts';
 import { fileError } from '../../files/text.ts';
 import { cacheFolder } from './cache.ts';
 import type { Encoder } from './encoder.ts';
-import { sourceOf } from './hub.ts';
+import { DEFAULT_MODEL, sourceOf } from './hub.ts';
 import { readVectors, writeVectors } from './vectors.ts';
 
 /** A model's name on the Hugging Face hub, a folder that holds one, or `false` for none. */
 export type EmbeddingsSetting = string | false;
-
-/** The model used when neither the config nor HEDDLE_EMBEDDINGS names one. */
-export const DEFAULT_MODEL = 'Xenova/all-MiniLM-L6-v2';
 
 /** How many new vectors are saved together, and so the most that an interruption loses. */
 const SAVE_EVERY = 256;
