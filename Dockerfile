@@ -4,10 +4,7 @@ COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY . .
 RUN npm run build
-# The PostgreSQL drivers become plain dependencies, so that pruning keeps them at their locked versions.
-RUN npm pkg set dependencies.pg="*" dependencies.pg-boss="*" \
-  && npm pkg delete devDependencies.pg devDependencies.pg-boss peerDependencies peerDependenciesMeta \
-  && npm prune --omit=dev --ignore-scripts
+RUN node scripts/keep-peers.mjs && npm prune --omit=dev --ignore-scripts
 
 FROM node:22-bookworm-slim
 ENV NODE_ENV=production HEDDLE_STORE=/data/heddle.db HEDDLE_CACHE=/data/cache

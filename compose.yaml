@@ -13,6 +13,8 @@ x-worker: &worker
     HEDDLE_HOSTS: ${HEDDLE_HOSTS:-}
   volumes:
     - ${HEDDLE_PROJECT:-./examples/support}:/project:ro
+    # The embedding model and its vectors, which a new container would otherwise download and compute again.
+    - data:/data
   depends_on:
     database:
       condition: service_healthy
@@ -40,4 +42,5 @@ services:
       retries: 30
 
 volumes:
+  data:
   database:
