@@ -8,7 +8,7 @@ import { alreadyExists, writeText } from '../../files/write.ts';
 import { isDifyApp } from '../../learn/dify/app.ts';
 import { importDify } from '../../learn/dify/import.ts';
 import type { Loss } from '../../learn/dify/mark.ts';
-import { identifierOf } from '../../learn/dify/references.ts';
+import { workflowNameOf } from '../../learn/dify/references.ts';
 import { importProse } from '../../learn/prose/import.ts';
 import { createChatModel } from '../../models/models.ts';
 import { loadConfig } from '../../runtime/config-file.ts';
@@ -66,7 +66,7 @@ async function importFile(project: Project, from: string, options: Options): Pro
   const source = readText(from, MAX_IMPORT_BYTES);
   if (/^(?:%PDF|PK\p{Cc})|\0/u.test(source))
     throw new HeddleError(`${file} is not plain text. Save it as text or Markdown first.`);
-  const name = options.name ?? (identifierOf(parse(from).name).toLowerCase() || 'imported');
+  const name = options.name ?? workflowNameOf(parse(from).name);
   const folder =
     pathsOf(project, 'workflows').find((path) => statSync(path).isDirectory()) ??
     join(project.settings.folder, 'workflows');

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { runInNewContext } from 'node:vm';
+import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
 import config from '../../../examples/support/heddle.config.ts';
@@ -14,6 +15,7 @@ import { describeIf, describeWithData } from '../../../test/needs.ts';
 import { project, said, say } from '../../../test/project.ts';
 import { TEMPLATE } from '../../cli/init/template.ts';
 import { testProject } from '../../evaluate/index.ts';
+import { checkWorkflows } from '../../workflow/check.ts';
 import { parseWorkflow } from '../../workflow/parse.ts';
 import { stepsOf } from '../../workflow/walk.ts';
 import { exportDify } from './export.ts';
@@ -134,12 +136,139 @@ describe('importing an app', () => {
     const tools = { list: { effect: 'read', execute: ({ n }) => ({ items: [n, 2] }) } };
     expect((await converse(text, tools, '101')).words).toMatch(/^Big.\nItem 101.\nItem 2./);
     expect((await converse(text, tools, '7')).words).toMatch(/^Item 7.\nItem 2./);
-    expect(losses.map(({ place }) => place)).toEqual([
-      '"list" (code)',
-      '"each" (iteration)',
-      'Parallel branches',
-      '"stray" (answer)',
+    expect(losses.map(({ place }) => place)).toEqual(['"list" (code)', 'Parallel branches', '"stray" (answer)']);
+  });
+
+  it.each([
+    ['s', 'sys.query'],
+    ['s', 'sys', 'query'],
+    ['sys', 'query'],
+  ])('asks for the query that is written as %s %s', async (...selector) => {
+    const nodes = {
+      s: { type: 'start' },
+      find: { type: 'code', variables: [{ variable: 'q', value_selector: selector }] },
+    };
+    const { calls } = await converse(
+      imported(app(nodes, 's>find')).text,
+      { find: { effect: 'read', execute() {} } },
+      'tents',
+    );
+    expect(calls).toEqual([{ tool: 'find', args: { q: 'tents' } }]);
+  });
+
+  it("collects an iteration's outputs, and counts its rounds", async () => {
+    const nodes = {
+      s: START,
+      list: { type: 'code' },
+      each: {
+        type: 'iteration',
+        start_node_id: 'twice',
+        iterator_selector: ['list', 'items'],
+        output_selector: ['twice', 'n'],
+      },
+      twice: {
+        type: 'code',
+        parentId: 'each',
+        variables: ['item', 'index'].map((variable) => ({ variable, value_selector: ['each', variable] })),
+      },
+      keep: { type: 'code', variables: [{ variable: 'all', value_selector: ['each', 'output'] }] },
+    };
+    const reading = (execute) => ({ effect: 'read', execute });
+    const tools = {
+      list: reading(() => ({ items: [10, 20] })),
+      twice: reading(({ item, index }) => ({ n: 2 * item + index })),
+      keep: reading(() => null),
+    };
+    const { calls } = await converse(imported(app(nodes, 's>list list>each each>keep')).text, tools, '1');
+    expect(calls.at(-1)).toEqual({ tool: 'keep', args: { all: [20, 41] } });
+  });
+
+  const KINDS = {
+    s: [
+      { type: 'start', variables: [{ variable: 'File', type: 'file' }] },
+      ['File', 'File.size', 'gone', 'sys.query', 'sys.files'],
+    ],
+    sort: [
+      {
+        type: 'question-classifier',
+        classes: [
+          { id: 'source', name: 'Billing' },
+          { id: '2', name: 'Other' },
+        ],
+      },
+      ['class_name', 'class_id', 'usage'],
+    ],
+    write: [
+      {
+        type: 'llm',
+        error_strategy: 'default-value',
+        structured_output: { schema: { properties: { n: { type: 'number' }, all: { type: 'array' } } } },
+      },
+      [
+        'text',
+        'usage.total_tokens',
+        'structured_output',
+        'structured_output.n',
+        'structured_output.all',
+        'error_message',
+      ],
+    ],
+    pick: [
+      { type: 'parameter-extractor', parameters: [{ name: 'city', type: 'string' }] },
+      ['city', '__is_success', '__reason'],
+    ],
+    each: [{ type: 'iteration', iterator_selector: ['s', 'sys.files'] }, ['output']],
+    merge: [
+      {
+        type: 'variable-aggregator',
+        advanced_settings: { group_enabled: true, groups: [{ group_name: 'A', variables: [['s', 'File']] }] },
+      },
+      ['A.output'],
+    ],
+    conversation: [undefined, ['undeclared']],
+    deleted: [undefined, ['text', 'body.id']],
+  };
+  function reading(ids, reference) {
+    const nodes = Object.fromEntries(Object.entries(KINDS).flatMap(([id, [node]]) => (node ? [[id, node]] : [])));
+    const edges = [...ids, 'say'].map((id, at) => `${ids[at - 1] ?? 's'}>${id}`).join(' ');
+    return imported(app({ ...nodes, say: answer(reference) }, edges));
+  }
+
+  it('passes `check`, whatever its nodes read of each other', () => {
+    const references = Object.entries(KINDS).flatMap(([id, [, outputs]]) =>
+      outputs.map((output) => `{{#${id}.${output}#}}`),
+    );
+    const property = fc.property(
+      fc.shuffledSubarray(['sort', 'write', 'pick', 'each', 'merge']),
+      fc.subarray(references, { minLength: 1 }),
+      (ids, read) => {
+        const workflow = parseWorkflow(reading(ids, read.join(' ')).text, { file: 'w.md' });
+        const diagnostics = checkWorkflows([workflow], { tools: {}, types: [], hasModel: true });
+        expect(diagnostics.filter(({ severity }) => severity === 'error').map(({ message }) => message)).toEqual([]);
+      },
+    );
+    fc.assert(property, { seed: 1, numRuns: 40 });
+  });
+
+  it("gives a class and a model's fields their values, and lists what has none", () => {
+    const { text, losses } = reading(
+      ['sort', 'write'],
+      '{{#sort.class_name#}} {{#write.structured_output.n#}} {{#s.File.size#}}',
+    );
+    expect(text).toMatch(/of the class Billing:\n.*\n.*Set `class_name` to `.Billing.`/);
+    expect(text).toMatch(/its n as `n` \(number\)/);
+    expect(losses.filter(({ message }) => message.startsWith('No step'))).toEqual([
+      { place: '"s" (start).File.size', message: 'No step gives it a value, so `File_size` is null.' },
     ]);
+  });
+
+  it.each([
+    ['小支付-DEMO', 'xiaozhifu_demo'],
+    ['Возврат товара', 'vozvrat_tovara'],
+    ['Größe ändern 🎉', 'grosse_andern'],
+    ['🎉', 'app'],
+  ])('called %s is named %s', (title, name) => {
+    expect(imported(app({ s: START, a: answer('a') }, 's>a').replace('Demo', title)).name).toBe(name);
   });
 
   it('copies no secret', () => {
@@ -174,7 +303,7 @@ describe('importing an app', () => {
 
 describeWithData('dify', 'apps that Dify users built', (folder) => {
   it.each([
-    ['chart-demo.yml', ['climate', 'code']],
+    ['chart-demo.yml', ['climate', 'zuheshuju']],
     ['payment-demo.yml', ['create_order', 'query_order']],
   ])('%s imports with its calls, and each tool to define is listed', (name, tools) => {
     const { text, losses } = imported(readFileSync(join(folder, name), 'utf8'));

@@ -1,3 +1,4 @@
+import { parse } from 'node:path';
 import { HeddleError } from '../../errors.ts';
 import { parseYaml } from '../../files/yaml.ts';
 import { isObject } from '../../json.ts';
@@ -7,7 +8,7 @@ import { bindingsOf, stepsOf } from '../../workflow/walk.ts';
 import { type App, appOf, type DifyNode, objectsIn, placeOf, textIn } from './app.ts';
 import { type Loss, linesIn, MARKS } from './mark.ts';
 import { askFor, pieceOf } from './nodes.ts';
-import { identifierOf, References, sourceOf } from './references.ts';
+import { References, sourceOf, workflowNameOf } from './references.ts';
 import { asSections, asSequence, fansOut, type Item, listOf, orderFrom, type Piece, type Region } from './structure.ts';
 
 const FAILS = { text: 'If it fails:', handle: 'fail-branch' };
@@ -159,16 +160,26 @@ export function importDify(
       message: node.type === 'custom-note' ? 'Notes are left out.' : 'No edge leads to it, so it is left out.',
     });
 
-  const body = sections.flatMap(({ heading, items }, at) => [
-    heading ?? '',
-    '',
-    ...listOf(at === 0 ? [...first, ...items] : items),
-    '',
+  const readWith = (items: readonly Item[]) => {
+    const body = sections.flatMap((section, at) => [
+      section.heading ?? '',
+      '',
+      ...listOf(at === 0 ? [...items, ...section.items] : section.items),
+      '',
+    ]);
+    return readWorkflow([...(linesIn(start.data) ?? []), ...body].join('\n'), { file });
+  };
+  const set = new Set(stepsOf(readWith(first).workflow).flatMap(bindingsOf));
+  const unset = [...references.origins].filter(([name]) => !set.has(name));
+  for (const [name, place] of unset)
+    losses.push({ place, message: `No step gives it a value, so \`${name}\` is null.` });
+  const { workflow, diagnostics } = readWith([
+    ...unset.map(([name]) => ({ text: `Set \`${name}\` to \`null\`.` })),
+    ...first,
   ]);
-  const { workflow, diagnostics } = readWorkflow([...(linesIn(start.data) ?? []), ...body].join('\n'), { file });
   const fault = diagnostics.find(({ severity }) => severity === 'error');
   if (fault) throw new HeddleError(`${file} cannot be written as one workflow: ${fault.message}`);
-  const name = options.name ?? (identifierOf(textIn(app.app.name)).toLowerCase() || 'dify_app');
+  const name = options.name ?? workflowNameOf(textIn(app.app.name), parse(file).name);
   const description = textIn(app.app.description).replace(/\s+/g, ' ').trim() || undefined;
   return { name, text: printWorkflow({ ...workflow, name, description }), losses };
 }

@@ -16,6 +16,7 @@ type Arguments = readonly (readonly [name: string, source: string])[];
 
 const ASKED_TYPES: Readonly<Record<string, string>> = {
   number: 'number',
+  integer: 'integer',
   checkbox: 'yes/no',
   boolean: 'yes/no',
   bool: 'yes/no',
@@ -187,8 +188,19 @@ function llm({ node, references, lose }: Reading): Piece {
   lose(
     `It is an open step, for the project's model. The model ${isObject(model) ? textIn(model.name) : ''} and its settings are left out.`,
   );
+  const { schema } = isObject(node.data.structured_output) ? node.data.structured_output : {};
+  const fields = Object.entries(isObject(schema) && isObject(schema.properties) ? schema.properties : {}).flatMap(
+    ([name, field]) => {
+      const { type = '', description } = isObject(field) ? field : {};
+      const path = [node.id, 'structured_output', name];
+      if (!references.read.has(path.join('.')) || type === 'array' || type === 'object') return [];
+      const what = oneLine([name, textIn(description)].filter(Boolean).join(', '));
+      return `Without telling the customer, work out from (${references.of(node)}) its ${what} as \`${references.at(path)}\` (${own(ASKED_TYPES, textIn(type)) ?? 'text'}).`;
+    },
+  );
   return steps(
     `Without telling the customer, work out the reply to this prompt, where a name in brackets is a variable: ${oneLine(words.join(' / '))} as \`${references.of(node)}\` (text).`,
+    ...fields,
   );
 }
 
@@ -207,6 +219,59 @@ function loop({ node, references, inside }: Reading): Piece {
   const exit = until === undefined ? [] : [{ text: `If \`${until}\`:`, children: [{ text: 'Stop repeating.' }] }];
   return {
     items: [...items, { text: `Repeat up to ${Number(loop_count) || 1} times:`, children: [...inside(), ...exit] }],
+  };
+}
+
+function iteration({ node, references, inside }: Reading): Piece {
+  const { iterator_selector, output_selector } = node.data;
+  const isRead = () => references.read.has(`${node.id}.output`);
+  // Read before the nodes inside are written, so that they set it.
+  const wanted =
+    isRead() && isList(output_selector) && output_selector.length > 0 ? references.at(output_selector) : 'null';
+  const text = `For each \`${references.of(node)}\` in \`${references.at(iterator_selector)}\`:`;
+  const children = inside();
+  if (!isRead()) return { items: [{ text, children }] };
+  const outputs = references.at([node.id, 'output']);
+  const collect = { text: `Set \`${outputs}\` to \`${outputs} + [${wanted}]\`.` };
+  return { items: [{ text: `Set \`${outputs}\` to \`[]\`.` }, { text, children: [...children, collect] }] };
+}
+
+function aggregator({ node, references }: Reading): Piece {
+  const firstOf = (selectors: Json | undefined) => {
+    const sources = (isList(selectors) ? selectors : []).map((selector) => references.at(selector));
+    return `${sources.map((source) => `${source} != null ? ${source} : `).join('')}null`;
+  };
+  const { advanced_settings: settings, variables } = node.data;
+  const groups = objectsIn(isObject(settings) && settings.group_enabled ? settings.groups : []).map(
+    (group) => `${sourceOf(group.group_name)}: {"output": ${firstOf(group.variables)}}`,
+  );
+  return steps(
+    `Set \`${references.of(node)}\` to \`${groups.length > 0 ? `{${groups.join(', ')}}` : firstOf(variables)}\`.`,
+  );
+}
+
+function classifier({ node, references, lose }: Reading): Piece {
+  lose('Its classes are open conditions, which need a model.');
+  const classes = objectsIn(node.data.classes);
+  const opening = (at: number) => (at === 0 ? 'If' : 'Otherwise, if');
+  const arms = classes.map(({ id, name }, at) => ({
+    text: `${opening(at)} the request is of the class ${oneLine(textIn(name))}:`,
+    handle: textIn(id),
+  }));
+  const read = ['name', 'label'].filter((field) => references.read.has(`${node.id}.class_${field}`));
+  if (read.length === 0 && !references.read.has(`${node.id}.class_id`)) return { items: [], arms, next: 'false' };
+  const variable = (field: string) => references.at([node.id, `class_${field}`]);
+  const setting = (chosen: JsonObject) =>
+    ['id', ...read].map((field) => ({
+      text: `Set \`${variable(field)}\` to \`${sourceOf(textIn(chosen[field] ?? chosen.name))}\`.`,
+    }));
+  return {
+    items: [...setting({}), ...arms.map(({ text }, at) => ({ text, children: setting(classes[at] ?? {}) }))],
+    arms: arms.map(({ handle }, at) => ({
+      text: `${opening(at)} \`${variable('id')} == ${sourceOf(handle)}\`:`,
+      handle,
+    })),
+    next: 'false',
   };
 }
 
@@ -240,15 +305,7 @@ export function pieceOf(reading: Reading): Piece {
     case 'loop-end':
       return steps('Stop repeating.');
     case 'iteration':
-      lose('The list of its outputs, and the index of a round, are left out.');
-      return {
-        items: [
-          {
-            text: `For each \`${references.of(node)}\` in \`${references.at(data.iterator_selector)}\`:`,
-            children: reading.inside(),
-          },
-        ],
-      };
+      return iteration(reading);
     case 'assigner': {
       const {
         assigned_variable_selector: variable_selector = [],
@@ -260,13 +317,8 @@ export function pieceOf(reading: Reading): Piece {
         : [{ variable_selector, operation, value, input_type: 'variable' }];
       return steps(...items.flatMap((item) => assignment(reading, item)));
     }
-    case 'variable-aggregator': {
-      if (isObject(data.advanced_settings) && data.advanced_settings.group_enabled) lose('Its groups are left out.');
-      const sources = (isList(data.variables) ? data.variables : []).map((selector) => references.at(selector));
-      return steps(
-        `Set \`${references.of(node)}\` to \`${sources.map((source) => `${source} != null ? ${source} : `).join('')}null\`.`,
-      );
-    }
+    case 'variable-aggregator':
+      return aggregator(reading);
     case 'parameter-extractor':
       lose('Its parameters are questions to the customer, which are skipped when the request already answers them.');
       return steps(
@@ -274,14 +326,8 @@ export function pieceOf(reading: Reading): Piece {
           askFor(references, references.at([node.id, each.name ?? '']), textIn(each.description || each.name), each),
         ),
       );
-    case 'question-classifier': {
-      lose('Its classes are open conditions, which need a model.');
-      const arms = objectsIn(data.classes).map(({ id, name }, at) => ({
-        text: `${at === 0 ? 'If' : 'Otherwise, if'} the request is of the class ${oneLine(textIn(name))}:`,
-        handle: textIn(id),
-      }));
-      return { items: [], arms, next: 'false' };
-    }
+    case 'question-classifier':
+      return classifier(reading);
     default:
       lose(`This kind of node has no counterpart. Define the tool \`${toolNameOf(reading)}\` to do what it does.`);
       return call(reading, toolNameOf(reading), readsIn(references, data));

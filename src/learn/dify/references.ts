@@ -1,6 +1,7 @@
+import anyAscii from 'any-ascii';
 import { isList, isObject, type Json, type JsonObject, own } from '../../json.ts';
 import { literal, RESERVED } from '../../workflow/expression.ts';
-import { type DifyNode, objectsIn, textIn } from './app.ts';
+import { type DifyNode, objectsIn, placeOf, textIn } from './app.ts';
 
 const REFERENCE = /\{\{#([\w.-]+)#\}\}/;
 const TAKEN = ['customer_id', 'error', 'outcome', 'it'];
@@ -15,17 +16,31 @@ const WHOLE: Readonly<Record<string, string>> = {
   iteration: 'item',
 };
 
+/** The kinds of node that become questions, to the customer or to a model. */
+const ASKING = ['start', 'parameter-extractor', 'llm', 'question-classifier'];
+
 /** A value as an expression. */
 export const sourceOf = (value: Json | undefined) => literal(value ?? null, { line: 1, column: 1 }).source;
 
-/** Words as a name, or an empty one if they have no Latin letter to start it. */
+/** Words of any script as a name in Latin letters, or an empty one if they have no letter to start it. */
 export function identifierOf(words: string): string {
-  return words
-    .normalize('NFKD')
-    .replace(/\p{M}/gu, '')
+  return anyAscii(words.replace(/[^\p{L}\p{M}\p{N}]+/gu, ' '))
     .replace(/\W+/g, '_')
     .replace(/^[\d_]+|_+$/g, '')
     .slice(0, 40);
+}
+
+/** A workflow's name from the first of these titles that has letters, or else digits. */
+export function workflowNameOf(...titles: readonly string[]): string {
+  const candidates = [...titles, ...titles.map((title) => `imported ${title}`)];
+  return candidates.map(identifierOf).find(Boolean)?.toLowerCase() ?? 'imported';
+}
+
+/** A selector's parts. Dify also takes a system variable for an output of the start node. */
+function pathOf(selector: Json | undefined): string[] {
+  const path = isList(selector) ? selector.map(String) : [];
+  if (path[1]?.startsWith('sys.')) return [...path[1].split('.'), ...path.slice(2)];
+  return path[1] === 'sys' && path.length > 2 ? path.slice(1) : path;
 }
 
 /** Turns Dify's selectors and templates into expressions, and gives each node's result a variable. */
@@ -35,6 +50,8 @@ export class References {
   readonly #taken: Set<string>;
   /** Each selector that has been read, as `node.output`. */
   readonly read = new Set<string>();
+  /** The variables that stand for what was read, each with what Dify calls it. */
+  readonly origins = new Map<string, string>();
 
   constructor(nodes: readonly DifyNode[], taken: readonly string[]) {
     this.#nodes = new Map(nodes.map((node) => [node.id, node]));
@@ -66,20 +83,32 @@ export class References {
 
   /** The expression for a selector. */
   at(selector: Json | undefined): string {
-    const [root = '', output = '', ...fields] = isList(selector) ? selector.map(String) : [];
+    const [root = '', output = '', ...fields] = pathOf(selector);
     const key = `${root}.${output}`;
     this.read.add(key);
     const node = this.#nodes.get(root);
     const type = textIn(node?.data.type);
-    const within = (path: readonly string[]) =>
-      path
-        .map((field) => (/^[a-z_]\w*$/i.test(field) && !RESERVED.has(field) ? `.${field}` : `[${sourceOf(field)}]`))
-        .join('');
+    const variable = (name: string, path: readonly string[], within: readonly string[]) => {
+      this.origins.set(name, [node ? placeOf(node) : root, ...path].join('.'));
+      const isPlain = (field: string) => /^[a-z_]\w*$/i.test(field) && !RESERVED.has(field);
+      return name + within.map((field) => (isPlain(field) ? `.${field}` : `[${sourceOf(field)}]`)).join('');
+    };
+    const path = [output, ...fields];
     if (key === 'sys.user_id' || (type === 'start' && output === 'customer_id')) return 'customer_id';
-    if (output === 'error_message') return 'error.message';
-    if (node && !['start', 'parameter-extractor', 'loop'].includes(type))
-      return this.of(node) + within(own(WHOLE, type) === output ? fields : [output, ...fields]);
-    return this.name(key, output) + within(fields);
+    if (type === 'parameter-extractor' && output === '__is_success') return '1';
+    if (type === 'iteration' && output === 'index') return `size(${this.at([root, 'output'])})`;
+    if (output === 'error_message' && node?.data.error_strategy === 'fail-branch' && !ASKING.includes(type))
+      return 'error.message';
+    const isWhole = own(WHOLE, type) === output;
+    // An answer is plain text or a number, so a part of one, such as a file's size, is a variable of its own.
+    if (ASKING.includes(type) && !(isWhole && fields.length === 0)) {
+      this.read.add([root, ...path].join('.'));
+      const wish = output === 'structured_output' && fields.length > 0 ? fields : path;
+      return variable(this.name([root, ...path].join('.'), wish.join(' ')), path, []);
+    }
+    if (node && type !== 'loop' && (type !== 'iteration' || isWhole))
+      return variable(this.of(node), [], isWhole ? fields : path);
+    return variable(this.name(key, output), [output], fields);
   }
 
   /** A template's texts, with an expression between each two. */
