@@ -10,6 +10,8 @@ export type Control =
 export interface Keyboard {
   readonly inputMode: 'text' | 'email';
   readonly autoComplete: string;
+  /** Set where what is typed is to show as dots. */
+  readonly type?: 'password';
 }
 
 // Numbers keep the full keyboard: a customer must be able to write "cancel" at any question.
@@ -17,6 +19,8 @@ const KEYBOARDS = new Map<string, Keyboard>([
   ['phone', { inputMode: 'text', autoComplete: 'tel' }],
   ['email', { inputMode: 'email', autoComplete: 'email' }],
   ['code', { inputMode: 'text', autoComplete: 'one-time-code' }],
+  ['card', { inputMode: 'text', autoComplete: 'cc-number' }],
+  ['secret', { inputMode: 'text', autoComplete: 'off', type: 'password' }],
 ]);
 
 const onlyField = (asking: Reply['asking']) => (asking?.fields.length === 1 ? asking.fields[0] : undefined);
@@ -32,6 +36,12 @@ export function controlFor(asking: Reply['asking']): Control | undefined {
 /** The keyboard for the open question. */
 export function keyboardFor(asking: Reply['asking']): Keyboard {
   return KEYBOARDS.get(onlyField(asking)?.type ?? '') ?? { inputMode: 'text', autoComplete: 'off' };
+}
+
+/** Whether a message may hold a secret, and so must not be kept in the browser. The server knows better, but only later. */
+export function maybeSecret(text: string, asking: Reply['asking']): boolean {
+  const isAsked = asking?.fields.some(({ type }) => type === 'code' || type === 'card' || type === 'secret');
+  return isAsked || /\d(?:[ .-]?\d){3}|[a-z]\d|\d[a-z]{3}/i.test(text);
 }
 
 /** A picker's value as a message. A bare 09:30 could be the evening, and would be asked about. */

@@ -1,4 +1,4 @@
-import { hideHandles } from '../../src/secrets/handles.ts';
+import { dotsFor, hideHandles } from '../../src/secrets/handles.ts';
 import { controlFor, keyboardFor } from '../client/controls.ts';
 import { button, controlElements, element } from './elements.ts';
 import { labelsOf } from './labels.ts';
@@ -71,14 +71,15 @@ function mount(script: HTMLScriptElement): void {
     if (fault && !pending && last?.pending) input.value ||= last.pending.text;
     welcome.hidden = messages.length > 0 || pending !== undefined || Boolean(workflow);
     pendingRow.hidden = !pending || messages.some((message) => message.id === pending.id);
-    pendingRow.textContent = pending?.text ?? '';
+    const { inputMode, autoComplete, type = 'text' } = keyboardFor(asking);
+    pendingRow.textContent = pending && type === 'password' ? dotsFor('secret') : (pending?.text ?? '');
     form.hidden = fault === 'ended' || status === 'closed';
 
     const control = pending || form.hidden ? undefined : controlFor(asking);
     const offering = JSON.stringify(control ?? null);
     if (offering !== offered) controls.replaceChildren(...(control ? controlElements(control, labels, send) : []));
     offered = offering;
-    const { inputMode, autoComplete } = keyboardFor(asking);
+    input.type = type;
     input.inputMode = inputMode;
     input.setAttribute('autocomplete', autoComplete);
     note.replaceChildren(...noteFor(state));

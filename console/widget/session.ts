@@ -1,5 +1,6 @@
 import type { ConversationEvent } from '../../src/conversation/events.ts';
 import type { Started, StartRequest, Transcript } from '../../src/server/schemas.ts';
+import { maybeSecret } from '../client/controls.ts';
 import { follow } from '../client/follow.ts';
 import { apiPath, isPassing, type Outgoing, outgoing, RequestError, request, sendMessage } from '../client/http.ts';
 
@@ -152,8 +153,7 @@ export function createSession({ base, ticket: given, start, onChange }: SessionO
     send(text: string): boolean {
       if (state.pending) return false;
       const pending = outgoing(text);
-      // A one-time code is never written to storage.
-      if (!state.asking?.fields.some(({ type }) => type === 'code')) memory.write({ pending });
+      if (!maybeSecret(text, state.asking)) memory.write({ pending });
       update({ pending });
       connect();
       return true;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { ChatModel, ModelRequest } from '../models/model.ts';
 import { structured } from '../models/structured.ts';
-import { redactSecrets } from './guards-rules.ts';
+import { redactSecrets } from '../secrets/redact.ts';
 
 const HISTORY_MESSAGES = 12;
 const HISTORY_CHARACTERS = 2000;

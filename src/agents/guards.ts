@@ -4,8 +4,9 @@ import { HeddleError } from '../errors.ts';
 import { conform } from '../files/shape.ts';
 import { isObject } from '../json.ts';
 import type { ChatModel } from '../models/model.ts';
+import { REDACTED, redactCards, redactSecrets } from '../secrets/redact.ts';
+import { redactPattern } from './guards-pattern.ts';
 import { rewriteReply } from './guards-rewrite.ts';
-import { REDACTED, redactCards, redactPattern, redactSecrets } from './guards-rules.ts';
 
 /** How long one guard may take, unless `timeoutMs` says otherwise. */
 const GUARD_TIMEOUT_MS = 15_000;

@@ -27,6 +27,8 @@ export interface SecretWords {
   readonly code: string;
   /** Kinds of code or password that are no secret: "zip", "promo". */
   readonly notSecret: string;
+  /** What goes on to say which code is meant: "the code of the fare". */
+  readonly ofWhat: string;
   /** Things whose numbers must stay readable: "order", "tracking". */
   readonly reference: string;
   /** What may follow such a thing's name: "number", "id". */
@@ -52,6 +54,10 @@ export interface SecretWords {
   readonly and: string;
   /** Everyday words. A message made of them is talk, and no password. */
   readonly talk: string;
+  /** What such talk is about. One of these by itself says nothing, and so is a password. */
+  readonly topics: string;
+  /** Words that say how a password is doing: "wrong", "inactive". */
+  readonly states: string;
   /** Words that say how a password is doing, by their form: "expired", "failing". */
   readonly describes: string;
 }

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { redactSecrets } from '../agents/guards-rules.ts';
 import type { LogEvent } from '../conversation/log.ts';
 import { HeddleError } from '../errors.ts';
 import type { Json } from '../json.ts';
+import { redactSecrets } from '../secrets/redact.ts';
 import type { Snapshot, Store } from '../store/store.ts';
 import type { Entry } from './recording.ts';
 

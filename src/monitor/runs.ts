@@ -1,8 +1,8 @@
-import { redactDraft } from '../agents/guards-rules.ts';
 import type { LogEvent } from '../conversation/log.ts';
 import { HeddleError } from '../errors.ts';
 import { isObject, type JsonObject } from '../json.ts';
 import { hideHandles } from '../secrets/handles.ts';
+import { redactDraft } from '../secrets/redact.ts';
 import type { Store, StreamFilter, StreamInfo } from '../store/store.ts';
 import { TASK } from '../team/members.ts';
 import { SYSTEM } from './graph.ts';

@@ -1,4 +1,5 @@
 import { type Call, type CallOutcome, SECRET_LOST } from '../conversation/calls.ts';
+import type { LogEvent } from '../conversation/log.ts';
 import { answersOf } from '../conversation/situation.ts';
 import type { State } from '../conversation/state.ts';
 import { type JsonObject, own } from '../json.ts';
@@ -8,8 +9,8 @@ import { type CallContext, performCall } from '../tools/perform.ts';
 import type { Tool } from '../tools/tool.ts';
 import { readDuration, showDuration } from '../values/duration.ts';
 import { isExtension } from './extension.ts';
-import type { Runtime } from './runtime.ts';
-import { withRuntime } from './runtime.ts';
+import { type Reread, secretsFor } from './lost-secrets.ts';
+import { type Runtime, withRuntime } from './runtime.ts';
 
 /** Counts a call against its tool's limit, and gives the failure if that has been reached. */
 export async function refusalByLimit(
@@ -32,8 +33,10 @@ interface CallOptions {
   /** Asked once the call can be made, so that one which cannot does not count against a limit. */
   readonly refusal?: (() => Promise<CallOutcome | undefined>) | undefined;
   /** Whether a handle stands for the answer to a question that wanted a number. */
-  readonly isNumber?: (handle: string) => boolean;
+  readonly isNumber?: ((handle: string) => boolean) | undefined;
   readonly stop?: AbortSignal | undefined;
+  /** The part of the log in which the source of a lost secret is sought. All of it, unless given. */
+  readonly earlier?: readonly LogEvent[];
 }
 
 /** Calls a tool with the secrets behind its arguments' handles, and gives its outcome with handles for all secrets. */
@@ -42,12 +45,14 @@ export async function callWithSecrets(
   tool: Tool,
   args: JsonObject,
   context: CallContext,
-  { refusal, isNumber, stop }: CallOptions = {},
+  { refusal, isNumber, stop, earlier }: CallOptions = {},
 ): Promise<CallOutcome> {
   const { vault } = runtime;
   const stream = context.conversationId;
+  const reread: Reread = (source, sourceArgs, idempotencyKey, before) =>
+    callWithSecrets(runtime, source, sourceArgs, { ...context, idempotencyKey }, { isNumber, stop, earlier: before });
   // A tool that opens a chat would only put the secrets into another log.
-  const given = holdsHandle(args) && !isExtension(tool) ? await vault.secretsIn(stream, args) : [];
+  const given = holdsHandle(args) && !isExtension(tool) ? await secretsFor(runtime, stream, args, reread, earlier) : [];
   if (!given)
     return { status: 'failed', code: SECRET_LOST, message: 'A secret that the call needs is no longer held.' };
   const refused = refusal && (await refusal());

@@ -64,7 +64,7 @@ export function expectingIn(state: State, context: Context, now: number, text: s
 
   // Digits that answer no open question are most likely the verification's code, typed too soon or too late.
   const strays = verification === 'running' || (verification === 'unproved' && LIKE_A_CODE.test(text));
-  if (strays && !asked.has('pin') && instead !== 'reference' && !read().answers) {
+  if (strays && !asked.has('pin') && !instead?.startsWith('reference') && !read().answers) {
     asked.add('pin');
     alone = false;
   }

@@ -63,8 +63,8 @@ export function createIntake(runtime: () => Runtime): Intake {
 
   async function hide(conversation: string, key: string, typed: string): Promise<Pick<Queued, 'text' | 'cautious'>> {
     const { store, vault, driver, project, context } = runtime();
-    // Nobody may write a handle themselves.
-    const text = typed.replace(/[⟦⟧]/g, (bracket) => (bracket === '⟦' ? '[' : ']'));
+    // Nobody may write a handle themselves, nor the half of one.
+    const text = typed.replace(/⟦(?=code|card|secret)/g, '[');
     const { anything, unseen } = askableIn(project.workflows);
     if (findInMessage(text, anything).length === 0) return { text: vault.concealMessage(conversation, text, []) };
     // Read in this order, input that is handled in between shows in one or the other.

@@ -1,7 +1,7 @@
-import { redactDraft } from '../agents/guards-rules.ts';
 import type { LogEvent } from '../conversation/log.ts';
 import { isObject } from '../json.ts';
 import { hideHandles } from '../secrets/handles.ts';
+import { redactDraft } from '../secrets/redact.ts';
 import type { Commit, NewInput, Store } from '../store/store.ts';
 import type { Driver } from './driver.ts';
 import type { Machine } from './machine.ts';

@@ -2,7 +2,7 @@ import { type Json, own } from '../json.ts';
 import { isMistyped } from '../secrets/cards.ts';
 import { isDistinctive, type Known, maskEchoes } from '../secrets/echoes.ts';
 import { type Found, replaceFound } from '../secrets/found.ts';
-import { HANDLES, handleFor, MARKS } from '../secrets/handles.ts';
+import { handleFor, handlesIn, MARKS } from '../secrets/handles.ts';
 import { type Label, maskData, type Secret } from '../secrets/records.ts';
 import type { Store } from '../store/store.ts';
 import { Expiring } from './expiring.ts';
@@ -58,8 +58,6 @@ function marksOf({ kind, value, written }: Secret): string {
   if (kind !== 'card') return '';
   return (own(MARKS, /\D/.exec(written ?? '')?.[0] ?? '') ?? '') + (isMistyped(value) ? MARKS.mistyped : '');
 }
-
-const handlesIn = (value: unknown) => new Set(JSON.stringify(value).match(HANDLES));
 
 /** Secrets stay in memory. On PostgreSQL with HEDDLE_SECRET_KEY set, they are also stored encrypted until they are used. */
 export function createVault(store: Store): Vault {
@@ -137,7 +135,7 @@ export function createVault(store: Store): Vault {
     share(stream, stored) {
       const holding = sealer && held.get(stream);
       if (!sealer || !holding?.unshared.size) return undefined;
-      const sealing = [...handlesIn(stored)].map(async (handle) => {
+      const sealing = handlesIn(stored).map(async (handle) => {
         const [name, secret] = [`${stream} ${handle}`, holding.secrets.get(handle)];
         if (secret === undefined || !holding.unshared.has(handle)) return;
         await store.records.put(COLLECTION, name, sealer.seal(name, secret), { stream });

@@ -52,7 +52,7 @@ function isCalledCard(plain: string, start: number): boolean {
 }
 
 /** What is known of a message's long numbers: that a card was asked for, or an order's number or the like. */
-export type LongNumbers = 'card' | 'reference' | undefined;
+export type LongNumbers = 'card' | 'reference' | 'reference field' | undefined;
 
 /** How many groups from `first` on make a card number. An expiry date or a code may follow it in the same run. */
 function cardLength(run: readonly Group[], first: number, plain: string, asked: LongNumbers): number {
@@ -89,7 +89,9 @@ export function cardsInRun(typed: readonly Group[], plain: string, asked: LongNu
   const cards: Found[] = [];
   const whole = joinGroups(typed);
   if (whole.digits.length < CARD_DIGITS.min - 1) return { cards, rest: [typed] };
-  const isOther = asked === 'reference' && !PAYING.test(sentenceBefore(plain, whole.start));
+  // A handle reaches a workflow's tools as well as the digits do, so there a card's groups are enough to doubt.
+  const isAsked = asked === 'reference' || (asked === 'reference field' && typed.length === 1);
+  const isOther = isAsked && !PAYING.test(sentenceBefore(plain, whole.start));
   if (isOther || isReference(plain, whole, PAYING)) return { cards, rest: [typed] };
   const run = typed.flatMap(withCodeApart);
   const rest: Group[][] = [[]];

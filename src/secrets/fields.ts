@@ -38,6 +38,10 @@ const NAMED = (['cardNumber', 'nationalId', 'pin', 'password'] as const).map((se
   ...headPatterns(anyOf(secret)),
 }));
 const CARD = headPatterns(anyOf('card'));
+const CODE = new RegExp(`^${anyOf('code')}$`);
+const THE_CODE = new RegExp(`\\b${anyOf('asks')} ${anyOf('determiner')} (?:\\w+ digit )?${anyOf('code')}\\b`);
+const OF_SOMETHING = new RegExp(`\\b${anyOf('code')} ${anyOf('ofWhat')}\\b`);
+const NOT_SECRET = new RegExp(`\\b${anyOf('notSecret')}\\b`);
 const ASKS_OTHER = new RegExp(`\\b${anyOf('asksOther')}\\b`);
 const WHICH = new RegExp(`\\b${anyOf('which')}\\b`);
 
@@ -65,6 +69,9 @@ function inWords(name: string, question: string): SecretName | undefined {
   const named = secretInName(name) ?? secretInQuestion(question);
   if (named) return named;
   const asked = spaced(question);
+  // With no word on which code it is, it is the one that was sent.
+  if (CODE.test(spaced(name)) && THE_CODE.test(asked) && !NOT_SECRET.test(asked) && !OF_SOMETHING.test(asked))
+    return 'pin';
   const wantsCard = CARD.name.test(spaced(name)) && (asked === '' || CARD.clause.test(asked));
   return wantsCard && !WHICH.test(asked) && !ASKS_OTHER.test(`${spaced(name)} ${asked}`) ? 'cardNumber' : undefined;
 }

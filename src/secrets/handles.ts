@@ -49,6 +49,11 @@ export function holdsHandle(value: Json): boolean {
   return isObject(value) && Object.values(value).some(holdsHandle);
 }
 
+/** The handles in a value, each once. */
+export function handlesIn(value: unknown): string[] {
+  return [...new Set(JSON.stringify(value).match(HANDLES))];
+}
+
 /** The kind of secret behind a text that is exactly one handle. */
 export function kindOfHandle(text: string): SecretKind | undefined {
   // The pattern allows only these kinds.

@@ -1,10 +1,12 @@
 import { cardsInRun, type LongNumbers } from './cards.ts';
 import { codesIn, mixedCodes } from './codes.ts';
+import { credentialsIn } from './credentials.ts';
 import { runsOf } from './digits.ts';
 import { type AskedField, KINDS, type SecretName, secretAskedBy } from './fields.ts';
 import { type Found, type Replace, replaceFound, settle } from './found.ts';
-import { namedNationalIds, namedPasswords, passwordLike, wholeAnswer } from './passwords.ts';
-import { ibansIn, phonesIn } from './references.ts';
+import { holdsHandle } from './handles.ts';
+import { namedNationalIds, namedPasswords, nationalIdLike, passwordLike, wholeAnswer } from './passwords.ts';
+import { asksForReference, ibansIn, phonesIn } from './references.ts';
 import { anyOf, plainText, spaced } from './words.ts';
 
 /** What a message may be the answer to. */
@@ -17,20 +19,24 @@ export interface Expecting {
   readonly passwordAhead?: boolean;
   /** The customer has given a phone number, and may correct it. */
   readonly phoneGiven?: boolean;
-  /** What has been asked for that only looks like a secret: an order's number, a promotion's code, the customer's id. */
-  readonly instead?: 'reference' | 'code' | 'id';
+  /** What has been asked for that only looks like a secret: an order's number, a promotion's code, the customer's id. A
+   * `reference` was asked for in words, and a `reference field` by a workflow. */
+  readonly instead?: 'reference' | 'reference field' | 'code' | 'id';
 }
 
 const CODE = new RegExp(`\\b${anyOf('code')}\\b`);
+const NOT_SECRET = new RegExp(`\\b${anyOf('notSecret')}\\b`);
+const NAMES_SECRET = new RegExp(`(?<![a-z])(?:${anyOf('pin')}|${anyOf('password')})(?![a-z])`);
 
 /** What these open fields make of the next message. */
 export function expectingFor(fields: readonly AskedField[]): Expecting {
   const asked = fields.flatMap((field) => secretAskedBy(field) ?? []);
   if (asked.length > 0) return { asked, alone: fields.length === 1 };
   if (fields.some(({ name }) => name === 'customer_id')) return { instead: 'id' };
-  const isOtherCode = ({ name, question = '', type }: AskedField) =>
-    type === 'text' && CODE.test(spaced(`${name} ${question}`));
-  return fields.some(isOtherCode) ? { instead: 'code' } : {};
+  const words = fields.map(({ name, question = '' }) => spaced(`${name} ${question}`));
+  if (words.some((each) => CODE.test(each) && NOT_SECRET.test(each))) return { instead: 'code' };
+  const isOne = fields.length === 1 && fields.every(({ choices }) => !choices);
+  return isOne && words.some(asksForReference) ? { instead: 'reference field' } : {};
 }
 
 function numbersIn(plain: string, expected: boolean, long: LongNumbers, phoneGiven = false): Found[] {
@@ -61,27 +67,33 @@ export function findInMessage(text: string, expecting: Expecting = {}): Found[] 
   const plain = plainText(text);
   const [only] = alone ? asked : [];
   const wantsWords = asked.includes('password') || asked.includes('nationalId');
-  const whole = only && wantsWords ? wholeAnswer(text, plain) : undefined;
+  const ids = instead === 'id' ? [] : nationalIdLike(text, plain, asked.includes('nationalId'));
+  const whole = only && wantsWords && !(only === 'nationalId' && ids.length > 0) ? wholeAnswer(text, plain) : undefined;
   // Digits alone, where a code may be wanted too, are left to the rules for codes.
   const isCode = whole && asked.includes('pin') && /^[\d\s-]{3,12}$/.test(whole.value);
-  if (whole && !isCode && !text.includes('⟦')) return [whole];
+  if (whole && !isCode && !holdsHandle(text)) return [whole];
   const wantsCode = asked.includes('pin');
   const hasDigits = /\d/.test(plain);
-  const long = asked.includes('cardNumber') ? 'card' : instead === 'reference' ? instead : undefined;
+  const isReference = instead === 'reference' || instead === 'reference field';
+  const long = asked.includes('cardNumber') ? 'card' : isReference ? instead : undefined;
+  const isOtherCode = instead === 'code' && !wantsCode && !NAMES_SECRET.test(plain);
   const words = settle(
     text,
     [
+      ...credentialsIn(text),
       ...namedPasswords(text, plain),
       ...(hasDigits && instead !== 'id' ? namedNationalIds(text, plain) : []),
-      ...(hasDigits && instead !== 'code' ? mixedCodes(text, plain, wantsCode) : []),
+      ...((wantsCode && !asked.includes('nationalId')) || isReference ? [] : ids),
+      ...(hasDigits && !isOtherCode ? mixedCodes(text, plain, wantsCode) : []),
     ],
     () => ibansIn(plain),
   );
   // A run of digits must not reach into one of those, or it would be dropped whole as an overlap.
   const rest = replaceFound(plain, words, ({ value }) => '⟧'.repeat(value.length));
+  const numbers = numbersIn(rest, wantsCode, long, expecting.phoneGiven);
   const secrets = [
     ...words,
-    ...numbersIn(rest, wantsCode, long, expecting.phoneGiven),
+    ...(isOtherCode && numbers.every(({ kind }) => kind === 'code') ? [] : numbers),
     ...(wantsWords || passwordAhead ? passwordLike(text, wantsWords) : []),
     ...(only && !wantsWords ? oddAnswer(text, plain, only) : []),
   ];

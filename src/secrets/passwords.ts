@@ -1,4 +1,5 @@
 import { before, type Found, REACH, type Span, spansOf } from './found.ts';
+import { isReference } from './references.ts';
 import { anyOf } from './words.ts';
 
 const MAX_LENGTH = 200;
@@ -39,14 +40,25 @@ function wordsIn(text: string, { start, end }: Span): Span[] {
   });
 }
 
-const TALK = new RegExp(`^(?:${anyOf('talk')}|\\d\\d?|)!*$`);
+const TALK = new RegExp(`^(?:${anyOf('talk')}|${anyOf('topics')}|${anyOf('states')}|\\d\\d?|)!*$`);
 const DESCRIBES = new RegExp(`^${anyOf('describes')}!*$`);
+
+const TOPIC = new RegExp(`^${anyOf('topics')}!*$`);
+const STATE = new RegExp(`^(?:${anyOf('linking')}|not|${anyOf('states')}|${anyOf('describes')})$`);
+
+/** Whether a value only says how a password is doing: "expired", "NOT_SET". */
+export function describesPassword(value: string): boolean {
+  return value
+    .toLowerCase()
+    .split(/[ _]/)
+    .every((word) => STATE.test(word));
+}
 
 /** Whether words are talk, such as "I forgot it", and so no password. A long sentence may have a few that are unknown. */
 function isTalk(plain: string, words: readonly Span[]): boolean {
   const said = words.map(({ start, end }) => plain.slice(start, end));
   const [first = ''] = said;
-  if (!TALK.test(first)) return false;
+  if (!TALK.test(first) || (said.length === 1 && TOPIC.test(first))) return false;
   const unknown = said.filter((word) => !TALK.test(word) && !DESCRIBES.test(word)).length;
   const asks = said.length > 2 && plain[words.at(-1)?.end ?? 0] === '?';
   return unknown === 0 || asks || (said.length > 4 && unknown <= said.length * 0.4);
@@ -90,29 +102,17 @@ function passwordAfter(text: string, plain: string, cue: Span): Span | undefined
   return unknown.length > said.length / 2 ? { start: first.start, end: (others.at(-1) ?? first).end } : undefined;
 }
 
-/** The words of a part of a text that pass a test, as secrets. */
-function wordsThat(text: string, span: Span, test: (word: string) => boolean): Found[] {
-  return wordsIn(text, span)
-    .map((word) => secretAt(text, word))
-    .filter(({ value }) => test(value));
-}
-
 /** The passwords that a text names as such: "my password is …", `password=…`, "… is the password". */
 export function namedPasswords(text: string, plain: string): Found[] {
-  return spansOf(plain, PASSWORDS).flatMap((cue) => {
-    const direct = passwordAfter(text, plain, cue);
-    // Whole words only, so that no password is cut in two.
-    const start = Math.max(0, cue.start - REACH);
-    const near = wordsThat(text, { start, end: cue.end + REACH + MAX_LENGTH }, isStrong).filter(
-      (word) =>
-        (start === 0 || word.start > start) &&
-        word.start < cue.end + REACH &&
-        (word.end <= cue.start || word.start >= cue.end),
-    );
-    return direct ? [secretAt(text, direct), ...near] : near;
-  });
+  const cues = spansOf(plain, PASSWORDS);
+  if (cues.length === 0) return [];
+  const direct = cues.flatMap((cue) => passwordAfter(text, plain, cue) ?? []).map((span) => secretAt(text, span));
+  const isNearCue = ({ start, end }: Span) =>
+    [before(plain, start), plain.slice(end, end + REACH)].some((words) => words.search(PASSWORDS) >= 0);
+  return [...direct, ...passwordLike(text, false).filter(isNearCue)];
 }
 
+const NATIONAL_ID = new RegExp(anyOf('nationalId'));
 const NATIONAL_IDS = new RegExp(
   `(?<![a-z])${anyOf('nationalId')}(?![a-z])[^\\d\\n⟦]{0,24}?((?<![a-z])[a-z]{2} ?(?:\\d\\d ?){3}[a-d]\\b|\\d(?:[ ./-]?\\d){8,11}(?!\\d))`,
   'dg',
@@ -126,28 +126,40 @@ export function namedNationalIds(text: string, plain: string): Found[] {
   });
 }
 
+const SOCIAL_SECURITY = /(?<![\w-])\d{3}-\d\d-\d{4}(?![\w-])/g;
+const ID_DIGITS = /(?<![a-z\d])(?:(?<![a-z])[a-z]{2} ?(?:\d\d ?){3}[a-d]\b|\d(?:[ ./-]?\d){5,11}(?![a-z\d]))/g;
+
+/** Numbers in the groups of a social security number. `asked` says that one is due, so that any long number is one. */
+export function nationalIdLike(text: string, plain: string, asked: boolean): Found[] {
+  return spansOf(plain, asked ? ID_DIGITS : SOCIAL_SECURITY)
+    .filter((span) => !isReference(plain, span, NATIONAL_ID))
+    .map((span) => secretAt(text, span));
+}
+
 /** The words of a message that look like a password. `likely` says that one has been asked for, so that less will do. */
 export function passwordLike(text: string, likely: boolean): Found[] {
-  return wordsThat(
-    text,
-    { start: 0, end: text.length },
-    likely ? (word) => isOdd(word) || /^\d[\d-]{4,}$/.test(word) : isStrong,
-  );
+  return wordsIn(text, { start: 0, end: text.length })
+    .map((word) => secretAt(text, word))
+    .filter(({ value }) => (likely ? isOdd(value) || /^\d[\d-]{4,}$/.test(value) : isStrong(value)));
 }
 
 const LEAD_IN = new RegExp(
   `^\\s*(?:${anyOf('courtesy')}[,.!]? )*(?:(?:[a-z']+ ){0,3}(?:${anyOf('password')}|${anyOf('nationalId')})(?: ${IS}:? |: ?| ${anyOf('becomes')} )|${anyOf('refersBack')}:? )\\s*`,
 );
 
+const SIGN_OFF = new RegExp(`(?:,|(?<=[^a-z\\s]\\S{0,30})) (?:${anyOf('courtesy')}|thank you)[.!]?$`);
+
 /**
  * The answer in a message that replies to a question for a password, with its case and its spaces: all of it, or what
- * follows "it's" or "my password is". `undefined` when the message is talk, such as "cancel" or "I forgot it".
+ * follows "it's" or "my password is". `undefined` when the message is talk, such as "cancel" or "I forgot it",
+ * which in quotes it never is.
  */
 export function wholeAnswer(text: string, plain: string): Found | undefined {
   const lead = LEAD_IN.exec(plain)?.[0].length ?? 0;
-  const span = { start: lead || text.length - text.trimStart().length, end: text.trimEnd().length };
-  const quoted = lead > 0 ? quotedAt(text, lead) : undefined;
-  if (quoted) return secretAt(text, quoted);
+  const end = SIGN_OFF.exec(plain.trimEnd())?.index ?? text.trimEnd().length;
+  const span = { start: lead || text.length - text.trimStart().length, end };
+  const quoted = quotedAt(text, span.start);
+  if (quoted && (lead > 0 || quoted.end === end - 1)) return secretAt(text, quoted);
   const words = wordsIn(text, span);
   const plainWords = words.filter(({ start, end }) => !isOdd(text.slice(start, end)));
   const isSentence = plainWords.length >= (plainWords.length < words.length ? 2 : 1) && isTalk(plain, plainWords);

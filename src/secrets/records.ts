@@ -1,10 +1,11 @@
 import { isList, isObject, type Json, type JsonObject } from '../json.ts';
 import { isCardNumber, PAYING, printedCards } from './cards.ts';
 import { labelledPins } from './codes.ts';
+import { CREDENTIAL_SIGNS, credentialsIn } from './credentials.ts';
 import { KINDS, type SecretName, secretInName } from './fields.ts';
 import { type Found, type Replace, replaceFound, settle } from './found.ts';
 import { dotsFor } from './handles.ts';
-import { namedNationalIds, namedPasswords } from './passwords.ts';
+import { describesPassword, namedNationalIds, namedPasswords } from './passwords.ts';
 import { ibansIn, mentionsReference } from './references.ts';
 import { anyOf, plainText, remembering, spaced } from './words.ts';
 
@@ -28,7 +29,7 @@ export type Label = SecretName | 'reference' | undefined;
 
 /** Nearly every text fails this one test, which is what makes masking cheap. */
 const MAY_HOLD_SECRET = new RegExp(
-  `\\d{4}[ .-]?\\d{4}|${anyOf('password')}|${anyOf('pin')}|${anyOf('nationalId')}|[\\u00a0-\\u2021\\u202f\\uff10-\\uff19]`,
+  `\\d{4}[ .-]?\\d{4}|${anyOf('password')}|${anyOf('pin')}|${anyOf('nationalId')}|${CREDENTIAL_SIGNS}|[\\u00a0-\\u2021\\u202f\\uff10-\\uff19]`,
   'i',
 );
 
@@ -38,13 +39,19 @@ function findInRecord(text: string, spare?: Masking['spare']): Found[] {
   const numbers = printedCards(plain);
   for (const { value, isOther } of numbers) if (isOther) spare?.(value);
   const cards = numbers.filter(({ isOther }) => !isOther);
-  const secrets = [...namedPasswords(text, plain), ...cards, ...namedNationalIds(text, plain), ...labelledPins(plain)];
+  const secrets = [
+    ...credentialsIn(text),
+    ...namedPasswords(text, plain),
+    ...cards,
+    ...namedNationalIds(text, plain),
+    ...labelledPins(plain),
+  ];
   return settle(text, secrets, () => ibansIn(plain));
 }
 
 /**
  * A text that a program, a model or a member of staff wrote, with something else in the place of each secret. Such texts
- * are full of codes that people need, so only card numbers count, and what is called a password, a PIN or the like.
+ * are full of codes that people need, so only card numbers and credentials count, and what is called a password, a PIN or the like.
  */
 export function maskRecord(text: string, replace: Replace): string {
   return replaceFound(text, findInRecord(text), replace);
@@ -67,19 +74,21 @@ const ID_KEY = /\bids?$/;
 const POSTAL_KEY = /\bpin ?code$/;
 
 function labelOf(name: string): Label {
-  const words = spaced(name).replace(PLURAL, '');
+  const words = spaced(name);
   const secret = POSTAL_KEY.test(words) ? undefined : secretInName(words);
   if (secret || PAYING.test(words)) return secret;
   return mentionsReference(words) || ID_KEY.test(words) ? 'reference' : undefined;
 }
 
+/** Under `pins` each item is a PIN, though `pin_attempts` by itself is a count. */
+const singular = remembering((key) => spaced(key).replace(PLURAL, ''));
 const labelOfKey = remembering(labelOf);
 const isGeneric = remembering((key) => GENERIC_KEY.test(key));
 
 /** A value under a secret's name may only say how that is doing, as in `pin: "blocked"` or `ssn: "***-**-1234"`. */
 const SHAPES: Readonly<Record<SecretName, RegExp>> = {
   pin: /^(?=.*\d)[a-z\d]{3,12}$/i,
-  password: /^(?!https?:|\/|[*•x]+$)[^⟦]+$/,
+  password: /^(?!https?:|\/|[*•x]+$)[^⟦]{4,}$/,
   nationalId: /^(?:[a-z]{2} ?)?\d(?:[ ./-]?\d){5,11} ?[a-d]?$/i,
   cardNumber: /^\d(?:[ -]?\d){11,18}$/,
 };
@@ -93,7 +102,7 @@ function maskScalar(value: string | number, label: Label, masking: Masking): Jso
     if (isCardNumber(digits)) masking.spare?.(digits);
     return masking.known && masking.known(text) !== text ? masking.known(text) : value;
   }
-  if (label !== undefined && label !== 'reference' && SHAPES[label].test(text)) {
+  if (label !== undefined && label !== 'reference' && SHAPES[label].test(text) && !describesPassword(text)) {
     const secret = label === 'cardNumber' ? text.replace(/\D/g, '') : text;
     return masking.replace({ kind: KINDS[label], value: secret, written: value }) ?? value;
   }
@@ -129,7 +138,7 @@ function maskUnder(value: Json, masking: Masking, key: string, label?: Label): J
   if (typeof value === 'string' || typeof value === 'number')
     return maskScalar(value, label ?? labelOfKey(key), masking);
   if (!isList(value)) return isObject(value) ? maskObject(value, masking, key) : value;
-  const items = value.map((item) => maskUnder(item, masking, key, label));
+  const items = value.map((item) => maskUnder(item, masking, singular(key), label));
   return items.some((item, at) => item !== value[at]) ? items : value;
 }
 

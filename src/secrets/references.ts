@@ -4,26 +4,31 @@ import { anyOf, spaced } from './words.ts';
 const IBAN_START = /(?<![a-z\d])[a-z]{2}\d\d(?=[ -]?[a-z\d]{4})/g;
 const IBAN_LENGTH = { min: 15, max: 34 };
 
-/** The check of ISO 13616: with its first four characters last and its letters as numbers, it leaves 1 when divided by 97. */
-function passesMod97(iban: string): boolean {
-  let rest = 0;
-  for (const character of iban.slice(4) + iban.slice(0, 4)) {
+/** The remainder by 97 of a number after these characters are added to it, with A as 10 and Z as 35. */
+function remainderAfter(remainder: number, characters: string): number {
+  let rest = remainder;
+  for (const character of characters) {
     const value = Number.parseInt(character, 36);
     rest = (rest * (value > 9 ? 100 : 10) + value) % 97;
   }
-  return rest === 1;
+  return rest;
 }
 
-/** Where a text holds an IBAN with the right check digits, in one piece or in groups. */
+/** Where a text holds an IBAN, in one piece or in groups. By ISO 13616 it leaves 1, with its first four characters last. */
 export function ibansIn(plain: string): Span[] {
-  return spansOf(plain, IBAN_START).flatMap(({ start }) => {
-    const [written = ''] = /^[a-z\d]+(?:[ -][a-z\d]+)*/.exec(plain.slice(start, start + 2 * IBAN_LENGTH.max)) ?? [];
+  return spansOf(plain, IBAN_START).flatMap(({ start, end: bodyStart }) => {
+    const head = plain.slice(start, bodyStart);
+    const [body = ''] = /^(?:[ -]?[a-z\d])+/.exec(plain.slice(bodyStart, bodyStart + 2 * IBAN_LENGTH.max)) ?? [];
+    let [rest, length, end] = [0, head.length, bodyStart - 1];
+    let found: Span[] = [];
     // Words may follow it, so each group may be its last.
-    const last = spansOf(written, /[a-z\d]+/g).findLast(({ end }) => {
-      const iban = written.slice(0, end).replace(/[ -]/g, '');
-      return iban.length >= IBAN_LENGTH.min && iban.length <= IBAN_LENGTH.max && passesMod97(iban);
-    });
-    return last ? [{ start, end: start + last.end }] : [];
+    for (const group of body.split(/[ -]/)) {
+      [length, end] = [length + group.length, end + group.length + 1];
+      if (length > IBAN_LENGTH.max) break;
+      rest = remainderAfter(rest, group);
+      if (length >= IBAN_LENGTH.min && remainderAfter(rest, head) === 1) found = [{ start, end }];
+    }
+    return found;
   });
 }
 

@@ -103,6 +103,8 @@ describe('check', () => {
     ],
     [{ a: '- Run `b()`', b: TAKES_X }, 'missing-input a:1:8 warning: b takes `x`, which will be null.'],
     [{ a: `${CODE}- Run \`b(x: pin)\``, b: `${TAKES_X}- Say "{x}"` }, 'secret-use b:5:9'],
+    ['- Ask "Your password?" as `word` (text).\n- Say "{word}"', 'secret-use a:2:9'],
+    ['- Ask "Which?" as `card` (card).\n- If `startsWith(card, "4")`:\n  - Stop.', 'secret-use a:2:18'],
     [`${CODE}- Say "{pin}"`, 'secret-use a:2:9'],
     [`${CODE}- If \`pin == "1234"\`:\n  - Stop.`, 'secret-use a:2:7'],
     [`${CODE}- Call \`anything(a: pin + "1")\``, 'secret-use a:2:21'],

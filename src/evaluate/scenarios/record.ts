@@ -5,7 +5,7 @@ import { shownPath } from '../../files/text.ts';
 import { writeText } from '../../files/write.ts';
 import { canonical, type JsonObject } from '../../json.ts';
 import type { Project } from '../../runtime/project.ts';
-import { HANDLES } from '../../secrets/handles.ts';
+import { withStandIns } from '../../secrets/stand-ins.ts';
 import { callsIn, endingOf } from './compare.ts';
 import { printScenarios } from './print.ts';
 import { testsFolder } from './read.ts';
@@ -15,26 +15,6 @@ import { withStage } from './stage.ts';
 
 const MINUTE = 60_000;
 const MAX_NAME_LENGTH = 60;
-
-/** Digits that are read as the same kind of secret, and are nobody's. A card's last digit satisfies the Luhn check. */
-function standIn(kind: string, length: number, serial: number): string {
-  if (kind !== 'card') return Array.from({ length }, (_, at) => (7 + serial + at * 3) % 10).join('');
-  const body = (length === 15 ? '37' : '4').padEnd(length - 1, '1');
-  const sum = [...body].reverse().reduce((total, digit, at) => {
-    const value = Number(digit) * (at % 2 === 0 ? 2 : 1);
-    return total + (value > 9 ? value - 9 : value);
-  }, 0);
-  return body + ((10 - (sum % 10)) % 10);
-}
-
-function withStandIns(events: readonly ConversationEvent[]): readonly ConversationEvent[] {
-  const serials = new Map<string, number>();
-  const text = JSON.stringify(events).replace(HANDLES, (handle, kind: string, length: string) => {
-    serials.set(handle, serials.get(handle) ?? serials.size);
-    return standIn(kind, Number(length), serials.get(handle) ?? 0);
-  });
-  return JSON.parse(text);
-}
 
 function replyOf(project: Project, events: readonly ConversationEvent[], called: EventOf<'tool.called'>): ToolReply {
   const { status, error = '', result } = called.data;

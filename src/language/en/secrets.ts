@@ -23,6 +23,7 @@ export const englishSecrets: SecretWords = {
   notSecret: `zip|postal|post|promo|promotion|promotional|booking|discount|coupon|voucher|country|area|diall?ing|airport|error
     |sort|swift|branch|bank(?= code)|product|item|tracking|reference|reservation|referral|billing|currency|tax|order|status|bar
     |diagnosis|procedure|wi[ -]?fi`,
+  ofWhat: 'of|for|on',
   reference: `track|tracking|order|invoice|booking|reservation|reference|ref|parcel|package|shipment|consignment|waybill|ticket
     |case|claim|policy|transaction|receipt|serial|imei|iccid|iban|sku|barcode|product|item|customer|member|zip`,
   number: 'numbers?|num|no|nr|ids?|code',
@@ -48,9 +49,11 @@ export const englishSecrets: SecretWords = {
     |really|maybe|already|always|want|need|like|know|think|mean|remember|recall|forget|forgot|forgotten|lost|idea|clue|mind
     |nevermind|cancel|stop|quit|exit|abort|skip|restart|start|go|wait|hold|hang|moment|minute|second|sec|let|let's|help|repeat
     |say|tell|give|get|got|send|resend|find|look|check|try|use|make|set|reset|change|changed|talk|speak|call|ask|share|type
-    |understand|work|works|person|human|agent|someone|somebody|representative|operator|manager|real|live|customer|service|support
-    |password|pin|code|number|card|account|email|phone|name|new|old|same|different|wrong|right|correct|incorrect|invalid|valid
-    |safe|secure|weak|strong|short|long|good|bad|broken|gone|stolen|private|secret|case-sensitive|way|time|today`,
+    |understand|work|works|person|human|agent|someone|somebody|representative|operator|manager|support`,
+  topics:
+    'password|pin|code|number|card|account|email|phone|name|customer|service|real|live|private|secret|way|time|today',
+  states: `new|old|same|different|wrong|right|correct|incorrect|invalid|valid|safe|secure|weak|strong|short|long|good|bad|broken
+    |gone|stolen|case-sensitive|ok|set|unset|reset|none|unknown|(?:in)?active|temporary|true|false`,
   describes: '[a-z]{3,}(?:ed|ing|ly)',
 };
 

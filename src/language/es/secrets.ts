@@ -20,6 +20,7 @@ export const spanishSecrets: SecretWords = {
   code: 'codigos?|clave',
   notSecret:
     'postal|promocional|promocion|descuento|reserva|pais|cupon|seguimiento|referencia|producto|pedido|aeropuerto',
+  ofWhat: 'del?|para',
   reference:
     'seguimiento|rastreo|pedido|factura|reserva|referencia|paquete|envio|guia|billete|poliza|serie|cliente|clabe',
   number: 'numero|codigo',
@@ -38,8 +39,9 @@ export const spanishSecrets: SecretWords = {
   talk: `yo|mi|se|su|tu|te|le|lo|la|el|un|una|eso|esto|esa|esta|otra|otro|nada|algo|es|estoy|ha|he|hay|si|ya|nunca|vale|claro|por|favor
     |gracias|perdon|hola|adios|que|cual|como|donde|cuando|quien|de|del|para|con|sin|en|y|o|pero|muy|mas|ahora|luego|mejor|vez|quiero
     |necesito|puedo|puede|tengo|recuerdo|acuerdo|olvide|perdi|entiendo|cancelar|cancela|cancele|parar|salir|volver|atras|espere|espera
-    |momento|ayuda|ayudar|repita|hablar|cambiar|restablecer|funciona|persona|humano|agente|asesor|alguien|contrasena|clave|codigo
-    |tarjeta|cuenta|nueva|misma|correcta|incorrecta|segura|corta|larga`,
+    |momento|ayuda|ayudar|repita|hablar|cambiar|restablecer|funciona|persona|humano|agente|asesor|alguien`,
+  topics: 'contrasena|clave|codigo|tarjeta|cuenta',
+  states: 'nueva|misma|correcta|incorrecta|segura|corta|larga|(?:in)?activa|temporal',
   describes: '[a-z]{3,}(?:[ai]d[oa]|ndo|mente)',
 };
 

@@ -1,4 +1,5 @@
 import { own } from '../../json.ts';
+import { secretKindOf } from '../../secrets/fields.ts';
 import { wordsOf } from '../../values/tokens.ts';
 import type { Signatures } from '../../workflow/signature.ts';
 import { type Condition, negate, passes, printCondition, testsOf } from './condition.ts';
@@ -123,7 +124,9 @@ function confirmation({ tool, args }: Call, secrets: ReadonlySet<string>): strin
 /** The steps with a `Confirm` before each write that none precedes since the customer last gave a value that it uses. */
 export function withConfirms(steps: Drafts, tools: Signatures, confirmed = false): Drafts {
   const secrets = new Set(
-    allOf(steps).flatMap((step) => (step.kind === 'ask' && step.type === 'code' ? [step.name] : [])),
+    allOf(steps).flatMap((step) =>
+      step.kind === 'ask' && secretKindOf({ ...step, question: step.text }) ? [step.name] : [],
+    ),
   );
   const isWrite = (step: Draft): step is Call =>
     step.kind === 'call' && (own(tools, step.tool)?.effect ?? 'write') === 'write';

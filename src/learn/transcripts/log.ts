@@ -1,6 +1,6 @@
 import type { ConversationEvent } from '../../conversation/events.ts';
 import type { Json, JsonObject } from '../../json.ts';
-import { HANDLES } from '../../secrets/handles.ts';
+import { withStandIns } from '../../secrets/stand-ins.ts';
 import type { RecordedCall, RecordedMessage, Run, Trouble } from '../run.ts';
 
 interface Growing extends Run {
@@ -12,13 +12,6 @@ interface Growing extends Run {
     readonly answers: { name: string; value: Json }[];
     readonly troubles: Trouble[];
   };
-}
-
-/** The log holds no secrets, so each is given the same made-up digits wherever it stands. */
-function withStandIns(events: readonly ConversationEvent[]): readonly ConversationEvent[] {
-  return JSON.parse(
-    JSON.stringify(events).replace(HANDLES, (_, __, digits) => '1'.repeat(Math.min(Number(digits), 19))),
-  );
 }
 
 /**

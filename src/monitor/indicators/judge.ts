@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { redactSecrets } from '../../agents/guards-rules.ts';
 import { type ChatModel, ModelError } from '../../models/model.ts';
+import { redactSecrets } from '../../secrets/redact.ts';
 import type { Store } from '../../store/store.ts';
 import { courier } from '../graph.ts';
 import { mean } from '../prediction/agreement.ts';

@@ -1,11 +1,11 @@
 import { type ClientRequest, Agent as HttpAgent, request as httpRequest, type IncomingMessage } from 'node:http';
 import { Agent as HttpsAgent, request as httpsRequest } from 'node:https';
-import { REDACTED } from '../../agents/guards-rules.ts';
 import { HeddleError, messageOf } from '../../errors.ts';
 import { isObject, type JsonObject } from '../../json.ts';
 import { type Endpoint, endpointFor } from '../../models/endpoint.ts';
 import { type HostedEntry, type ModelSpec, readSpec } from '../../models/spec.ts';
 import type { Config } from '../../runtime/config.ts';
+import { REDACTED } from '../../secrets/redact.ts';
 import { readDuration } from '../../values/duration.ts';
 import { type ChatRequest, jsonIn, ProxyError } from './wire.ts';
 

@@ -1,5 +1,6 @@
 import { isList, isObject, type Json, own } from '../../json.ts';
 import { sameSecret } from '../../secrets/handles.ts';
+import { describesPassword } from '../../secrets/passwords.ts';
 import { type Arithmetic, calculate } from './decimal.ts';
 import { ExpressionError } from './error.ts';
 import { MAX_DEPTH, MAX_RESULT_SIZE } from './limits.ts';
@@ -18,6 +19,9 @@ import {
   tooLarge,
 } from './operands.ts';
 
+const isNoSecret = (value: Json) =>
+  typeof value === 'string' ? value === '' || describesPassword(value) : typeof value === 'boolean';
+
 function equal(a: Json, b: Json, evaluation: Evaluation, node: Node, depth = 0): boolean {
   spend(evaluation, 1, node);
   if (a === null || b === null) return a === b;
@@ -27,6 +31,8 @@ function equal(a: Json, b: Json, evaluation: Evaluation, node: Node, depth = 0):
     const message = 'These secrets cannot be compared, since one came before a restart or to another process.';
     throw new ExpressionError(`${message} Set HEDDLE_SECRET_KEY.`, node.offset);
   }
+  // A tool's field may hold a PIN for one customer, and "blocked" for another.
+  if (isSecret(a) ? isNoSecret(b) : isSecret(b) && isNoSecret(a)) return false;
   if (isSecret(a) || isSecret(b)) throw mismatch({ node, value: isSecret(a) ? a : b }, '`==`', 'a value');
   if (typeof a === 'string' && typeof b === 'string') spendOnText(evaluation, Math.min(a.length, b.length), node);
   if (typeof a !== 'object' || typeof b !== 'object') return a === b;

@@ -7,8 +7,9 @@ import { step } from '../../../conversation/step.ts';
 import { isList, type Json, own, sameJson } from '../../../json.ts';
 import { createTagger } from '../../../runtime/sealing.ts';
 import { secretKindOf } from '../../../secrets/fields.ts';
-import { HANDLES, handleFor } from '../../../secrets/handles.ts';
+import { handleFor } from '../../../secrets/handles.ts';
 import { expectingFor, maskMessage } from '../../../secrets/message.ts';
+import { withStandIns } from '../../../secrets/stand-ins.ts';
 import { performCall } from '../../../tools/perform.ts';
 import { showDuration } from '../../../values/duration.ts';
 import type { Field } from '../../../values/field.ts';
@@ -68,9 +69,7 @@ async function feed(world: World, plan: Plan, from: Position, first: Input): Pro
         typeof fails === 'string'
           ? { fails: 'The service is unavailable.', ...(fails !== '' && { code: fails }) }
           : { returns: edited(world.sample('result', name), editsFor(plan, 'result', name, time)) };
-      const revealed = JSON.parse(
-        JSON.stringify(args).replace(HANDLES, (_, _kind, length) => '1'.repeat(Number(length))),
-      );
+      const revealed = withStandIns(args);
       const stand = replying(tool, () => {
         replies.push([name, reply]);
         return reply;
