@@ -15,6 +15,7 @@ const ORDER = [
   'tools',
   'models',
   'routing',
+  'understanding',
   'agents',
   'runtime',
   'team',

@@ -23,6 +23,8 @@ export interface Situation {
   readonly question?: string;
   /** The fields that the open question still wants. A bare value goes to the first that it fits. */
   readonly asking: readonly Field[];
+  /** The one field in `asking` is an earlier answer that is asked for again. There "never mind" is `keep`. */
+  readonly correcting?: true;
   /** Whether the open question asks for consent. */
   readonly confirming: boolean;
   /**

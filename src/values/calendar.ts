@@ -8,8 +8,9 @@ export const DAY_MS = 86_400_000;
 const MAX_CACHED_FORMATS = 200;
 const formats = new Map<string, Intl.DateTimeFormat>();
 
-function formatOf(locale: string, options: Intl.DateTimeFormatOptions): Intl.DateTimeFormat {
-  const key = `${locale} ${options.timeZone} ${options.dateStyle} ${options.timeStyle}`;
+/** A date format, which is slow to make and so is kept. */
+export function formatOf(locale: string, options: Intl.DateTimeFormatOptions): Intl.DateTimeFormat {
+  const key = `${locale} ${JSON.stringify(options)}`;
   if (formats.size >= MAX_CACHED_FORMATS) formats.clear();
   const format = formats.get(key) ?? new Intl.DateTimeFormat(locale, options);
   formats.set(key, format);

@@ -56,6 +56,9 @@ export interface ValueType {
 /** The project's own types, by name. */
 export type ValueTypes = Readonly<Record<string, ValueType>>;
 
+/** The parts of an address, in the order in which they are written. Only `line2` may be absent. */
+export const ADDRESS_PARTS = ['street', 'line2', 'city', 'state', 'zip_code', 'country'] as const;
+
 /** The types that need no configuration, beside `one of` and `some of`. */
 export const BUILT_IN_TYPES = [
   'text',

@@ -1,8 +1,10 @@
-import { isList, isObject, type Json, type JsonObject, own } from '../json.ts';
+import { isList, isObject, type Json, type JsonObject, own, sameJson } from '../json.ts';
+import { vocabularyFor } from '../language/vocabulary.ts';
 import { hideHandles } from '../secrets/handles.ts';
-import type { Setting } from './field.ts';
+import { DAY_MS, formatOf, partsOf, readIsoDate, todayOf } from './calendar.ts';
+import { ADDRESS_PARTS, type Field, type Setting } from './field.ts';
 
-const ADDRESS_KEYS = new Set(['street', 'city', 'state', 'zip_code', 'country']);
+const ADDRESS_KEYS = new Set<string>(ADDRESS_PARTS);
 const LABEL_KEYS = ['label', 'name', 'title', 'message', 'description'];
 
 function showNumber(value: number): string {
@@ -16,7 +18,7 @@ function showObject(value: JsonObject): string {
   const keys = Object.keys(value);
   if (keys.includes('street') && keys.every((key) => ADDRESS_KEYS.has(key))) {
     const region = `${part('state')} ${part('zip_code')}`.trim();
-    return [part('street'), part('city'), region, part('country')].filter(Boolean).join(', ');
+    return [part('street'), part('line2'), part('city'), region, part('country')].filter(Boolean).join(', ');
   }
   const entries = keys.map((key) => [key.replaceAll('_', ' '), part(key)]).filter(([, shown]) => shown !== '');
   return entries.map((entry) => entry.join(': ')).join(', ');
@@ -34,7 +36,7 @@ function plain(value: Json): string {
 
 /** A value as a customer is shown it. Numbers are not grouped, because many are ids, and secrets are hidden. */
 export function showValue(value: Json, setting: Setting): string {
-  if (typeof value === 'boolean') return value ? (/^es\b/i.test(setting.locale) ? 'sí' : 'yes') : 'no';
+  if (typeof value === 'boolean') return vocabularyFor(setting.locale).yesOrNo[value ? 0 : 1];
   return plain(value);
 }
 
@@ -59,4 +61,32 @@ export function labelOf(value: Json): string {
   if (!isObject(value)) return plain(value);
   const named = LABEL_KEYS.map((key) => own(value, key)).find((each) => typeof each === 'string' && each !== '');
   return plain(named ?? value);
+}
+
+/** A time of the form `HH:MM` as the locale writes it: "7:30 PM" or "19:30". */
+export function showTime(time: string, { locale }: Setting): string {
+  const at = Date.parse(`1970-01-01T${time}Z`);
+  return Number.isNaN(at)
+    ? time
+    : formatOf(locale, { timeZone: 'UTC', timeStyle: 'short' }).format(at).replace('\u202f', ' ');
+}
+
+/** A date of the form `YYYY-MM-DD` in words: "Friday, March 12", with its year unless that is this one. */
+export function showDate(date: string, setting: Setting): string {
+  const day = readIsoDate(date);
+  if (day === undefined) return date;
+  const year = partsOf(day).year === partsOf(todayOf(setting)).year ? undefined : 'numeric';
+  return formatOf(setting.locale, { timeZone: 'UTC', weekday: 'long', month: 'long', day: 'numeric', year }).format(
+    day * DAY_MS,
+  );
+}
+
+/** A field's value as the customer knows it: a choice by its label, and an amount, date or time in the locale's form. */
+export function showAnswer(field: Field, value: Json, setting: Setting): string {
+  if (field.type === 'money' && typeof value === 'number') return showMoney(value, setting);
+  if (field.type === 'date' && typeof value === 'string') return showDate(value, setting);
+  if (field.type === 'time' && typeof value === 'string') return showTime(value, setting);
+  const label = (item: Json) =>
+    field.choices?.find((choice) => sameJson(choice.value, item))?.label ?? showValue(item, setting);
+  return field.type === 'some of' && isList(value) ? value.map(label).join(', ') : label(value);
 }

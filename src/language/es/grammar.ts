@@ -1,0 +1,90 @@
+import type { Grammar, Tables } from '../language.ts';
+import { counted } from '../tables.ts';
+
+export const tables: Partial<Tables> = {
+  cardinal: {
+    ...counted(0, 1, 'cero uno|un|una dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince'),
+    ...counted(16, 1, 'dieciseis diecisiete dieciocho diecinueve veinte veintiuno|veintiun|veintiuna veintidos'),
+    ...counted(23, 1, 'veintitres veinticuatro veinticinco veintiseis veintisiete veintiocho veintinueve'),
+    ...counted(30, 10, 'treinta cuarenta cincuenta sesenta setenta ochenta noventa cien|ciento'),
+    ...counted(200, 100, 'doscientos trescientos cuatrocientos quinientos seiscientos setecientos ochocientos'),
+    ...counted(200, 100, 'doscientas trescientas cuatrocientas quinientas seiscientas setecientas ochocientas'),
+    'novecientos|novecientas': 900,
+  },
+  ordinal: {
+    ...counted(1, 1, 'primero|primera|primer segundo|segunda tercero|tercera|tercer cuarto|cuarta quinto|quinta'),
+    ...counted(6, 1, 'sexto|sexta septimo|septima octavo|octava noveno|novena decimo|decima'),
+  },
+  scale: { 'y medio': 0.5, 'docena|docenas': 12, mil: 1e3, 'millon|millones': 1e6 },
+  howMany: { 'ninguno|ninguna': 0, 'solo yo': 1 },
+  repeat: { doble: 2 },
+  currency: {
+    'dolar|dolares': 'USD CAD AUD',
+    'dolares americanos': 'USD',
+    'libra|libras': 'GBP',
+    yenes: 'JPY',
+    francos: 'CHF',
+    soles: 'PEN',
+    reales: 'BRL',
+  },
+  cent: { 'centavo|centavos|centimo|centimos': 'EUR USD MXN ARS COP PEN DOP' },
+  month: { setiembre: 9 },
+  relative: { 'antier|antes de ayer': -2, anoche: -1, 'esta manana|esta tarde|esta noche': 0 },
+  which: { pasado: -1, este: 0, 'proximo|que viene|siguiente': 1 },
+  whichWeek: { 'la semana pasada': -1, 'esta semana': 0, 'la semana que viene|la proxima semana': 1 },
+  whichMonth: { 'mes pasado': -1, 'este mes|mes': 0, 'mes que viene|proximo mes': 1 },
+  whichYear: { 'ano pasado': -1, 'este ano': 0, 'ano que viene|proximo ano': 1 },
+  direction: { hace: -1, 'en|dentro de': 1 },
+  dateUnit: { 'dia|dias': 'day', 'semana|semanas': 'week', 'mes|meses': 'month', 'ano|anos': 'year' },
+  monthEnd: { 'fin|final|ultimo dia': true },
+  timeUnit: { 'minuto|minutos': 1, 'hora|horas': 60 },
+  period: {
+    'de la manana|por la manana|de la madrugada|esta manana': 'am',
+    'de la tarde|por la tarde|del mediodia|esta tarde': 'pm',
+    'de la noche|por la noche|esta noche|anoche': 'night',
+  },
+  namedHour: { mediodia: 12, medianoche: 0 },
+  fraction: { cuarto: 15, media: 30 },
+  side: { menos: -1, y: 1 },
+  zone: { 'mexico|cdmx': 'America/Mexico_City', espana: 'Europe/Madrid', canarias: 'Atlantic/Canary' },
+  country: { 'ee uu|eeuu|ee.uu|ee.uu.|ee. uu.': 'US' },
+  spokenSign: { arroba: '@', punto: '.', guion: '-' },
+  rank: {
+    'mas barato|mas barata|mas economico|mas economica': 'lowest price',
+    'mas caro|mas cara': 'highest price',
+    'mas antiguo|mas antigua|mas temprano|mas temprana': 'earliest',
+    'mas reciente': 'latest',
+  },
+  addressPart: {
+    calle: 'street',
+    'ciudad|localidad|municipio': 'city',
+    'estado|provincia': 'state',
+    'codigo postal|cp': 'zip_code',
+    pais: 'country',
+  },
+};
+
+export const grammar: Partial<Grammar> = {
+  notNumbers: { 'a share': '{number} por ciento', 'a rough number': '(?:medio|varios|un par de) {scale}' },
+  money: {
+    'millions of a currency': '{number} de {currency}',
+    'units with cents': '{number}(?: ?{currency})? con {cents}(?: {cent})?',
+  },
+  dates: {
+    'day of month': '(?:{weekday},? )?{day} de {month}(?: del? (?:{year}|{whichYear}))?',
+    'day of a month near this one': '{day} del? {whichMonth}',
+    'a day alone': '(?<=\\b(?:el|al|del|dia) )(?!un){day}(?! de)',
+    'weekday, then next or last': '{weekday} {which}',
+    'weekday of a week': '{weekday} de {whichWeek}',
+    'end of a month': '{monthEnd} del? (?:{whichMonth}|{month})',
+    'some days away': '(?=en|dentro|hace){direction} {count} {dateUnit}',
+  },
+  notDates: { 'the morning': '(?:la|media|de|cada) manana', 'the eve of a day': 'vispera del? {weekday}' },
+  times: {
+    'hour and a part': '(?:(?:a )?las? )?{hour} (?=y|menos){side} (?:{fraction}|{count})(?: {period})?',
+    'at an hour': '(?:a )?las? {hour}(?:[:.]{minute})?(?: en punto| horas)?(?: ?{period})?',
+    'some minutes away': '(?=en|dentro|hace){direction} {count} {timeUnit}',
+  },
+  zones: { "a place's time": 'hora de (?:{zone}|{city})' },
+  positions: { 'an ordinal': '(?<=(?:el|la) ){nth}', 'a numbered option': '(?:opcion|numero) {count}' },
+};

@@ -1,0 +1,52 @@
+import type { Command, Situation } from '../conversation/understanding.ts';
+import type { Act } from '../language/language.ts';
+import { rolesOf } from '../values/about.ts';
+import type { Text } from '../values/parsers/found.ts';
+import type { Sources } from './reader.ts';
+
+/** How many workflows are offered to a customer who asks what is on offer. */
+const MENU_LENGTH = 9;
+
+/** The act that has some folded words among its examples, with or without their courtesy. */
+export function exactAct(folded: string, { vocabulary }: Text): Act | undefined {
+  const act = vocabulary.actOf(folded) ?? vocabulary.actOf(vocabulary.words('courtesy').remove(folded));
+  return act === 'other' ? undefined : act;
+}
+
+/** Whether the open question asks for the customer's own account of something, such as a reason. */
+export function wantsDescription({ asking }: Situation, { vocabulary }: Text): boolean {
+  return asking.some((field) => field.type === 'text' && rolesOf(field, vocabulary).includes('description'));
+}
+
+/** The answer to "what can you do?". */
+export function menu({ workflows }: Sources): Command {
+  return { type: 'choose', workflows: [...workflows.keys()].slice(0, MENU_LENGTH), text: '' };
+}
+
+/** What an act comes to in a situation. Nothing, if it makes no sense there. */
+export function commandFor(act: Act, text: Text, situation: Situation): Command | undefined {
+  const { asking, correcting } = situation;
+  const choice = asking.find((field) => field.choices);
+  switch (act) {
+    case 'cancel':
+      if (wantsDescription(situation, text) && text.vocabulary.words('reason').occursIn(text.folded)) return undefined;
+      return { type: correcting && !text.vocabulary.words('cancel').occursIn(text.folded) ? 'keep' : 'cancel' };
+    case 'back':
+    case 'keep':
+    case 'person':
+    case 'repeat':
+    case 'wait':
+      return { type: act };
+    case 'none':
+      return choice && { type: 'none', name: choice.name };
+    case 'more':
+      return choice && { type: 'more' };
+    case 'lacks':
+      return asking[0] && { type: 'lacks', name: asking[0].name };
+    case 'menu':
+    case 'other':
+      return undefined;
+    default:
+      return { type: 'small-talk', kind: act };
+  }
+}

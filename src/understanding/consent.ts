@@ -1,0 +1,38 @@
+import type { Situation } from '../conversation/understanding.ts';
+import { PLAIN_ANSWERS } from '../language/plain-answers.ts';
+import { tokenize } from '../language/text.ts';
+import { vocabularyFor } from '../language/vocabulary.ts';
+import { excerpt, type Text } from '../values/parsers/found.ts';
+import { readYesNo } from '../values/parsers/yes-no.ts';
+import { type Clause, splitClauses } from './clauses.ts';
+import type { ConsentRule } from './reader.ts';
+
+/** Whether a clause holds nothing that could take a yes back. Words of a language that is not known could. */
+function isUnreserved({ folded, mood }: Clause, { vocabulary }: Text): boolean {
+  // In "what if it rains?" and "is it furnished or not?" these words are only asked about.
+  const reserved = vocabulary.words(
+    'reservation',
+    ...(mood === 'question' ? [] : (['denial', 'no', 'cancel', 'wrong'] as const)),
+  );
+  const isKnown =
+    tokenize(vocabulary.known.remove(folded)).length <= (2 / 3) * tokenize(folded).length ||
+    vocabulary.words('question').opening(folded);
+  return vocabulary.hasFolder && Boolean(isKnown) && !reserved.occursIn(folded);
+}
+
+/**
+ * Code's key to consent, which no reader can turn: the message is a plain yes, or its first sentence is one and the
+ * rest holds no word of reservation.
+ */
+export function allowsConsent(text: Text, { question, agreed, task }: Situation, rule: ConsentRule): boolean {
+  const isYes = (words: Text) => readYesNo(words, { question: question ?? agreed, subject: task?.subject }) === true;
+  // A customer may answer in a language that is not the conversation's.
+  const anyLanguage = () =>
+    ['es', ...Object.keys(PLAIN_ANSWERS)].some((code) => isYes({ ...text, vocabulary: vocabularyFor(code) }));
+  if (isYes(text)) return true;
+  const clauses = splitClauses(text);
+  const [first, ...rest] = clauses;
+  if (rule === 'plain' || !first || !isYes(excerpt(text, first)))
+    return tokenize(text.folded).length <= 6 && anyLanguage();
+  return rest.every((clause) => isYes(excerpt(text, clause)) || isUnreserved(clause, text));
+}
