@@ -141,3 +141,18 @@ it('takes `customer` and `confirm` for all its tools, or for one', async () => {
   });
   expect(signatures.refund).not.toHaveProperty('confirm');
 });
+
+it.each([
+  ['{"id":ID}', ['{"id":ID}'], { status: 'ok', result: { id: '9007199254740993' } }],
+  ['{"result":[{"id":ID}]}', ['{"id":ID}'], { status: 'ok', result: { result: [{ id: '9007199254740993' }] } }],
+  ['{"id":ID}', ['Done'], { status: 'unknown', message: expect.stringContaining('too long to read exactly') }],
+  ['{"atoms":6e23}', [], { status: 'ok', result: { atoms: 6e23 } }],
+])('never rounds an id in the structured content %s with the text %j', async (structured, texts, outcome) => {
+  const content = JSON.stringify(texts.map((text) => ({ type: 'text', text })));
+  const result = `{"content":${content},"structuredContent":${structured}}`.replaceAll('ID', '9007199254740993');
+  const { options } = await httpShop(
+    ({ body }) =>
+      body?.method === 'tools/call' && httpReply(200, `{"jsonrpc":"2.0","id":${body.id},"result":${result}}`),
+  );
+  expect(await call((await open(options)).greet)).toEqual(outcome);
+});

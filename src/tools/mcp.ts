@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { CallToolResult, ListToolsResult, MCPClient } from '@ai-sdk/mcp';
 import { HeddleError, messageOf } from '../errors.ts';
 import { isList, isObject, type JsonObject } from '../json.ts';
@@ -15,19 +16,36 @@ export interface McpOptions extends McpServer, SourceOptions {
   readonly errorsChangeNothing?: boolean;
 }
 
-/** Structured content; or else the text, as JSON if it is an object or a list; or a list of several such parts. */
-function contentOf(result: CallToolResult): unknown {
-  if (result.structuredContent != null) return result.structuredContent;
+/** Each part of a result: its text, as JSON if that is an object or a list. One part stands alone. */
+function partsOf(result: CallToolResult, parse: (text: string) => unknown = parseExactly): unknown {
   if (!isList(result.content)) return 'toolResult' in result ? result.toolResult : null;
   const values = result.content.map((part) => {
     if (!isObject(part) || typeof part.text !== 'string') return part;
     try {
-      return /^\s*[{[]/.test(part.text) ? parseExactly(part.text) : part.text;
+      return /^\s*[{[]/.test(part.text) ? parse(part.text) : part.text;
     } catch {
       return part.text;
     }
   });
   return values.length > 1 ? values : values[0];
+}
+
+/** Whether a value holds a number that may be a 64-bit id which has lost its last digits. */
+function isRounded(value: unknown): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) <= 2 ** 64;
+  return typeof value === 'object' && value !== null && Object.values(value).some(isRounded);
+}
+
+/** Structured content, or else the parts. The SDK rounds long numbers in the former, so those are read from its copy as text. */
+function contentOf(result: CallToolResult): unknown {
+  const { structuredContent: structured } = result;
+  if (structured == null) return partsOf(result);
+  if (!isRounded(structured)) return structured;
+  // Python's servers put what is not an object under `result`, and send a list as one part for each item.
+  const forms = (parts: unknown) => [parts, { result: parts }, { result: [parts] }];
+  const at = forms(partsOf(result, JSON.parse)).findIndex((form) => isDeepStrictEqual(form, structured));
+  if (at >= 0) return forms(partsOf(result))[at];
+  throw new Error('The result holds a whole number that is too long to read exactly. Have the server send it as text.');
 }
 
 /** How the reference servers report that a tool ran, but returned what its schema forbids. The code is that of bad arguments. */
@@ -80,7 +98,7 @@ function offerOf(
         : Object.assign(new Error(message), { retryAfterMs });
     }
     if (!result.isError) return contentOf(result);
-    const said = contentOf({ ...result, structuredContent: undefined }) ?? `${name} reported an error.`;
+    const said = partsOf(result) ?? `${name} reported an error.`;
     const message = connection.safe(typeof said === 'string' ? said : JSON.stringify(said));
     const isSure =
       !isWrite || (options.errorsChangeNothing && !BAD_RESULT.test(message)) || isRefusal(message, undefined);
