@@ -1,5 +1,5 @@
 // Stand-ins for the providers' own APIs. Each plays a script, as `scriptedModel` does, and refuses what the real one is
-// known to refuse, in its words.
+// known to refuse, in its words. The rules come from the providers' SDK packages and from public reports of their errors.
 import { httpReply, isHttpReply, loopback, script } from './models.ts';
 
 /** How many tokens a model that reasons spends before it replies. */

@@ -21,7 +21,7 @@ export interface MonitorOptions {
   /** The model for `guard.rewrite()`. */
   readonly guardModel?: ModelSpec | undefined;
   readonly guardTimeoutMs?: number | undefined;
-  /** Told of faults in recording, which never reach an agent. By default each is printed once as a warning. */
+  /** Told of faults in recording, which never reach an agent, and of a failing `guardModel`. By default each is printed once as a warning. */
   readonly onError?: ((error: unknown) => void) | undefined;
 }
 
@@ -106,7 +106,10 @@ export function createMonitor(options: MonitorOptions = {}): Monitor {
     within: (scope, work) => scopes.run(scope, work),
     add: (scope, entry) => add(scope.id, entry),
     report,
-    guardModel: guardModel === undefined ? undefined : createChatModel(guardModel, undefined, 'guard'),
+    guardModel:
+      guardModel === undefined
+        ? undefined
+        : createChatModel(guardModel, undefined, 'guard', '.', (message) => report(new HeddleError(message))),
     guardTimeoutMs,
   };
   const named = <T extends AgentOptions>(given: T) => ({ ...given, name: given?.name || `agent${++unnamed}` });
