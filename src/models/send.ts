@@ -1,6 +1,6 @@
 import { canonical } from '../json.ts';
-import { MAX_TIMER_MS } from '../tools/perform.ts';
-import { readDuration, showDuration } from '../values/duration.ts';
+import { timerMs } from '../tools/perform.ts';
+import { showDuration } from '../values/duration.ts';
 import { type Failure, failureOf } from './failure.ts';
 import { generate } from './generate.ts';
 import type { Lane } from './lane.ts';
@@ -18,7 +18,7 @@ const MAX_DIALECTS = 8;
 
 /** How long one request to a model may take. */
 export function timeoutOf(entry: Entry): number {
-  return Math.min(readDuration(entry.timeout ?? DEFAULT_TIMEOUT_MS) ?? DEFAULT_TIMEOUT_MS, MAX_TIMER_MS);
+  return timerMs(entry.timeout, DEFAULT_TIMEOUT_MS);
 }
 
 /** Ends at the time-out or on the caller's signal, even if the model pays no heed to either. */

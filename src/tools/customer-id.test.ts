@@ -34,13 +34,15 @@ it.each([
 
 it("starts a conversation from a page's text, where the tools take a number", async () => {
   const { call } = await served({ workflows: { who: WHO }, tools: toolsTaking(z.number()) });
-  const { body } = await call('POST', '/v1/conversations', { body: { customerId: '1001', workflow: 'who' } });
+  const { body } = await call('POST', '/v1/conversations', {
+    body: { customerId: '1001', verified: true, workflow: 'who' },
+  });
   expect(said(body.reply)).toContain('Hello, number 1001.');
 });
 
 it('plays a scenario whose id is not quoted, where the tools take text', async () => {
   const scenario = (id) =>
-    `- { name: a${id}, customerId: ${id}, workflow: who, expect: { calls: [{ who: { customer_id: "${id}" } }], outcome: completed } }\n`;
+    `- { name: a${id}, customerId: ${id}, verified: true, workflow: who, expect: { calls: [{ who: { customer_id: "${id}" } }], outcome: completed } }\n`;
   const folder = folderWith({ 'workflows/who.md': WHO, 'tests/who.yaml': scenario('42') + scenario('007') });
   const { results } = await testProject({ folder, tools: toolsTaking(z.string()) });
   expect(results.map(({ differences }) => differences)).toEqual([[], []]);

@@ -73,9 +73,12 @@ function finish(tool: Tool, result: unknown): CallOutcome {
 
 const closing = () => new ToolFailure('Heddle is closing.');
 
-function timeoutOf(tool: Tool): number {
-  return Math.min(readDuration(tool.timeout ?? DEFAULT_TIMEOUT_MS) ?? DEFAULT_TIMEOUT_MS, MAX_TIMER_MS);
+/** A time-out as a timer can hold it. */
+export function timerMs(timeout: Duration | undefined, usualMs: number): number {
+  return Math.min(readDuration(timeout ?? usualMs) ?? usualMs, MAX_TIMER_MS);
 }
+
+const timeoutOf = (tool: Tool) => timerMs(tool.timeout, DEFAULT_TIMEOUT_MS);
 
 function withinTime(
   work: PromiseLike<unknown>,
