@@ -26,8 +26,6 @@ const ORDER = [
   'cli',
 ];
 const PURE = ORDER.slice(0, ORDER.indexOf('files'));
-// Circles that lie wholly in these folders are let through until the folders are rewritten.
-const TANGLED = ['conversation', 'values', 'agents'];
 const IMPORT = /(?:\bfrom|\bimport\s*\(?)\s*'([^'\n]+)'/g;
 
 const source = resolve(process.argv[2] ?? 'src');
@@ -70,7 +68,7 @@ for (const name of readdirSync(source, { recursive: true })) {
 const reported = new Set();
 for (const name of imports.keys()) {
   const circle = reported.has(name) ? undefined : circleFrom(name, imports);
-  if (!circle || circle.every((each) => TANGLED.includes(each.split(sep)[0]))) continue;
+  if (!circle) continue;
   for (const each of circle) reported.add(each);
   faults.push(`${[...circle, name].join(' → ')}: a circle of imports. Move what they share to a file of its own.`);
 }

@@ -1,9 +1,9 @@
 export { type Guard, guard } from './agents/guards.ts';
 export type { ConversationEvent } from './conversation/events.ts';
-export type { Phrases } from './conversation/phrases.ts';
 export type { Reply } from './conversation/reply.ts';
 export type { InboxItem } from './conversation/request.ts';
 export { HeddleError } from './errors.ts';
+export type { Phrases } from './language/phrases.ts';
 export { configListFromJson } from './models/config-list.ts';
 export { type Decision, type Fact, personalize } from './personalize/personalize.ts';
 export { type Config, defineConfig } from './runtime/config.ts';

@@ -17,6 +17,7 @@ role: verify
 `;
 
 export const transfer = `---
+title: Send money to someone
 description: Send money to someone
 examples:
   - I want to send money
@@ -46,6 +47,7 @@ examples:
 `;
 
 export const profile = `---
+title: Update your contact details
 description: Update your contact details
 examples:
   - change my email
@@ -59,6 +61,7 @@ examples:
 `;
 
 const cancelCard = `---
+title: Cancel a card
 description: Cancel a card
 examples:
   - cancel my card

@@ -91,6 +91,15 @@ export function scriptedModel(replies, { name = 'scripted', usage = undefined } 
   };
 }
 
+/** A model for the `guard` role that passes every draft of an open step or of guided mode, but those that match. */
+export function reviewer(held = undefined) {
+  return scriptedModel(({ last }) => {
+    const { draft, rewording } = JSON.parse(last);
+    const [problem] = (held && (draft ?? rewording).match(held)) ?? [];
+    return problem ? { problem: `It says "${problem}".`, passes: false } : { problem: '', passes: true };
+  });
+}
+
 /** A loopback HTTP server. `handle` gets `{ method, url, headers, text, body }` and Node's response. */
 export async function loopback(handle) {
   const server = createServer(async (incoming, response) => {

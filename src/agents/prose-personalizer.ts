@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { figuresOf } from '../conversation/rewording.ts';
-import type { View } from '../conversation/state.ts';
+import { figuresOf } from '../conversation/model-steps/rewording.ts';
+import type { View } from '../conversation/task.ts';
 import { isList, isObject, mapStrings, own } from '../json.ts';
 import { type ChatModel, ModelError, type ModelRequest } from '../models/model.ts';
 import { structured } from '../models/structured.ts';

@@ -1,7 +1,8 @@
+import type { PhraseOverrides } from '../language/phrases.ts';
 import type { ValueTypes } from '../values/field.ts';
 import type { Signatures } from '../workflow/signature.ts';
 import type { Workflow } from '../workflow/tree.ts';
-import type { PhraseOverrides } from './phrases.ts';
+import type { Situation, Understanding } from './understanding.ts';
 
 /** The project's workflows as they are now, and the older versions that open tasks have pinned. */
 export interface Catalogue {
@@ -21,6 +22,8 @@ export interface Context {
   readonly tools: Signatures;
   readonly types: ValueTypes;
   readonly phrases: PhraseOverrides;
+  /** What a message means if every character of it is accounted for. Any other is read by an effect. */
+  readonly readExact: (message: string, situation: Situation) => Understanding | undefined;
   readonly mode: 'exact' | 'guided';
   readonly personalize: boolean;
   /** Whether there is a model for open steps. */

@@ -1,14 +1,14 @@
-import type { Json } from '../json.ts';
+import type { JsonObject } from '../json.ts';
 import type { Setting } from '../values/field.ts';
 import type { Scope } from '../workflow/evaluate.ts';
 import { type FlowNode, flowOf } from '../workflow/flow.ts';
 import type { Workflow } from '../workflow/tree.ts';
 import type { Context } from './context.ts';
 import type { At, ConversationEvent, EventData } from './events.ts';
-import { type Phrase, phraseFor } from './phrases.ts';
 import type { Reply } from './reply.ts';
 import type { ExpertRequest, RequestStatus } from './request.ts';
-import type { Frame, State, Task, Utterance } from './state.ts';
+import type { State } from './state.ts';
+import { type Frame, frameOf, type Task } from './task.ts';
 
 /** One call of `step` in progress: its own copy of the state, and what it has produced so far. */
 export interface Draft {
@@ -19,7 +19,9 @@ export interface Draft {
   readonly time: string;
   readonly events: ConversationEvent[];
   readonly replies: { readonly key: string; readonly reply: Reply }[];
+  /** New requests for the inbox, and open ones that have more to tell. */
   readonly opened: ExpertRequest[];
+  readonly revised: Pick<ExpertRequest, 'id' | 'summary' | 'context'>[];
   readonly ended: { readonly id: string; readonly status: RequestStatus }[];
   readonly counts: { readonly group: string; readonly key: string }[];
   /** The `steps` event that is still being added to. */
@@ -29,9 +31,25 @@ export interface Draft {
 // Copies name every property, in one order. Spreading objects whose shapes vary is several times slower.
 type Whole<T> = { [Key in keyof Required<T>]: T[Key] };
 
-function copyFrame(frame: Frame): Whole<Frame> {
-  const { id, hash, line, section, variables, loops, path, open, outcome, leftAt, value, failure, handled } = frame;
-  return { id, hash, line, section, variables, loops, path, open, outcome, leftAt, value, failure, handled };
+/** A frame that can be changed without changing this one. */
+export function copyFrame(frame: Frame): Whole<Frame> {
+  return {
+    id: frame.id,
+    hash: frame.hash,
+    line: frame.line,
+    section: frame.section,
+    variables: frame.variables,
+    sources: frame.sources,
+    tested: frame.tested,
+    modelChoseAt: frame.modelChoseAt,
+    loops: frame.loops,
+    path: frame.path,
+    open: frame.open,
+    outcome: frame.outcome,
+    leftAt: frame.leftAt,
+    result: frame.result,
+    failure: frame.failure,
+  };
 }
 
 function copyTask(task: Task): Whole<Task> {
@@ -42,22 +60,21 @@ function copyTask(task: Task): Whole<Task> {
     pins: task.pins,
     inputs: task.inputs,
     request: task.request,
+    status: task.status,
     frames: task.frames.map(copyFrame),
-    wait: task.wait && { ...task.wait },
-    fixing: task.fixing && { ...task.fixing },
-    paused: task.paused,
-    unwinding: task.unwinding,
+    wait: task.wait,
+    words: task.words,
     early: task.early,
-    kept: task.kept,
     answers: task.answers,
-    consents: task.consents,
+    agreements: task.agreements,
+    undone: task.undone,
+    inDoubt: task.inDoubt,
     checkpoints: task.checkpoints,
-    facts: task.facts,
-    used: task.used,
-    refreshed: task.refreshed,
+    fetched: task.fetched,
     awaitsFacts: task.awaitsFacts,
+    facts: task.facts,
     view: task.view,
-    deeds: task.deeds,
+    lastWrite: task.lastWrite,
     restarts: task.restarts,
   };
 }
@@ -71,31 +88,24 @@ function copyState(state: State): Whole<State> {
     currency: state.currency,
     sequence: state.sequence,
     serial: state.serial,
-    introduced: state.introduced,
-    claim: state.claim,
-    verified: state.verified,
-    frozen: state.frozen,
-    codeAbroad: state.codeAbroad,
+    identity: state.identity,
+    life: state.life,
     tasks: state.tasks.map(copyTask),
-    offer: state.offer && { ...state.offer },
-    turn: state.turn && { ...state.turn },
-    ending: state.ending,
-    handedOff: state.handedOff,
-    closed: state.closed,
+    questions: state.questions.map((question) => ({ ...question })),
+    written: state.written,
+    writesStarted: state.writesStarted,
     finished: state.finished,
-    writes: state.writes,
     misses: state.misses,
     effort: state.effort,
     pending: state.pending,
     deferred: state.deferred,
+    turn: state.turn && { ...state.turn },
     outbox: state.outbox,
     guide: state.guide,
     latest: state.latest,
     history: state.history,
     quietSince: state.quietSince,
     nudged: state.nudged,
-    title: state.title,
-    workflow: state.workflow,
   };
 }
 
@@ -123,6 +133,7 @@ export function draftOf(state: State, context: Context, now: number): Draft {
     events: [],
     replies: [],
     opened: [],
+    revised: [],
     ended: [],
     counts: [],
   };
@@ -149,33 +160,6 @@ export function nextSerial(draft: Draft): number {
   return ++draft.state.serial;
 }
 
-/** One of Heddle's own phrases, in the conversation's language. */
-export function phrase(draft: Draft, name: Phrase, values?: Readonly<Record<string, string>>): string {
-  return phraseFor(name, draft.state.locale, draft.context.phrases, values);
-}
-
-/** Queues words for the customer. Empty ones are dropped. */
-export function utter(draft: Draft, utterance: Utterance): void {
-  if (utterance.text.trim() !== '' || utterance.options) draft.state.outbox = [...draft.state.outbox, utterance];
-}
-
-/** Queues one of Heddle's own phrases. One that holds no value is approved text, and needs no guard. */
-export function tell(draft: Draft, name: Phrase, values?: Readonly<Record<string, string>>): void {
-  utter(draft, { text: phrase(draft, name, values), cleared: values === undefined });
-}
-
-/** The task in front. */
-export function activeTask(state: State): Task | undefined {
-  return state.tasks.at(-1);
-}
-
-/** The innermost running workflow of a task that has begun. */
-export function frameOf(task: Task): Frame {
-  const frame = task.frames.at(-1);
-  if (!frame) throw new Error(`Task ${task.id} has not begun.`);
-  return frame;
-}
-
 /** The pinned version of a task's own workflow, or of one that it can run. */
 export function workflowOf(context: Context, task: Task, name = task.workflow): Workflow {
   return context.workflows.pinned(task.pins[name] ?? name);
@@ -196,32 +180,6 @@ export function placeOf(draft: Draft, task: Task): At {
 }
 
 /** What a frame's expressions are evaluated in, with `extra` variables on top. */
-export function scopeOf(draft: Draft, frame: Frame, extra?: Readonly<Record<string, Json>>): Scope {
+export function scopeOf(draft: Draft, frame: Frame, extra?: JsonObject): Scope {
   return { variables: extra ? { ...frame.variables, ...extra } : frame.variables, setting: draft.setting };
-}
-
-/** Records that the step at the frame's line runs, or with `arm`, which arm of it was taken. */
-export function trace(draft: Draft, task: Task, arm?: number): void {
-  const frame = frameOf(task);
-  let current = draft.trace;
-  if (current?.frame !== frame.id) {
-    current = { frame: frame.id, lines: [], arms: [] };
-    const { workflow } = placeOf(draft, task);
-    log(draft, 'steps', { task: task.id, workflow, hash: frame.hash, lines: current.lines, arms: current.arms });
-    draft.trace = current;
-  }
-  if (arm !== undefined) current.arms.push([frame.line, arm]);
-  else {
-    current.lines.push(frame.line);
-    if (!frame.path.includes(frame.line)) frame.path = [...frame.path, frame.line];
-  }
-}
-
-/** A name such as `refund_order` as words. */
-export function inWords(name: string): string {
-  return name
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .replace(/[_-]+/g, ' ')
-    .trim()
-    .toLowerCase();
 }

@@ -1,24 +1,39 @@
 import type { Json, JsonObject } from '../json.ts';
 import type { Field } from '../values/field.ts';
 import type { Call } from './calls.ts';
-import type { LocalReading } from './commands.ts';
 
-/** What a model decides to do next, in an open step or in guided mode. */
+/** What a model decides to do next, in an open step or in guided mode. `text` is always for the customer. */
 export type Action =
   | { readonly type: 'say'; readonly text: string }
-  /** In an open step, `tool` may also be a workflow that the step names. */
-  | { readonly type: 'call'; readonly tool: string; readonly args: Json }
-  /** Ends an open step, with its typed result and last words if it has any. For an open condition, `value` is true or false. */
+  | {
+      readonly type: 'call';
+      /** In an open step, this may also be a workflow that the step names. */
+      readonly tool: string;
+      readonly args: Json;
+      readonly text?: string;
+      /** The other tools that the same reply asked for. Each call changes what may come next, so they are not made. */
+      readonly skipped?: readonly string[];
+    }
+  /** Ends an open step, with its typed result if it has one. For an open condition, `value` is true or false. */
   | { readonly type: 'finish'; readonly value?: Json; readonly text?: string }
+  | { readonly type: 'hand-off'; readonly reason: string }
   | { readonly type: 'give-up'; readonly reason: string }
   /** No usable reply came from any model. */
   | { readonly type: 'unavailable'; readonly reason: string };
 
+/** What came with a model's call, and goes back to the model with its result. */
+export interface Asides {
+  /** The provider's own record of the model's reasoning. It is opaque. */
+  readonly reasoning?: Json;
+  readonly text?: string;
+  readonly skipped?: readonly string[];
+}
+
 /** One thing that has happened while a model was at work. */
 export type Exchange =
   | { readonly type: 'said' | 'heard'; readonly text: string }
-  | { readonly type: 'called'; readonly tool: string; readonly args: JsonObject; readonly result: Json }
-  | { readonly type: 'refused'; readonly action: Action; readonly reason: string };
+  | ({ readonly type: 'called'; readonly tool: string; readonly args: JsonObject; readonly result: Json } & Asides)
+  | { readonly type: 'refused'; readonly action: Action; readonly reason: string; readonly reasoning?: Json };
 
 /** What a model is to do. `text` is the personalized workflow, or the words of the step or condition. */
 export type Goal = { readonly text: string; readonly tools: readonly string[] } & (
@@ -41,12 +56,21 @@ export interface Assignment {
 
 /** Something that the runtime does for a conversation. Its result comes back as an input. */
 export type Effect =
-  /** `again` marks a write that may already have been attempted; `recheck`, the second reading of a used fact. */
-  | { readonly type: 'call'; readonly call: Call; readonly again?: boolean; readonly recheck?: boolean }
+  /** The call that a step has come to. `again` marks a write that may already have been attempted. */
+  | { readonly type: 'call'; readonly call: Call; readonly again?: boolean }
+  /** A second reading of a fact: to see that it still holds, or to show what a write has made of it. */
+  | { readonly type: 'reread'; readonly call: Call; readonly purpose: 'compare' | 'refresh' }
   /** A write is next. The answer is an unread message if there is one, and else `proceed`. */
   | { readonly type: 'write-next' }
   /** Asks for whatever early look-ups have come in, without waiting for the rest. */
   | { readonly type: 'personalize' }
-  | { readonly type: 'understand'; readonly text: string; readonly local: LocalReading }
+  /**
+   * Reads words that are not exact: this turn's `message`, one that has `crossed` the write that is next, or what the
+   * customer said `earlier` than the question that is now open.
+   */
+  | { readonly type: 'understand'; readonly text: string; readonly purpose: 'message' | 'crossed' | 'earlier' }
   | { readonly type: 'act'; readonly assignment: Assignment }
   | { readonly type: 'guard'; readonly texts: readonly string[] };
+
+/** The effect of one type. */
+export type EffectOf<Type extends Effect['type']> = Extract<Effect, { type: Type }>;

@@ -2,16 +2,20 @@ import type { Json, JsonObject } from '../json.ts';
 import type { Decision } from '../personalize/personalize.ts';
 import type { ToolEffect } from '../workflow/signature.ts';
 import type { CallOutcome, EarlyFact } from './calls.ts';
-import type { Command } from './commands.ts';
 import type { Action } from './effects.ts';
 import type { LogEvent } from './log.ts';
 import type { Reply } from './reply.ts';
 import type { ExpertRequest, RequestStatus } from './request.ts';
-import type { CustomerId, Outcome, Task } from './state.ts';
+import type { CustomerId } from './state.ts';
+import type { Outcome, Task } from './task.ts';
+import type { Understanding } from './understanding.ts';
 import type { ModelUsage } from './usage.ts';
 
 /** A place in a running workflow. */
 export type At = { readonly task: string; readonly workflow: string; readonly line: number };
+
+/** Which rule of the check before a write was not met. */
+export type HeldBecause = 'changed' | 'retyped' | 'guessed' | 'in-doubt' | 'model-chose';
 
 /** The data of each type of event. Times inside are epoch milliseconds. */
 export interface EventData {
@@ -24,9 +28,12 @@ export interface EventData {
     readonly mode: string;
   };
   'conversation.closed': { readonly reason: 'silence' | 'expert' };
+  /** A message came from before the time at which silence had closed it, so the clock had been ahead. */
+  'conversation.reopened': Record<never, never>;
   /** From `customer`, `heddle` or `expert:NAME`. */
   message: { readonly id: string; readonly text: string };
-  understood: { readonly commands: readonly Command[] };
+  /** Events stored in format 1 have only `commands`. */
+  understood: Pick<Understanding, 'commands'> & Partial<Understanding>;
   /** A request that no workflow clearly fitted. */
   unrouted: { readonly text: string; readonly nearest: readonly string[] };
   'turn.ended': Omit<Reply, 'messages'> & { readonly message?: string; readonly ms: number };
@@ -56,10 +63,13 @@ export interface EventData {
     readonly name: string;
     readonly value: Json;
     readonly source: 'asked' | 'early' | 'corrected' | 'model';
+    /** It was not the whole of a message, so the customer sees it before a write. */
+    readonly guessed?: boolean;
   };
-  consent: At & { readonly granted: boolean; readonly text: string };
+  /** `above` is what stood over the words that were agreed to, such as the guesses that they do not show. */
+  consent: At & { readonly granted: boolean; readonly text: string; readonly above?: string };
 
-  /** A look-up made ahead of its step. It is logged only once the customer is verified. */
+  /** A look-up made ahead of its step, or again after a write. It is logged only once the customer is verified. */
   'fact.fetched': EarlyFact & { readonly task: string };
   personalized: {
     readonly task: string;
@@ -70,6 +80,8 @@ export interface EventData {
     readonly startedAt: number;
     readonly ms: number;
   };
+  /** The check before a write has held it back. */
+  'write.held': At & { readonly tool: string; readonly reason: HeldBecause };
   /** A write is about to start. */
   'tool.intent': At & { readonly tool: string; readonly args: JsonObject; readonly key: string };
   /** A call at its step has ended. A result is left out while the identity is unproved. */

@@ -1,9 +1,10 @@
 import type { Json, JsonObject } from '../json.ts';
 import type { Decision } from '../personalize/personalize.ts';
 import type { CallOutcome, EarlyFact } from './calls.ts';
-import type { Command } from './commands.ts';
 import type { Action } from './effects.ts';
-import type { CustomerId, Heard, View } from './state.ts';
+import type { CustomerId, Heard } from './state.ts';
+import type { View } from './task.ts';
+import type { Understanding } from './understanding.ts';
 import type { ModelUsage } from './usage.ts';
 
 /** What the guards made of one text. */
@@ -43,8 +44,9 @@ export type Input = { readonly usage?: readonly ModelUsage[] } & (
   /** The end of a call that was suspended or given up on. */
   | { readonly type: 'finished'; readonly key: string; readonly outcome: CallOutcome }
   | { readonly type: 'personalized'; readonly personalization?: Personalization }
-  | { readonly type: 'understood'; readonly commands: readonly Command[] }
-  | { readonly type: 'acted'; readonly action: Action }
+  | { readonly type: 'understood'; readonly understanding: Understanding }
+  /** `objection` is why a second model found that the action's words may not go out. */
+  | { readonly type: 'acted'; readonly action: Action; readonly reasoning?: Json; readonly objection?: string }
   | { readonly type: 'guarded'; readonly verdicts: readonly GuardVerdict[] }
   | { readonly type: 'answered'; readonly request: string; readonly value: Json; readonly by: string }
   | { readonly type: 'declined'; readonly request: string; readonly reason: string; readonly by: string }

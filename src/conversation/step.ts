@@ -1,40 +1,41 @@
-import { callEnded, recheckEnded, startWrite } from './calling.ts';
 import type { Context } from './context.ts';
-import { passDeadlines } from './deadlines.ts';
-import { activeTask, type Draft, draftOf, log, tell } from './draft.ts';
+import { putInDoubt } from './dialogue/doubts.ts';
+import { aboutToWrite, hear, isInterrupted, understood } from './dialogue/hearing.ts';
+import { type Draft, draftOf, log } from './draft.ts';
 import type { Effect } from './effects.ts';
-import { advance } from './execute.ts';
-import { expertReplied } from './experts.ts';
-import { takePersonalization } from './facts.ts';
-import { breakOff } from './fault.ts';
-import { attempt } from './frames.ts';
-import { awaitWording, judgeProposal, judgeWording } from './gate.ts';
-import { personWrites } from './hand-off.ts';
-import { hear, isInterrupted } from './hearing.ts';
+import { takePersonalization } from './engine/personalizing.ts';
 import type { Input, InputOf } from './inputs.ts';
-import { actInOpenStep } from './open-steps.ts';
-import { actOn } from './repair.ts';
-import {
-  applyVerdicts,
-  awaitGuards,
-  deliver,
-  endTurn,
-  fillPause,
-  fillSilence,
-  openTurn,
-  openTurnFor,
-  prompt,
-} from './speech.ts';
-import type { State } from './state.ts';
-import { createTask } from './tasks.ts';
+import { mayReword, wordingWanted } from './model-steps/guided.ts';
+import { applyVerdicts, unguarded } from './speech/guards.ts';
+import { tell } from './speech/outbox.ts';
+import { prompt } from './speech/prompt.ts';
+import { deliver, endTurn, fillSilence, isSilent, nameGuesses, openTurn } from './speech/turns.ts';
+import { frontTask, type State } from './state.ts';
+import { advance, modelActed } from './tasks/advance.ts';
+import { callEnded, logCall } from './tasks/calling.ts';
+import { passDeadlines } from './tasks/deadlines.ts';
+import { expertReplied } from './tasks/experts.ts';
+import { rereadEnded } from './tasks/facts.ts';
+import { breakOff } from './tasks/fault.ts';
+import { personWrites } from './tasks/hand-off.ts';
+import { attempt, createTask } from './tasks/stack.ts';
+import { startWrite } from './tasks/writing.ts';
 
 /** The next state, and all that is stored with it. The effect to perform next is `state.pending`. */
-export type Transition = Pick<Draft, 'state' | 'events' | 'replies' | 'opened' | 'ended' | 'counts'>;
+export type Transition = Pick<Draft, 'state' | 'events' | 'replies' | 'opened' | 'revised' | 'ended' | 'counts'>;
 
 function start(draft: Draft, { workflow, inputs }: InputOf<'start'>): void {
   const { state, context } = draft;
-  const { claim: customerId, verified, locale, timeZone, currency } = state;
-  log(draft, 'conversation.started', { customerId, verified, locale, timeZone, currency, mode: context.mode });
+  const { identity, locale, timeZone, currency } = state;
+  const verified = identity.status === 'verified';
+  log(draft, 'conversation.started', {
+    customerId: identity.claim,
+    verified,
+    locale,
+    timeZone,
+    currency,
+    mode: context.mode,
+  });
   openTurn(draft);
   if (workflow === undefined) tell(draft, 'greeting');
   else state.tasks.push(createTask(draft, workflow, '', inputs));
@@ -42,21 +43,16 @@ function start(draft: Draft, { workflow, inputs }: InputOf<'start'>): void {
 
 /** The worker is gone, and with it the result of the pending effect. Only a write cannot simply be done again. */
 function recover(draft: Draft, effect: Effect): void {
-  const task = activeTask(draft.state);
+  const task = frontTask(draft.state);
   if (effect.type !== 'call' || effect.call.effect !== 'write' || !task) draft.state.pending = effect;
   else if (draft.context.tools[effect.call.tool]?.idempotent) draft.state.pending = { ...effect, again: true };
   else callEnded(draft, task, effect, { status: 'unknown', message: 'the process stopped while it was running' }, 0);
 }
 
 function finished(draft: Draft, { key, outcome }: InputOf<'finished'>): void {
-  const wait = draft.state.tasks
-    .map((task) => task.wait)
-    .find((each) => each?.kind === 'suspended' && each.call.key === key);
-  if (wait?.kind !== 'suspended' || wait.outcome) log(draft, 'tool.late', { key, outcome });
-  else {
-    wait.outcome = outcome;
-    openTurnFor(draft, wait);
-  }
+  const task = draft.state.tasks.find(({ wait }) => wait?.kind === 'suspended' && wait.call.key === key);
+  if (task?.wait?.kind === 'suspended' && !task.wait.outcome) task.wait = { ...task.wait, outcome };
+  else log(draft, 'tool.late', { key, outcome });
 }
 
 /** Takes in the result of the pending effect. */
@@ -65,23 +61,20 @@ function resolve(
   effect: Effect | undefined,
   input: InputOf<'proceed' | 'called' | 'understood' | 'acted' | 'guarded'>,
 ): void {
-  const task = activeTask(draft.state);
-  if (input.type === 'understood' && effect?.type === 'understand') actOn(draft, input.commands);
-  else if (input.type === 'guarded' && effect?.type === 'guard') applyVerdicts(draft, effect.texts, input.verdicts);
-  else if (input.type === 'proceed' && effect?.type === 'write-next' && task?.wait?.kind === 'write')
-    startWrite(draft, task, task.wait.call);
-  else if (input.type === 'called' && effect?.type === 'call' && task) {
-    if (effect.recheck) recheckEnded(draft, task, effect, input.outcome, input.ms);
-    else callEnded(draft, task, effect, input.outcome, input.ms, input.early);
-  } else if (input.type === 'acted' && effect?.type === 'act') {
-    const { goal } = effect.assignment;
-    if (goal.kind === 'word') judgeWording(draft, goal.script, input.action);
-    else if (task)
-      attempt(draft, task, () =>
-        goal.kind === 'call'
-          ? judgeProposal(draft, task, input.action)
-          : actInOpenStep(draft, task, goal, input.action),
-      );
+  const task = frontTask(draft.state);
+  const wait = task?.wait;
+  if (input.type === 'understood' && effect?.type === 'understand') understood(draft, effect, input.understanding);
+  else if (input.type === 'acted' && effect?.type === 'act') modelActed(draft, effect.assignment.goal, input);
+  else if (input.type === 'guarded' && effect?.type === 'guard') {
+    // A write that was to follow words that were held back waits for the customer.
+    if (applyVerdicts(draft, effect.texts, input.verdicts) && task && wait?.kind === 'write') putInDoubt(task);
+  } else if (input.type === 'proceed' && effect?.type === 'write-next' && task && wait?.kind === 'write')
+    attempt(draft, task, () => startWrite(draft, task, wait));
+  else if (input.type === 'called' && effect?.type === 'call' && task)
+    callEnded(draft, task, effect, input.outcome, input.ms, input.early);
+  else if (input.type === 'called' && effect?.type === 'reread' && task) {
+    if (effect.purpose === 'compare') logCall(draft, task, effect.call, input.outcome, input.ms, true);
+    rereadEnded(draft, task, effect, input.outcome, input.ms);
   } else throw new Error(`A "${input.type}" input does not answer the pending effect (${effect?.type ?? 'none'}).`);
 }
 
@@ -130,28 +123,33 @@ function take(draft: Draft, input: Input): void {
   }
 }
 
+/** Sends the queued words, unless a model or the guards have to see them first. */
+function speak(draft: Draft): void {
+  const assignment = wordingWanted(draft);
+  const texts = assignment ? [] : unguarded(draft);
+  if (assignment) draft.state.pending = { type: 'act', assignment };
+  else if (texts.length > 0) draft.state.pending = { type: 'guard', texts };
+  else deliver(draft);
+}
+
 /** Runs on until an effect is needed, or until there is nothing to do but wait. */
 function settle(draft: Draft): void {
   const { state, context } = draft;
   while (!state.pending) {
     advance(draft);
     if (state.pending) break;
-    prompt(draft);
+    const writer = aboutToWrite(state);
+    const interrupted = writer !== undefined && isInterrupted(draft, writer);
+    if (state.pending) break;
+    const writeNext = writer !== undefined && !interrupted;
+    prompt(draft, () => mayReword(draft, frontTask(state)));
     fillSilence(draft);
-    const task = activeTask(state);
-    const writeNext = task?.wait?.kind === 'write' && !task.fixing && !state.offer;
-    const interrupted = writeNext && isInterrupted(draft, task);
-    if (interrupted) fillPause(draft);
+    if (interrupted && state.turn?.heard && isSilent(state)) tell(draft, 'readingOn');
+    if (!writeNext) nameGuesses(draft);
     // In guided mode the words of a whole turn are put together at its end.
-    const holdWords = writeNext && !interrupted && state.outbox.some((utterance) => utterance.loose);
-    if (!holdWords) {
-      if (awaitWording(draft) || awaitGuards(draft)) return;
-      deliver(draft);
-    }
-    if (writeNext && !interrupted) {
-      state.pending = { type: 'write-next' };
-      return;
-    }
+    if (!writeNext || !state.outbox.some((utterance) => utterance.loose)) speak(draft);
+    if (writeNext) state.pending ??= { type: 'write-next' };
+    if (state.pending) return;
     const [next, ...later] = state.deferred;
     // Words that no message prompted become part of the reply to the one that is waiting.
     if (!next || state.turn?.heard) endTurn(draft);

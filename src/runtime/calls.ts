@@ -1,6 +1,7 @@
 import { type Call, type CallOutcome, SECRET_LOST } from '../conversation/calls.ts';
+import { answersOf } from '../conversation/dialogue/secrecy.ts';
+import { provedCustomer } from '../conversation/engine/identity.ts';
 import type { LogEvent } from '../conversation/log.ts';
-import { answersOf } from '../conversation/situation.ts';
 import type { State } from '../conversation/state.ts';
 import { type JsonObject, own } from '../json.ts';
 import { holdsHandle } from '../secrets/handles.ts';
@@ -78,11 +79,11 @@ export async function makeCall(
 ): Promise<CallOutcome> {
   const tool = own(runtime.project.tools, call.tool);
   if (!tool) return { status: 'failed', code: 'unknown-tool', message: `The tool ${call.tool} no longer exists.` };
-  const customerId = state.verified && state.claim !== null ? String(state.claim) : undefined;
+  const customerId = provedCustomer(state)?.toString();
   const context = { idempotencyKey: call.key, conversationId: state.id, customerId };
   return callWithSecrets(runtime, tool, call.args, context, {
     // With no claim there is nobody to count for but the conversation itself.
-    refusal: tool.limit && (() => refusalByLimit(runtime, tool, call, String(state.claim ?? state.id))),
+    refusal: tool.limit && (() => refusalByLimit(runtime, tool, call, String(state.identity.claim ?? state.id))),
     isNumber: (handle) => answersOf(state).some(({ field, value }) => value === handle && NUMBER_TYPES.has(field.type)),
     stop,
   });

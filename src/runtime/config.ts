@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { checkGuards, type Guard } from '../agents/guards.ts';
 import type { Context } from '../conversation/context.ts';
-import { PHRASES, type PhraseOverrides, type Phrases } from '../conversation/phrases.ts';
 import type { CustomerId } from '../conversation/state.ts';
 import { HeddleError } from '../errors.ts';
 import { isObject } from '../json.ts';
+import { PHRASES, type PhraseOverrides, type Phrases } from '../language/phrases.ts';
 import type { Role } from '../models/model.ts';
 import type { ModelOptions, ModelSpec } from '../models/models.ts';
 import type { EmbeddingsSetting } from '../routing/router.ts';
@@ -12,6 +12,7 @@ import { withDots } from '../secrets/records.ts';
 import { suggest } from '../suggest.ts';
 import type { ToolSource } from '../tools/sources.ts';
 import type { Tools } from '../tools/tool.ts';
+import type { ConsentRule } from '../understanding/reader.ts';
 import { type Duration, readDuration } from '../values/duration.ts';
 import type { ValueType, ValueTypes } from '../values/field.ts';
 import { type Extension, isExtension } from './extension.ts';
@@ -132,6 +133,8 @@ export interface Config {
   readonly silence?: Partial<Readonly<Record<'nudge' | 'expire' | 'close', Duration | false>>>;
   /** The team that takes a hand-off for which no step names one. `support` unless given. */
   readonly defaultTeam?: string;
+  /** What counts as consent: also a longer yes in which nothing qualifies it (`two-keys`, the default), or only a `plain` one. */
+  readonly consent?: ConsentRule;
   /** How long a worker that has stopped responding keeps a conversation. 10 seconds unless given. */
   readonly lease?: Duration;
   /** Conversations are deleted this long after their last change. They are kept unless it is given. */
@@ -216,6 +219,7 @@ const RULES: Readonly<Record<keyof Config, Rule>> = {
   factsMaxAge: DURATION,
   silence: OBJECT,
   defaultTeam: TEXT,
+  consent: ["'two-keys' or 'plain'", (value) => value === 'two-keys' || value === 'plain'],
   lease: ['a time of at least 100 milliseconds', (value) => (millisecondsOf(value) ?? 0) >= 100],
   retention: DURATION,
   server: OBJECT,
@@ -317,6 +321,7 @@ function checked(config: Config, owner: string) {
     now: clock ? () => Number(clock()) : () => Date.now(),
     factsMaxAge: millisecondsOf(config.factsMaxAge) ?? 300_000,
     silence: silenceOf(config.silence ?? {}, owner),
+    consent: config.consent ?? 'two-keys',
     defaultTeam: config.defaultTeam ?? DEFAULT_TEAM,
     lease: millisecondsOf(config.lease) ?? 10_000,
     retention: millisecondsOf(config.retention),

@@ -1,15 +1,29 @@
-import { wakeAt } from '../conversation/deadlines.ts';
-import { toLog } from '../conversation/events.ts';
+import { fromLog, toLog } from '../conversation/events.ts';
 import type { Input } from '../conversation/inputs.ts';
-import { statusOf } from '../conversation/speech.ts';
+import type { LogEvent } from '../conversation/log.ts';
+import { statusOf } from '../conversation/speech/turns.ts';
 import { STATE_VERSION, type State } from '../conversation/state.ts';
 import { step } from '../conversation/step.ts';
+import { wakeAt } from '../conversation/tasks/deadlines.ts';
 import { messageOf } from '../errors.ts';
+import { hideHandles } from '../secrets/handles.ts';
 import { perform } from './effects.ts';
 import { readQueued } from './intake.ts';
-import type { Machine, Need } from './machine.ts';
+import type { Listing, Machine, Need } from './machine.ts';
 import type { Runtime } from './runtime.ts';
 import { CONVERSATION, openState } from './snapshots.ts';
+
+const TITLE_LENGTH = 120;
+
+/** A conversation is listed under its first message, and the request that it is on or was on last. */
+function listing(state: State, events: readonly LogEvent[], before: Listing): Listing {
+  let { title, workflow } = before;
+  for (const { type, from, data } of fromLog(events)) {
+    if (type === 'message' && from === 'customer') title ??= hideHandles(data.text).slice(0, TITLE_LENGTH);
+    else if (type === 'task.started' && data.role === 'request') workflow = data.workflow;
+  }
+  return { title, workflow: state.tasks.findLast(({ role }) => role === 'request')?.workflow ?? workflow };
+}
 
 function needs({ pending }: State): Need {
   if (!pending) return 'input';
@@ -41,8 +55,8 @@ export function conversationMachine(runtime: Runtime): Machine<State, Input> {
           now(),
         );
       }
-      const { events, replies, opened, ended, counts } = transition;
-      return { state: transition.state, events: toLog(events), replies, opened, ended, counts };
+      const { events, replies, opened, revised, ended, counts } = transition;
+      return { state: transition.state, events: toLog(events), replies, opened, revised, ended, counts };
     },
     needs,
     perform: (state) => perform(runtime, state, state.pending ?? { type: 'write-next' }),
@@ -56,11 +70,10 @@ export function conversationMachine(runtime: Runtime): Machine<State, Input> {
       // A message that was sent before this commit has not seen it, and must not be overtaken by a write.
       await runtime.intake.arrivals(id);
     },
+    listing,
     describe: (state) => ({
-      customer: state.claim === null ? undefined : String(state.claim),
+      customer: state.identity.claim === null ? undefined : String(state.identity.claim),
       status: statusOf(state),
-      workflow: state.workflow,
-      title: state.title,
       sequence: state.sequence,
       wakeAt: wakeAt(state, runtime.context),
     }),

@@ -1,24 +1,29 @@
 import { act } from '../agents/act.ts';
 import { runGuards } from '../agents/guards.ts';
-import { understand } from '../agents/understand.ts';
+import { review } from '../agents/review.ts';
+import { situationOf } from '../conversation/dialogue/situation.ts';
 import { workflowOf } from '../conversation/draft.ts';
-import type { Effect } from '../conversation/effects.ts';
+import type { Effect, EffectOf } from '../conversation/effects.ts';
 import type { GuardVerdict, Input, InputOf } from '../conversation/inputs.ts';
-import { situationOf } from '../conversation/situation.ts';
 import type { State } from '../conversation/state.ts';
 import type { ModelUsage } from '../conversation/usage.ts';
 import { messageOf } from '../errors.ts';
+import { ModelError } from '../models/model.ts';
+import { understand } from '../understanding/understand.ts';
 import type { ToolSignature } from '../workflow/signature.ts';
 import { makeCall } from './calls.ts';
 import type { Runtime } from './runtime.ts';
 
-type Of<Type extends Effect['type']> = Extract<Effect, { type: Type }>;
 type OnUsage = (usage: ModelUsage) => void;
 
-async function call(runtime: Runtime, state: State, { call, recheck }: Of<'call'>): Promise<InputOf<'called'>> {
+async function call(
+  runtime: Runtime,
+  state: State,
+  { type, call }: EffectOf<'call' | 'reread'>,
+): Promise<InputOf<'called'>> {
   const { now, factsMaxAge } = runtime.project.settings;
   const startedAt = now();
-  const early = call.effect === 'lookup' && !recheck ? await runtime.lookAhead.join(state, call) : undefined;
+  const early = call.effect === 'lookup' && type === 'call' ? await runtime.lookAhead.join(state, call) : undefined;
   if (early && now() - early.startedAt - early.ms <= factsMaxAge) {
     return { type: 'called', outcome: { status: 'ok', result: early.result }, ms: now() - startedAt, early };
   }
@@ -26,37 +31,27 @@ async function call(runtime: Runtime, state: State, { call, recheck }: Of<'call'
   return { type: 'called', outcome, ms: now() - startedAt };
 }
 
-async function interpret(
+async function read(
   runtime: Runtime,
   state: State,
-  { text, local }: Of<'understand'>,
+  { text }: EffectOf<'understand'>,
   onUsage: OnUsage,
 ): Promise<Input> {
-  const { project, context, router, knowledge, routable } = runtime;
-  const puzzle = {
-    text,
-    local,
-    situation: situationOf(state, context, project.settings.now()),
-    current: state.tasks.findLast((task) => task.role === 'request' && !task.paused)?.workflow,
-    handedOff: state.handedOff !== undefined,
-    router,
-    knowledge,
-    workflows: routable,
-    model: project.models.for('understand'),
-    onUsage,
-  };
+  const { project, context, reading } = runtime;
+  const { now, warn } = project.settings;
   try {
-    return { type: 'understood', commands: await understand(puzzle) };
+    const understanding = await understand(text, situationOf(state, context, now()), { ...reading, onUsage });
+    return { type: 'understood', understanding };
   } catch (error) {
-    project.settings.warn(`${state.id}: a message was only read locally: ${messageOf(error)}`);
-    return { type: 'understood', commands: local.commands };
+    warn(`${state.id}: a message could not be read: ${messageOf(error)}`);
+    return { type: 'understood', understanding: { reader: 'local', commands: [] } };
   }
 }
 
 async function fulfil(
   { project, context }: Runtime,
   state: State,
-  { assignment }: Of<'act'>,
+  { assignment }: EffectOf<'act'>,
   onUsage: OnUsage,
 ): Promise<Input> {
   const model = project.models.for('fulfil');
@@ -69,10 +64,27 @@ async function fulfil(
     return [name, { description, effect: 'write', input }];
   });
   const signatures = { ...context.tools, ...Object.fromEntries(workflows) };
-  return { type: 'acted', action: await act(model, assignment, state.history, signatures, onUsage) };
+  const { action, reasoning } = await act(model, assignment, state.history, signatures, onUsage);
+  try {
+    const happened = { written: state.written, tools: context.tools };
+    const objection = await review(project.models.for('guard') ?? model, assignment, action, happened, onUsage);
+    return { type: 'acted', action, reasoning, objection };
+  } catch (error) {
+    if (!(error instanceof ModelError)) throw error;
+    // Words that nobody could check are not sent.
+    const reason = `Its words could not be checked. ${error.message}`;
+    return action.type === 'call'
+      ? { type: 'acted', action, reasoning, objection: reason }
+      : { type: 'acted', action: { type: 'unavailable', reason } };
+  }
 }
 
-async function guard({ project }: Runtime, state: State, { texts }: Of<'guard'>, onUsage: OnUsage): Promise<Input> {
+async function guard(
+  { project }: Runtime,
+  state: State,
+  { texts }: EffectOf<'guard'>,
+  onUsage: OnUsage,
+): Promise<Input> {
   const setting = { history: state.history, model: project.models.for('guard'), onUsage };
   const verdicts: GuardVerdict[] = await Promise.all(
     texts.map((text) => runGuards(project.settings.guards, text, setting)),
@@ -83,13 +95,14 @@ async function guard({ project }: Runtime, state: State, { texts }: Of<'guard'>,
 function resultOf(runtime: Runtime, state: State, effect: Effect, onUsage: OnUsage): Input | Promise<Input> {
   switch (effect.type) {
     case 'call':
+    case 'reread':
       return call(runtime, state, effect);
     case 'write-next':
       return { type: 'proceed' };
     case 'personalize':
       return runtime.lookAhead.soFar(state);
     case 'understand':
-      return interpret(runtime, state, effect, onUsage);
+      return read(runtime, state, effect, onUsage);
     case 'guard':
       return guard(runtime, state, effect, onUsage);
     case 'act':

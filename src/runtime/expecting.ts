@@ -1,6 +1,7 @@
 import type { Context } from '../conversation/context.ts';
-import { readMessage } from '../conversation/reading/message.ts';
-import { answersOf, fieldsOf, secrecyOf, situationOf } from '../conversation/situation.ts';
+import { answersOf, secrecyOf } from '../conversation/dialogue/secrecy.ts';
+import { situationOf } from '../conversation/dialogue/situation.ts';
+import { fieldsOf } from '../conversation/engine/fields.ts';
 import type { State } from '../conversation/state.ts';
 import { type AskedField, type SecretName, secretAskedBy, secretInQuestion } from '../secrets/fields.ts';
 import { type Expecting, expectingFor } from '../secrets/message.ts';
@@ -46,9 +47,9 @@ export function expectingIn(state: State, context: Context, now: number, text: s
   const situation = situationOf(state, context, now);
   const { waiting, inPlay, busy, verification, lastSaid } = secrecyOf(state, context);
   const read = () => {
-    const { commands, rest } = readMessage(text, situation);
+    const commands = context.readExact(text, situation)?.commands ?? [];
     const answers = commands.some(({ type }) => type === 'answer' || type === 'correct' || type === 'doubt');
-    return { answers, isCommand: commands.length > 0 && !answers && !rest };
+    return { answers, isCommand: commands.length > 0 && !answers };
   };
   const open = expectingFor(situation.asking);
   const asked = new Set<SecretName>(secretsOf([...situation.asking, ...waiting, ...(busy ? inPlay : [])]));

@@ -1,9 +1,11 @@
 import type { CallOutcome, EarlyFact } from '../conversation/calls.ts';
-import type { JsonObject } from '../json.ts';
+import { type JsonObject, own } from '../json.ts';
 import { analyse } from '../personalize/analyse.ts';
 import type { Findings } from '../personalize/flow.ts';
 import { earlyLookups, factKey } from '../personalize/lookups.ts';
 import type { Known } from '../personalize/personalize.ts';
+import { wideningNulls } from '../workflow/nulls.ts';
+import type { Signatures } from '../workflow/signature.ts';
 import type { Workflow } from '../workflow/tree.ts';
 
 /** The most look-ups that are made ahead for one task. The rest are made at their steps. */
@@ -25,11 +27,16 @@ export interface Fetching {
 export interface Fetcher {
   readonly call: (tool: string, args: JsonObject) => Promise<CallOutcome>;
   readonly now: () => number;
+  readonly tools?: Signatures;
   readonly wanted?: () => boolean;
 }
 
 /** Makes a workflow's early look-ups concurrently. Each starts as soon as those that it needs have ended. */
-export function fetchFacts(workflow: Workflow, given: Known, { call, now, wanted = () => true }: Fetcher): Fetching {
+export function fetchFacts(
+  workflow: Workflow,
+  given: Known,
+  { call, now, tools = {}, wanted = () => true }: Fetcher,
+): Fetching {
   const facts: EarlyFact[] = [];
   const failed: string[] = [];
   const started = new Map<string, Promise<EarlyFact | undefined>>();
@@ -53,6 +60,9 @@ export function fetchFacts(workflow: Workflow, given: Known, { call, now, wanted
       const findings = analyse(workflow, soFar);
       for (const { tool, args } of earlyLookups(workflow, soFar, findings)) {
         const key = factKey(tool, args);
+        // Only the step can tell whether a null that widens its call is meant.
+        const signature = own(tools, tool);
+        if (signature && wideningNulls(signature, args).length > 0) continue;
         if (started.has(key) || started.size >= MAX_EARLY_LOOKUPS) continue;
         const fetching = fetch(tool, args);
         const ending: Promise<unknown> = fetching.then(() => running.delete(ending));

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { type CallOutcome, endingKey } from '../conversation/calls.ts';
-import { wakeAt } from '../conversation/deadlines.ts';
 import { type ConversationEvent, fromLog } from '../conversation/events.ts';
 import type { Input } from '../conversation/inputs.ts';
 import { copyReply, type Reply } from '../conversation/reply.ts';
 import { type CustomerId, initialState, type State } from '../conversation/state.ts';
+import { closedTooSoon, wakeAt } from '../conversation/tasks/deadlines.ts';
 import { HeddleError, messageOf } from '../errors.ts';
 import { isObject } from '../json.ts';
 import { resultAsJson } from '../tools/result.ts';
@@ -18,7 +18,7 @@ import { createInbox, type Inbox } from './inbox.ts';
 import { checkText } from './intake.ts';
 import { loadProject, type Project, sourceNamed } from './project.ts';
 import { type Runtime, routableIn } from './runtime.ts';
-import { CONVERSATION, stateOf } from './snapshots.ts';
+import { awaitedCall, CONVERSATION, openState } from './snapshots.ts';
 import { startRuntime } from './start.ts';
 
 /** How a conversation starts. */
@@ -114,9 +114,9 @@ function firstInput({ project }: Runtime, options: StartOptions): Input {
   return { type: 'start', workflow, inputs };
 }
 
-async function storedState({ store }: Runtime, id: string): Promise<State> {
-  const snapshot = await store.snapshot(String(id));
-  if (snapshot?.kind === CONVERSATION) return stateOf(snapshot);
+async function storedState(runtime: Runtime, id: string): Promise<State> {
+  const snapshot = await runtime.store.snapshot(String(id));
+  if (snapshot?.kind === CONVERSATION) return openState(runtime, snapshot);
   throw new HeddleError(
     `There is no conversation ${id} in this store. \`heddle conversations list\` shows those there are.`,
     'not-found',
@@ -127,8 +127,10 @@ async function storedState({ store }: Runtime, id: string): Promise<State> {
 async function currentState(runtime: Runtime, id: string): Promise<State> {
   const { driver, context, project } = runtime;
   const state = await storedState(runtime, id);
-  if ((wakeAt(state, context) ?? Infinity) > project.settings.now() || driver.isBusy(id)) return state;
-  await driver.wake(id);
+  const now = project.settings.now();
+  if (closedTooSoon(state, now)) await (await driver.submit(id, { body: { type: 'tick' } })).worked;
+  else if ((wakeAt(state, context) ?? Infinity) > now || driver.isBusy(id)) return state;
+  else await driver.wake(id);
   return storedState(runtime, id);
 }
 
@@ -158,12 +160,11 @@ async function finishCall(runtime: Runtime, key: string, end: Parameters<Heddle[
       `No call has the key ${key}. Pass the \`idempotencyKey\` that the tool was given.`,
       'not-found',
     );
-  const waits = snapshot.kind === CONVERSATION ? stateOf(snapshot).tasks.map((task) => task.wait) : [];
-  const call = waits.flatMap((wait) => (wait?.kind === 'suspended' && wait.call.key === key ? [wait.call] : []))[0];
-  const body: Input = { type: 'finished', key, outcome: outcomeOf(end, (call?.effect ?? 'write') === 'write') };
+  const awaited = snapshot.kind === CONVERSATION ? awaitedCall(snapshot, key) : undefined;
+  const body: Input = { type: 'finished', key, outcome: outcomeOf(end, (awaited?.call.effect ?? 'write') === 'write') };
   const { worked } = await runtime.driver.submit(id, { key: endingKey(key), body });
   // Otherwise it may be the tool itself that calls this, before it has returned, and the work waits for the tool.
-  if (call) await worked;
+  if (awaited?.suspended) await worked;
 }
 
 /** The public face of a runtime. */

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { secrecyOf } from '../conversation/dialogue/secrecy.ts';
 import type { Input } from '../conversation/inputs.ts';
 import { copyReply, type Reply } from '../conversation/reply.ts';
-import { secrecyOf } from '../conversation/situation.ts';
 import type { State } from '../conversation/state.ts';
 import { HeddleError } from '../errors.ts';
 import type { Found } from '../secrets/found.ts';

@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { personalizeProse, proseLookups } from '../agents/prose-personalizer.ts';
 import { workflowOf } from '../conversation/draft.ts';
-import { knownOf, wantsFacts } from '../conversation/facts.ts';
-import { isTrusted } from '../conversation/identity.ts';
+import { knownOf, wantsFacts } from '../conversation/engine/personalizing.ts';
 import type { InputOf, Personalization } from '../conversation/inputs.ts';
-import type { CustomerId, State, Task, View } from '../conversation/state.ts';
+import type { CustomerId, State } from '../conversation/state.ts';
+import type { Task, View } from '../conversation/task.ts';
 import type { ModelUsage } from '../conversation/usage.ts';
 import { messageOf } from '../errors.ts';
 import { type Known, personalize, personalizeBy } from '../personalize/personalize.ts';
@@ -95,6 +95,7 @@ export function createLookAhead(runtime: () => Runtime): LookAhead {
       call: (tool, args) =>
         makeCall(runtime(), state, { tool, args, key: `${state.id}:${randomUUID()}` }, closed.signal),
       now,
+      tools: context.tools,
       wanted: () => !dropped(),
     });
     const late = workflow.prose ? new AbortController() : undefined;
@@ -124,12 +125,12 @@ export function createLookAhead(runtime: () => Runtime): LookAhead {
       return undefined;
     }
     const { task, claim } = wanted;
-    const key = `${task.id} ${state.writes} ${claim}`;
+    const key = `${task.id} ${state.writesStarted} ${claim}`;
     const before = works.get(state.id);
     const work = before?.key === key ? before : begin(state, task, claim, key);
     if (before !== work) before?.late?.abort();
     if (task.frames[0]?.open) work.late?.abort();
-    work.trusted = isTrusted(state, context);
+    work.trusted = state.identity.status === 'verified';
     return { task: task.id, claim, work };
   }
 

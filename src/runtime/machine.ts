@@ -5,7 +5,7 @@ import type { Commit, QueuedInput, Snapshot, StreamInfo } from '../store/store.t
 export type Prompting = { readonly type: 'tick' | 'recover' | 'proceed' };
 
 /** A machine's next state, and all that is stored with it. */
-export interface Change<State> extends Pick<Commit, 'replies' | 'opened' | 'ended' | 'sends' | 'counts'> {
+export interface Change<State> extends Pick<Commit, 'replies' | 'opened' | 'revised' | 'ended' | 'sends' | 'counts'> {
   readonly state: State;
   readonly events: readonly LogEvent[];
 }
@@ -19,6 +19,9 @@ export interface Change<State> extends Pick<Commit, 'replies' | 'opened' | 'ende
  * - `write`: an effect that must be committed first. After a crash the machine gets `recover`.
  */
 export type Need = 'input' | 'clearance' | 'answer' | 'read' | 'write';
+
+/** What lists show of a stream. */
+export type Listing = Pick<StreamInfo, 'workflow' | 'title'>;
 
 /** One kind of durable stream, such as a conversation or a team chat: a pure `step`, and how its effects are performed. */
 export interface Machine<State, Input> {
@@ -39,7 +42,7 @@ export interface Machine<State, Input> {
   overtaken?(state: State, result: Input): Input | undefined;
   /** Runs before each commit. */
   prepare?(state: State): Promise<void> | undefined;
-  describe(
-    state: State,
-  ): Pick<StreamInfo, 'customer' | 'status' | 'workflow' | 'title' | 'sequence'> & { readonly wakeAt?: number };
+  describe(state: State): Pick<StreamInfo, 'customer' | 'status' | 'sequence'> & { readonly wakeAt?: number };
+  /** What lists show of a stream after a commit, given what they showed before it. */
+  listing(state: State, events: readonly LogEvent[], before: Listing): Listing;
 }

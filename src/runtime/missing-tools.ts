@@ -2,7 +2,7 @@ import { messageOf } from '../errors.ts';
 import { everyItem } from '../store/paging.ts';
 import { stepsOf } from '../workflow/walk.ts';
 import type { Runtime } from './runtime.ts';
-import { CONVERSATION, pinnedByTasks, stateOf } from './snapshots.ts';
+import { CONVERSATION, pinnedByTasks } from './snapshots.ts';
 
 /** The statuses of a conversation that may have an open task. */
 const UNDER_WAY = ['waiting', 'waiting-for-expert'];
@@ -33,7 +33,7 @@ async function conversationsByMissingTool(runtime: Runtime): Promise<Map<string,
     let read = 0;
     for await (const { id } of everyItem((cursor) => store.list({ kind: CONVERSATION, status, cursor }))) {
       const snapshot = await store.snapshot(id);
-      const tools = snapshot ? pinnedByTasks(stateOf(snapshot)).flatMap((hash) => missing.get(hash) ?? []) : [];
+      const tools = snapshot ? pinnedByTasks(snapshot).flatMap((hash) => missing.get(hash) ?? []) : [];
       for (const tool of tools) needing.set(tool, (needing.get(tool) ?? new Set()).add(id));
       if (++read === MAX_READ) break;
     }

@@ -6,6 +6,8 @@ import type { State } from '../conversation/state.ts';
 import type { Knowledge } from '../routing/knowledge.ts';
 import type { Router } from '../routing/router.ts';
 import type { Store } from '../store/store.ts';
+import type { Matchers } from '../understanding/matchers.ts';
+import type { Sources } from '../understanding/reader.ts';
 import type { Workflow } from '../workflow/tree.ts';
 import type { Versions } from './catalogue.ts';
 import type { Driver } from './driver.ts';
@@ -41,8 +43,9 @@ export interface Loaded {
   readonly context: Context;
   readonly router: Router;
   readonly knowledge: Knowledge;
-  /** The workflows that a request can lead to. */
-  readonly routable: ReadonlyMap<string, Workflow>;
+  readonly matchers: Matchers;
+  /** All that a message is read with. */
+  readonly reading: Sources;
 }
 
 /** Everything behind one `Heddle`. The package's other parts build on it; users never see it. */

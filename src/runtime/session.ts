@@ -118,8 +118,9 @@ export class Session<State, Input> {
   async #commit({ release = false, unlessUnread = false }): Promise<CommitResult> {
     const { lease, now, saved } = this.#worker;
     const changes = this.#changes;
-    const { customer, status, workflow, title, sequence, wakeAt } = this.#machine.describe(this.#state);
+    const { customer, status, sequence, wakeAt } = this.#machine.describe(this.#state);
     const events = gather(changes, (change) => change.events);
+    const { workflow, title } = this.#machine.listing(this.#state, events, this.#snapshot);
     const { id, kind, parent, createdAt, revision, updatedAt } = this.#snapshot;
     const commit: Commit = {
       snapshot: {
@@ -144,6 +145,7 @@ export class Session<State, Input> {
       lease: release ? undefined : lease,
       replies: gather(changes, (change) => change.replies),
       opened: gather(changes, (change) => change.opened),
+      revised: gather(changes, (change) => change.revised),
       ended: gather(changes, (change) => change.ended),
       sends: gather(changes, (change) => change.sends),
       counts: gather(changes, (change) => change.counts),

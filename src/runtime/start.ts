@@ -4,6 +4,8 @@ import { createKnowledge } from '../routing/knowledge.ts';
 import { createRouter } from '../routing/router.ts';
 import { openStore } from '../store/open.ts';
 import type { Store } from '../store/store.ts';
+import { readExact } from '../understanding/exact.ts';
+import { createMatchers } from '../understanding/matchers.ts';
 import { createVersions, type Versions } from './catalogue.ts';
 import { conversationMachine } from './conversations.ts';
 import { createDriver } from './driver.ts';
@@ -15,6 +17,7 @@ import { createLookAhead } from './look-ahead.ts';
 import { maskedDriver, maskedStore } from './masking.ts';
 import { warnOfMissingTools } from './missing-tools.ts';
 import { type Project, rejectErrors, rereadContents } from './project.ts';
+import { startable } from './reading.ts';
 import { type Loaded, type Runtime, routableIn } from './runtime.ts';
 import { createVault } from './vault.ts';
 
@@ -33,17 +36,29 @@ function load(project: Project, versions: Versions): Loaded {
     silence,
     guarded: settings.guards.length > 0,
   };
+  const router = createRouter({ ...options, entries });
+  const knowledge = createKnowledge({ ...options, documents: project.documents });
+  const matchers = createMatchers(options);
   return {
     project,
     context: {
       ...rules,
+      readExact,
       workflows: versions.catalogueOf(project),
       tools: project.signatures,
       hasModel: models.for('fulfil') !== undefined,
     },
-    router: createRouter({ ...options, entries }),
-    knowledge: createKnowledge({ ...options, documents: project.documents }),
-    routable: new Map(entries.map((workflow) => [workflow.name, workflow])),
+    router,
+    knowledge,
+    matchers,
+    reading: {
+      workflows: new Map(entries.map((workflow) => [workflow.name, startable(project, workflow)])),
+      router,
+      knowledge,
+      matcherFor: matchers.for,
+      model: models.for('understand'),
+      consent: settings.consent,
+    },
   };
 }
 
@@ -74,7 +89,13 @@ export async function startRuntime(
     for (const extension of extensions) await extension.close();
     runtime.lookAhead.close();
     runtime.vault.close();
-    await Promise.all([stopPruning(), runtime.router.close(), runtime.knowledge.close(), project.close()]);
+    await Promise.all([
+      stopPruning(),
+      runtime.router.close(),
+      runtime.knowledge.close(),
+      runtime.matchers.close(),
+      project.close(),
+    ]);
     await store.close();
   }
 
@@ -90,9 +111,11 @@ export async function startRuntime(
     reload() {
       const contents = rereadContents(runtime.project);
       rejectErrors(contents);
-      const { router, knowledge } = runtime;
+      const { router, knowledge, matchers } = runtime;
       Object.assign(runtime, load({ ...project, ...contents }, versions));
-      Promise.all([router.close(), knowledge.close()]).catch((error) => settings.warn(messageOf(error)));
+      Promise.all([router.close(), knowledge.close(), matchers.close()]).catch((error) =>
+        settings.warn(messageOf(error)),
+      );
     },
     close() {
       closed ??= close();

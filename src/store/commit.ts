@@ -3,7 +3,7 @@ import { addCounts } from './counters.ts';
 import { type Cell, type Sql, type Work, wait } from './database.ts';
 import { type Head, isFree, listingOf, lockHead } from './head.ts';
 import { deliver } from './inputs.ts';
-import { endRequest, openRequest } from './requests.ts';
+import { endRequest, openRequest, reviseRequest } from './requests.ts';
 import type { Commit, CommitResult, Snapshot } from './store.ts';
 
 const STALE = { status: 'stale' } as const;
@@ -110,6 +110,7 @@ export function* commit(sql: Sql, change: Commit): Work<CommitResult> {
     ]);
   }
   for (const request of change.opened ?? []) openRequest(sql, snapshot, request);
+  for (const revision of change.revised ?? []) yield* reviseRequest(sql, revision);
   for (const { id, status } of change.ended ?? []) endRequest(sql, id, status);
   for (const send of sends) {
     const target = yield* lockHead(sql, keyOf(send.stream));

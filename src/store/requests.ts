@@ -30,6 +30,15 @@ export function openRequest(sql: Sql, snapshot: Snapshot, request: ExpertRequest
   );
 }
 
+/** Changes what an open request tells of its conversation. */
+export function* reviseRequest(sql: Sql, revision: Pick<ExpertRequest, 'id' | 'summary' | 'context'>): Work<void> {
+  const id = keyOf(revision.id);
+  const row = yield* wait(sql.get<[string]>('SELECT request FROM heddle_requests WHERE id = $1', [id]));
+  if (!row) return;
+  const item = { ...JSON.parse(row[0]), ...revision };
+  sql.run("UPDATE heddle_requests SET request = $2 WHERE id = $1 AND status = 'open'", [id, jsonOf(item)]);
+}
+
 /** Ends a request, if it is still open. */
 export function endRequest(sql: Sql, id: string, status: RequestStatus): void {
   sql.run("UPDATE heddle_requests SET status = $2 WHERE id = $1 AND status = 'open'", [keyOf(id), status]);

@@ -75,6 +75,8 @@ export interface Commit {
   /** The replies to keyed inputs. */
   readonly replies?: readonly { readonly key: string; readonly reply: unknown }[];
   readonly opened?: readonly ExpertRequest[];
+  /** More to tell of requests that are open. One that is no longer open stays as it is. */
+  readonly revised?: readonly Pick<ExpertRequest, 'id' | 'summary' | 'context'>[];
   /** Requests to end. One that is no longer open stays as it is. */
   readonly ended?: readonly { readonly id: string; readonly status: RequestStatus }[];
   /** Input for other streams. It is dropped when that stream is gone. */

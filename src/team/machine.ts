@@ -84,10 +84,9 @@ export function teamMachine(runtime: Runtime, castNamed: (team: string) => Cast)
       wait?.kind === 'call' && result.type === 'called' && result.outcome.status !== 'suspended'
         ? { type: 'finished', key: wait.key, outcome: result.outcome }
         : undefined,
+    listing: (state) => ({ workflow: state.team, title: clip(state.messages[0]?.text ?? '', TITLE_LENGTH) }),
     describe: (state) => ({
       status: statusOf(state),
-      workflow: state.team,
-      title: clip(state.messages[0]?.text ?? '', TITLE_LENGTH),
       sequence: state.sequence,
       wakeAt: isLeaving(state)
         ? now() + HAND_OVER_MS

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Runtime } from '../runtime/runtime.ts';
-import { CONVERSATION, stateOf } from '../runtime/snapshots.ts';
+import { awaitedCall, CONVERSATION } from '../runtime/snapshots.ts';
 import type { Snapshot, StreamFilter } from '../store/store.ts';
 import { chatStateOf } from './machine.ts';
 import { TEAM } from './state.ts';
@@ -15,9 +15,7 @@ function waitsFor(parent: Snapshot, key: string): boolean {
     const { wait } = chatStateOf(parent);
     return wait?.kind === 'call' && wait.key === key;
   }
-  const { pending, tasks } = stateOf(parent);
-  if (pending?.type === 'call' && pending.call.key === key) return true;
-  return tasks.some(({ wait }) => wait?.kind === 'suspended' && wait.call.key === key && !wait.outcome);
+  return awaitedCall(parent, key) !== undefined;
 }
 
 /** Cancels the nested chats, among those that fit the filter, for which nobody waits any more. */

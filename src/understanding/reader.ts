@@ -53,7 +53,10 @@ export function isChoice({ type }: Field): boolean {
 }
 
 /** The situation in which a request's own words are read: every field is still to come. */
-export function atRequest({ name, description, fields }: Startable, { setting, types }: Situation): Situation {
+export function atRequest(
+  { name, description, fields }: Startable,
+  { setting, types }: Pick<Situation, 'setting' | 'types'>,
+): Situation {
   const task = { workflow: name, subject: `${name}. ${description ?? ''}` };
   return {
     scope: 'earlier',

@@ -1,5 +1,5 @@
-import type { Command } from '../../conversation/commands.ts';
-import type { At, ConversationEvent, EventOf } from '../../conversation/events.ts';
+import type { At, ConversationEvent, EventOf, HeldBecause } from '../../conversation/events.ts';
+import type { Command } from '../../conversation/understanding.ts';
 import type { Json, JsonObject } from '../../json.ts';
 import { explainDecision } from '../../personalize/personalize.ts';
 import type { Versions } from '../../runtime/catalogue.ts';
@@ -8,6 +8,14 @@ import { hideHandles } from '../../secrets/handles.ts';
 const MAX_VALUE_LENGTH = 160;
 const MAX_STEP_LENGTH = 70;
 const LABEL_WIDTH = 13;
+
+const HELD: Readonly<Record<HeldBecause, string>> = {
+  changed: 'something has changed since it was agreed to',
+  retyped: 'a secret was typed again',
+  guessed: 'the customer has not seen a guess',
+  'in-doubt': 'a message may have been a second thought',
+  'model-chose': 'a model chose it',
+};
 
 function clipped(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length).replace(/\p{Cs}$/u, '')}…` : text;
@@ -51,7 +59,13 @@ function steps({ workflow, lines, arms }: EventOf<'steps'>['data'], markdown: st
 export async function explain({ type, data }: ConversationEvent, versions: Versions): Promise<string[]> {
   switch (type) {
     case 'understood':
-      return [line('understood', data.commands.map(meaning).join('; ') || 'nothing')];
+      return [
+        line(
+          'understood',
+          `${data.commands.map(meaning).join('; ') || 'nothing'}${data.reader ? ` (${data.reader})` : ''}`,
+        ),
+        ...(data.setAside ?? []).map((reason) => line('set aside', reason)),
+      ];
     case 'unrouted':
       return [line('no route', data.nearest.length > 0 ? `nearest: ${data.nearest.join(', ')}` : '')];
     case 'identity.claimed':
@@ -81,6 +95,8 @@ export async function explain({ type, data }: ConversationEvent, versions: Versi
         ...data.decisions.map((decision) => line('decision', explainDecision(decision))),
         line('personalized', `${data.workflow} can now call ${data.tools.join(', ') || 'nothing'}`),
       ];
+    case 'write.held':
+      return [line('held back', `${data.tool}: ${HELD[data.reason]}`)];
     case 'tool.called':
       return [line(data.effect === 'lookup' ? 'look-up' : data.effect, `${call(data)} → ${outcome(data)}`)];
     case 'tool.suspended':

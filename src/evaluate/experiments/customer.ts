@@ -1,5 +1,5 @@
-import { fieldsOf } from '../../conversation/situation.ts';
-import { titleOf } from '../../conversation/tasks.ts';
+import { fieldsOf } from '../../conversation/engine/fields.ts';
+import { titleOf } from '../../conversation/speech/showing.ts';
 import { own } from '../../json.ts';
 import type { ChatModel, ModelMessage } from '../../models/model.ts';
 import { wordsOf } from '../../routing/words.ts';

@@ -1,11 +1,13 @@
-import { readEarly } from '../../conversation/reading/early.ts';
-import { canComeEarly, fieldsOf } from '../../conversation/situation.ts';
-import { titleOf } from '../../conversation/tasks.ts';
+import { titleOf } from '../../conversation/speech/showing.ts';
 import { HeddleError } from '../../errors.ts';
 import type { Progress } from '../../files/progress.ts';
 import { type Random, seeded, shuffled } from '../../monitor/random.ts';
 import { type Project, sourceNamed } from '../../runtime/project.ts';
+import { startable } from '../../runtime/reading.ts';
 import { routableIn } from '../../runtime/runtime.ts';
+import { startWith } from '../../understanding/local/requests.ts';
+import { ownWords } from '../../understanding/message.ts';
+import { atRequest } from '../../understanding/reader.ts';
 import type { Workflow } from '../../workflow/tree.ts';
 import { branchesOf, takenIn } from '../scenarios/coverage.ts';
 import { DEFAULT_NOW } from '../scenarios/scenario.ts';
@@ -66,11 +68,13 @@ function conductOf(paths: readonly FoundPath[]): Conduct {
 }
 
 /** Opening lines from a workflow's examples. One that gives a value is left out, since the profile has its own. */
-function openingsOf({ settings }: Project, workflow: Workflow, random: Random): () => string {
-  const fields = fieldsOf(workflow).flatMap(({ field }) => (canComeEarly(field) ? [field] : []));
+function openingsOf(project: Project, workflow: Workflow, random: Random): () => string {
+  const { settings } = project;
   const setting = { ...settings, now: Date.parse(DEFAULT_NOW) };
+  const wanted = startable(project, workflow);
+  const situation = atRequest(wanted, { setting, types: settings.types });
   const plain = workflow.examples.filter(
-    (text) => !fields.some((field) => readEarly(text, field, [], setting, settings.types)),
+    (text) => Object.keys(startWith(wanted, ownWords(text, setting), situation).values ?? {}).length === 0,
   );
   const lines = shuffled(plain.length > 0 ? plain : [titleOf(workflow)], random);
   const any = (texts: readonly string[]) =>

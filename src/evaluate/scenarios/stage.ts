@@ -1,10 +1,10 @@
-import { wakeAt } from '../../conversation/deadlines.ts';
 import type { ConversationEvent } from '../../conversation/events.ts';
+import { wakeAt } from '../../conversation/tasks/deadlines.ts';
 import { HeddleError, isHeddleError } from '../../errors.ts';
 import { type Conversation, type Heddle, heddleOf } from '../../runtime/heddle.ts';
 import type { Project } from '../../runtime/project.ts';
 import type { Runtime } from '../../runtime/runtime.ts';
-import { stateOf } from '../../runtime/snapshots.ts';
+import { openState } from '../../runtime/snapshots.ts';
 import { startRuntime } from '../../runtime/start.ts';
 import { suggest } from '../../suggest.ts';
 import { withFittedCustomer } from '../../tools/customer-id.ts';
@@ -46,7 +46,7 @@ async function passTime({ runtime, chat, clock }: Run, ms: number): Promise<void
   const until = clock.now + ms;
   for (let last = -Infinity; ; ) {
     const snapshot = await runtime.store.snapshot(chat.id);
-    const due = snapshot && wakeAt(stateOf(snapshot), runtime.context);
+    const due = snapshot && wakeAt(await openState(runtime, snapshot), runtime.context);
     if (due === undefined || due > until || due <= last) break;
     last = due;
     clock.now = Math.max(clock.now, due);

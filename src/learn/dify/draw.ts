@@ -1,6 +1,6 @@
-import { inWords } from '../../conversation/draft.ts';
 import type { JsonObject } from '../../json.ts';
 import { showDuration } from '../../values/duration.ts';
+import { inWords } from '../../words.ts';
 import { type Expression, parseExpression } from '../../workflow/expression.ts';
 import { printAsked, printBranch, printStep } from '../../workflow/syntax/print-step.ts';
 import type { Step, StepOf, Steps, Template } from '../../workflow/tree.ts';

@@ -1,5 +1,5 @@
-import { inWords } from '../../conversation/draft.ts';
 import type { JsonObject } from '../../json.ts';
+import { inWords } from '../../words.ts';
 import type { Asked, Template } from '../../workflow/tree.ts';
 import { javascriptOf, variableName } from './javascript.ts';
 

@@ -1,7 +1,7 @@
-import { inWords } from '../../conversation/draft.ts';
 import { HeddleError } from '../../errors.ts';
 import type { Progress } from '../../files/progress.ts';
 import { type ChatModel, ModelError, type ModelRequest } from '../../models/model.ts';
+import { inWords } from '../../words.ts';
 import { checkWorkflows } from '../../workflow/check.ts';
 import { variablesOf } from '../../workflow/expression.ts';
 import { readWorkflow } from '../../workflow/parse.ts';

@@ -59,5 +59,6 @@ export const noticeMachine: Machine<{ readonly id: string; readonly status: stri
   step: ({ id }) => ({ state: { id, status: 'done' }, events: [] }),
   needs: () => 'input',
   perform: async () => undefined,
+  listing: (_state, _events, before) => before,
   describe: ({ status }) => ({ status, sequence: 0 }),
 };

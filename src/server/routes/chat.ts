@@ -2,7 +2,7 @@ import type { Context } from 'hono';
 import { type ConversationEvent, type EventOf, fromLog, toLog } from '../../conversation/events.ts';
 import { HeddleError } from '../../errors.ts';
 import { follow } from '../../runtime/follow.ts';
-import { CONVERSATION, stateOf } from '../../runtime/snapshots.ts';
+import { CONVERSATION, latestIn } from '../../runtime/snapshots.ts';
 import { hideHandles } from '../../secrets/handles.ts';
 import type { Snapshot } from '../../store/store.ts';
 import { withFittedCustomer } from '../../tools/customer-id.ts';
@@ -41,7 +41,7 @@ function checkAnonymous({ runtime }: Site, { verified, inputs = {}, workflow }: 
   if (verified || Object.keys(inputs).length > 0)
     throw new Refusal('forbidden', "Only the operator's key may set `verified` or `inputs`. Start from your server.");
   // An internal workflow and one that does not exist get the same answer.
-  if (workflow !== undefined && !runtime.routable.has(workflow))
+  if (workflow !== undefined && !runtime.reading.workflows.has(workflow))
     throw new Refusal('forbidden', "That workflow cannot be started without the operator's key.");
 }
 
@@ -127,7 +127,7 @@ export function chatRoutes(site: Site): Route[] {
               ? { ...event.data, time: event.time, from: event.from }
               : [],
           );
-        const { status, asking } = stateOf(snapshot).latest;
+        const { status, asking } = latestIn(snapshot);
         return { messages, status, asking, sequence };
       },
     }),

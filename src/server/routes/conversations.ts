@@ -1,6 +1,6 @@
 import { fromLog } from '../../conversation/events.ts';
 import { type Erasure, eraseIn } from '../../runtime/erasing/erase.ts';
-import { CONVERSATION, stateOf } from '../../runtime/snapshots.ts';
+import { CONVERSATION, latestIn } from '../../runtime/snapshots.ts';
 import type { StreamInfo } from '../../store/store.ts';
 import { ToolFailure } from '../../tools/tool.ts';
 import { type Route, route, type Site } from '../route.ts';
@@ -52,7 +52,7 @@ export function conversationRoutes(site: Site): Route[] {
       async handle({ params }) {
         const snapshot = await storedConversation(site, params.id);
         const events = fromLog(await store.events(params.id)).filter(({ sequence }) => sequence <= snapshot.sequence);
-        return { ...infoOf(snapshot), reply: stateOf(snapshot).latest, events };
+        return { ...infoOf(snapshot), reply: latestIn(snapshot), events };
       },
     }),
     route({

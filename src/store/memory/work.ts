@@ -71,6 +71,10 @@ export function commit(data: Data, change: Commit): CommitResult {
     } as const;
     if (!data.requests.has(item.id)) data.requests.set(item.id, { position: ++data.position, item });
   }
+  for (const revision of change.revised ?? []) {
+    const request = data.requests.get(revision.id);
+    if (request?.item.status === 'open') request.item = { ...request.item, ...revision };
+  }
   for (const { id, status } of change.ended ?? []) {
     const request = data.requests.get(id);
     if (request?.item.status === 'open') request.item = { ...request.item, status };

@@ -1,6 +1,6 @@
-import { inWords } from '../../../conversation/draft.ts';
 import { isList, isObject, type Json, type JsonObject, own } from '../../../json.ts';
 import type { Project } from '../../../runtime/project.ts';
+import { inWords } from '../../../words.ts';
 import type { Node } from '../../../workflow/expression/node.ts';
 import { askedOf, expressionsOf, stepsOf } from '../../../workflow/walk.ts';
 import { DEFAULT_NOW } from '../scenario.ts';

@@ -1,9 +1,10 @@
-import { activeTask, nodeAt } from '../../../conversation/draft.ts';
+import { secrecyOf } from '../../../conversation/dialogue/secrecy.ts';
+import { nodeAt } from '../../../conversation/draft.ts';
 import type { ConversationEvent } from '../../../conversation/events.ts';
 import type { Input } from '../../../conversation/inputs.ts';
-import { secrecyOf } from '../../../conversation/situation.ts';
-import { initialState, type State, type Task } from '../../../conversation/state.ts';
+import { frontTask, initialState, openQuestion, type State } from '../../../conversation/state.ts';
 import { step } from '../../../conversation/step.ts';
+import type { Task } from '../../../conversation/task.ts';
 import { isList, type Json, own, sameJson } from '../../../json.ts';
 import { createTagger } from '../../../runtime/sealing.ts';
 import { secretKindOf } from '../../../secrets/fields.ts';
@@ -58,8 +59,9 @@ async function feed(world: World, plan: Plan, from: Position, first: Input): Pro
     events.push(...transition.events);
     const { pending } = state;
     if (pending?.type === 'write-next') input = { type: 'proceed' };
-    else if (pending?.type === 'understand') input = { type: 'understood', commands: pending.local.commands };
-    else if (pending?.type === 'call') {
+    else if (pending?.type === 'understand')
+      input = { type: 'understood', understanding: { reader: 'local', commands: [] } };
+    else if (pending?.type === 'call' || pending?.type === 'reread') {
       const { tool: name, args, key } = pending.call;
       const tool = own(world.project.tools, name);
       if (!tool) throw new Error(`The tool ${name} passed \`check\` and does not exist.`);
@@ -248,14 +250,14 @@ export async function walk(world: World, workflow: Workflow, plan: Plan, verifyi
     { type: 'start', workflow: workflow.name, inputs },
   );
   const leaving = editsFor(plan, 'leave', '').at(-1)?.value?.toString();
-  while (!at.stuck && !(verifying && at.state.verified)) {
-    const task = activeTask(at.state);
-    if (!task?.wait || at.state.handedOff) break;
-    const { wait } = task;
+  while (!at.stuck && !(verifying && at.state.identity.status === 'verified')) {
+    const task = frontTask(at.state);
+    const wait = openQuestion(at.state) ?? task?.wait;
+    if (!task || !wait || at.state.life.status === 'handed-off') break;
     if (at.turns.length >= MAX_TURNS) at = { ...at, stuck: `a conversation of more than ${MAX_TURNS} turns` };
     else if (leaving && wait.kind !== 'expert' && !at.turns.some(({ customer }) => customer === leaving))
       at = await say(world, plan, at, leaving);
-    else if (wait.kind === 'question' && wait.fields[0]) at = await answer(world, plan, at, task, wait.fields[0]);
+    else if (wait.kind === 'ask' && wait.fields[0]) at = await answer(world, plan, at, task, wait.fields[0]);
     else if (wait.kind === 'expert') at = await consult(world, plan, at, task, wait.deadline);
     else if (wait.kind === 'confirm') {
       const place = placeIn(world, task);

@@ -1,0 +1,54 @@
+import type { Draft } from '../draft.ts';
+import { frontTask, openQuestion, type State } from '../state.ts';
+import type { Task } from '../task.ts';
+import type { Command } from '../understanding.ts';
+
+/** Has the task's next write wait for a new yes, if the customer has agreed to something or it is about to happen. */
+export function putInDoubt(task: Task): void {
+  const imminent = task.wait?.kind === 'write' || (task.wait?.kind === 'expert' && task.role === 'request');
+  if (imminent || task.agreements.some(({ standing }) => standing !== 'spent')) task.inDoubt = true;
+}
+
+/** Whether a command cannot be a second thought about what the customer has agreed to. */
+function isHarmless(state: State, command: Command): boolean {
+  switch (command.type) {
+    case 'small-talk':
+    case 'answer':
+    case 'remark':
+    case 'none':
+    case 'not-offered':
+    case 'lacks':
+    case 'more':
+    case 'repeat':
+    case 'keep':
+      return true;
+    case 'consent':
+      return command.granted || openQuestion(state)?.kind === 'confirm';
+    case 'question':
+      return command.answer !== null;
+    case 'start':
+      // Words about the open request itself may as well be against it as for it.
+      return (
+        command.another === true || !state.tasks.some(({ workflow, wait }) => workflow === command.workflow && wait)
+      );
+    default:
+      return false;
+  }
+}
+
+/** Whether a message was understood, and holds nothing that could be a second thought. */
+export function areHarmless(state: State, commands: readonly Command[]): boolean {
+  return commands.length > 0 && commands.every((command) => isHarmless(state, command));
+}
+
+/** These are about an answer of the task in front, which sees to them itself. */
+const ABOUT_ANSWERS = new Set<Command['type']>(['correct', 'doubt', 'which-field', 'reopen', 'back']);
+
+/** Notes a message against every task: it cannot be told which of them a second thought is about. */
+export function noteDoubts({ state }: Draft, commands: readonly Command[]): void {
+  const others = commands.filter(({ type }) => !ABOUT_ANSWERS.has(type));
+  if (areHarmless(state, others) || (others.length === 0 && commands.length > 0)) return;
+  // Nothing that is said during a verification is about the requests behind it.
+  const front = frontTask(state);
+  for (const task of front?.role === 'verify' ? [front] : state.tasks) putInDoubt(task);
+}

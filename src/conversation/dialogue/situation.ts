@@ -1,0 +1,104 @@
+import type { Field } from '../../values/field.ts';
+import { inWords } from '../../words.ts';
+import type { Step, Workflow } from '../../workflow/tree.ts';
+import { stepsOf } from '../../workflow/walk.ts';
+import type { Context } from '../context.ts';
+import { settingOf, workflowOf } from '../draft.ts';
+import { fieldsOf } from '../engine/fields.ts';
+import { needsProof } from '../engine/identity.ts';
+import { fieldsAsked, type Question } from '../question.ts';
+import { lines } from '../speech/outbox.ts';
+import { titleOf } from '../speech/showing.ts';
+import { frontTask, openQuestion, questionOf, type State } from '../state.ts';
+import { currentAnswers, type Task } from '../task.ts';
+import { canComeEarly } from '../tasks/early-words.ts';
+import type { Situation } from '../understanding.ts';
+
+/** The task that the customer's words are about, if one is ready to hear them. */
+export function listeningTask(state: State, context: Context): Task | undefined {
+  const task = frontTask(state);
+  return task?.status === 'active' && task.frames.length > 0 && !needsProof(state, context, task) ? task : undefined;
+}
+
+type Placed = ReturnType<typeof fieldsOf>;
+
+/** The fields of a workflow, with those of the workflows that it runs standing at the line of the `Run`. */
+export function fieldsThrough(workflow: Workflow, named: (name: string) => Workflow | undefined): Placed {
+  const run = (step: Step): Placed => {
+    const child = step.kind === 'run' ? named(step.workflow) : undefined;
+    return child ? fieldsThrough(child, named).map(({ field }) => ({ line: step.at.line, field })) : [];
+  };
+  return [...fieldsOf(workflow), ...stepsOf(workflow).flatMap(run)].sort((a, b) => a.line - b.line);
+}
+
+/** The fields after the task's current step that have no answer yet, in order and each once. */
+export function fieldsAhead(state: State, context: Context, task: Task): Field[] {
+  const taken = [...task.answers.map(({ field }) => field), ...fieldsAsked(questionOf(state, task))];
+  const ahead = new Map<string, Field | undefined>(taken.map(({ name }) => [name, undefined]));
+  const named = (name: string) => (Object.hasOwn(task.pins, name) ? workflowOf(context, task, name) : undefined);
+  for (const frame of task.frames.toReversed()) {
+    const workflow = context.workflows.pinned(frame.hash);
+    const hasRun = Object.keys(task.pins).length > 1;
+    const fields = hasRun ? fieldsThrough(workflow, named) : fieldsOf(workflow);
+    for (const { line, field } of fields)
+      if (line > Math.abs(frame.line) && !ahead.has(field.name)) ahead.set(field.name, field);
+  }
+  return [...ahead.values()].filter((field) => field !== undefined);
+}
+
+function wordsOf(question: Question | undefined): string | undefined {
+  if (!question) return undefined;
+  if (question.kind === 'confirm') return lines(question.above, question.text);
+  return 'text' in question ? question.text : question.fields[0].question;
+}
+
+/** What the customer has asked for or agreed to, while it waits only for an approver or for its write to start. */
+function agreedIn(context: Context, task: Task): string | undefined {
+  if (task.wait?.kind !== 'expert' && task.wait?.kind !== 'write') return undefined;
+  const consent = task.agreements.findLast(({ kind, standing }) => kind === 'consent' && standing !== 'spent');
+  return consent?.text ?? titleOf(workflowOf(context, task));
+}
+
+/** Which commands a message that is heard now can hold. */
+function scopeNow(state: State): Situation['scope'] {
+  if (state.life.status === 'handed-off') return 'handed-off';
+  if (state.pending?.type === 'understand' && state.pending.purpose === 'earlier') return 'earlier';
+  return openQuestion(state)?.kind === 'reply' ? 'open-step' : 'all';
+}
+
+/** What a message can be about now. It holds nothing that the customer has not said or been offered. */
+export function situationOf(state: State, context: Context, now: number): Situation {
+  const request = state.tasks.findLast((each) => each.role === 'request');
+  const workflow = request && workflowOf(context, request);
+  const task = listeningTask(state, context);
+  const behind = task && questionOf(state, task);
+  const open = openQuestion(state);
+  const question = open?.kind === 'offer' ? open : behind;
+  // An answer to the question behind an offer passes over the offer.
+  const first = fieldsAsked(question);
+  const asking =
+    question === behind ? first : [...first, ...fieldsAsked(behind).filter(({ name }) => name !== first[0]?.name)];
+  const answers = task ? currentAnswers(task) : (state.tasks.length === 0 && state.finished?.answers) || [];
+  const { history, turn } = state;
+  const scope = scopeNow(state);
+  const heard = turn?.heard && history.at(-1)?.from === 'customer' && task?.wait?.kind !== 'write';
+  return {
+    scope,
+    history: heard ? history.slice(0, -1) : history,
+    question: wordsOf(question),
+    asking,
+    confirming: question?.kind === 'confirm',
+    ...(question?.kind === 'correction' && !question.lost && { correcting: true }),
+    agreed: task && agreedIn(context, task),
+    given: answers.flatMap(({ field, value }) =>
+      canComeEarly(field) && !asking.some(({ name }) => name === field.name) ? { ...field, value } : [],
+    ),
+    later: task ? fieldsAhead(state, context, task).filter(canComeEarly) : [],
+    task: workflow && {
+      workflow: workflow.name,
+      subject: `${inWords(workflow.name)}. ${workflow.description ?? ''}`.trim(),
+    },
+    setting: settingOf(state, now),
+    types: context.types,
+  };
+}

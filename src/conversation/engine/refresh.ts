@@ -1,0 +1,80 @@
+import { isList, isObject, type Json, own, sameJson } from '../../json.ts';
+import type { Step, Workflow } from '../../workflow/tree.ts';
+import { askedOf, stepsOf } from '../../workflow/walk.ts';
+import { type Draft, nodeAt } from '../draft.ts';
+import { type Fact, frameOf, type Task } from '../task.ts';
+import { variablesRead } from '../writes/sources.ts';
+
+// After a write, a question shows what the look-ups give now. A `Say` or a `Set` from before keeps the old values, since
+// "Your balance was {balance}" and "That leaves {balance - amount}" mean them.
+
+const asks = ({ kind }: Step) => kind === 'ask' || kind === 'confirm' || kind === 'ask-team';
+
+/** The variables that a step is about to put before somebody. */
+function shownBy(workflow: Workflow, step: Step): readonly string[] {
+  const steps = () => stepsOf(workflow);
+  if (step.kind === 'set') {
+    const shown = steps().some((each) => asks(each) && variablesRead(each).includes(step.name));
+    return shown ? variablesRead(step).filter((name) => name !== step.name) : [];
+  }
+  if (!asks(step)) return [];
+  const offered = askedOf(step).flatMap(({ type }) => (type.kind === 'list' ? variablesRead(type.list) : []));
+  const isKept = (name: string) => steps().some((each) => each.kind === 'set' && each.name === name);
+  return variablesRead(step).filter((name) => offered.includes(name) || !isKept(name));
+}
+
+/** The same element in a newer list: by its `id`, or else by its first field. */
+function counterpart(item: Json, list: readonly Json[]): Json | undefined {
+  if (!isObject(item)) return undefined;
+  const key = Object.hasOwn(item, 'id') ? 'id' : (Object.keys(item)[0] ?? '');
+  const [only, another] = list.filter((each) => isObject(each) && sameJson(own(each, key) ?? null, item[key] ?? null));
+  return another ? undefined : only;
+}
+
+/** What has become of a value that was part of an old result. */
+function follow(value: Json, old: Json, fresh: Json | undefined): Json | undefined {
+  if (fresh === undefined || sameJson(value, old)) return fresh;
+  const pairs: [Json, Json | undefined][] = isList(old)
+    ? old.map((item) => [item, isList(fresh) ? counterpart(item, fresh) : undefined])
+    : isObject(old) && isObject(fresh)
+      ? Object.entries(old).map(([key, part]) => [part, own(fresh, key)])
+      : [];
+  for (const [part, now] of pairs) {
+    const found = typeof part === 'object' && part !== null ? follow(value, part, now) : undefined;
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}
+
+function refreshed(value: Json, old: Json, fresh: Json): Json {
+  // A list that a workflow has filtered is no part of the result, but its elements are.
+  return follow(value, old, fresh) ?? (isList(value) ? value.map((item) => follow(item, old, fresh) ?? item) : value);
+}
+
+/** Whether two facts are readings of one thing. */
+export function sameCall(a: Pick<Fact, 'tool' | 'args'>, b: Pick<Fact, 'tool' | 'args'>): boolean {
+  return a.tool === b.tool && sameJson(a.args, b.args);
+}
+
+/** Brings what the next step shows up to date with the task's writes. Returns a fact that has to be read again first. */
+export function refreshShown(draft: Draft, task: Task): Fact | undefined {
+  const frame = frameOf(task);
+  const { lastWrite } = task;
+  if (lastWrite === undefined || frame.line <= 0 || task.facts.length === 0) return undefined;
+  const { context } = draft;
+  for (const name of shownBy(context.workflows.pinned(frame.hash), nodeAt(context, frame).step)) {
+    for (const old of task.facts) {
+      const sources = own(frame.sources, name) ?? [];
+      if (old.serial > lastWrite || !sources.includes(old.serial) || own(context.tools, old.tool)?.effect !== 'lookup')
+        continue;
+      const value = own(frame.variables, name) ?? null;
+      const isPart = (part: Json) => follow(part, old.result, old.result) !== undefined;
+      if (!isPart(value) && !(isList(value) && value.some(isPart))) continue;
+      const fresh = task.facts.find((fact) => fact.serial > lastWrite && sameCall(fact, old));
+      if (!fresh) return old;
+      frame.variables = { ...frame.variables, [name]: refreshed(value, old.result, fresh.result) };
+      frame.sources = { ...frame.sources, [name]: sources.map((each) => (each === old.serial ? fresh.serial : each)) };
+    }
+  }
+  return undefined;
+}

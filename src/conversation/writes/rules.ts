@@ -1,0 +1,108 @@
+import { own, sameJson } from '../../json.ts';
+import { lastDigits, sameSecret } from '../../secrets/handles.ts';
+import type { Agreement, Answer, Task, Write } from '../task.ts';
+import {
+  type Change,
+  changedAnswers,
+  changedArguments,
+  type Surroundings,
+  wordsMustHold,
+  wordsNow,
+} from './changes.ts';
+import { unconfirmedAmong } from './guesses.ts';
+import { testedBy, union } from './sources.ts';
+
+/** Why a write may not start yet. */
+export type Objection =
+  | { readonly rule: 'changed'; readonly agreement: Agreement; readonly changes: readonly Change[] }
+  | { readonly rule: 'retyped'; readonly answer: Answer; readonly same: boolean }
+  | { readonly rule: 'guessed'; readonly guesses: readonly Answer[] }
+  | { readonly rule: 'in-doubt' }
+  | { readonly rule: 'model-chose' };
+
+/** One of the five rules that docs/conversations.md states. */
+export type Rule = (around: Surroundings, task: Task, write: Write) => Objection | undefined;
+
+/** The serial number at which a model last chose the way to the task's next step, or 0. */
+function modelChoseAt({ frames }: Task): number {
+  const clearingUp = frames.findLastIndex(({ section }) => section === 'finally');
+  return Math.max(0, ...frames.slice(Math.max(0, clearingUp)).map((frame) => frame.modelChoseAt ?? 0));
+}
+
+/** Whether an agreement was given to this very call. */
+function isFor({ call }: Agreement, write: Write): boolean {
+  return call?.tool === write.call.tool && sameJson(call.args, write.call.args);
+}
+
+/** Whether a later yes of the same party has already been given to these changes. */
+function isSuperseded(task: Task, agreement: Agreement, changes: readonly Change[]): boolean {
+  const partyOf = (each: Agreement) => (each.kind === 'approval' ? each.team : undefined);
+  const covers = ({ basis }: Agreement, change: Change) =>
+    basis.some(
+      ({ serial, value, shown }) =>
+        serial === change.serial && sameJson(value, change.value) && (shown || agreement.standing !== 'open'),
+    );
+  return task.agreements.some(
+    (later) =>
+      later.serial > agreement.serial &&
+      later.step !== undefined &&
+      partyOf(later) === partyOf(agreement) &&
+      changes.every((change) => covers(later, change)),
+  );
+}
+
+/** No answer that a consent or an approval stood on has changed since. The customer is asked before any approver is. */
+export const nothingChanged: Rule = (around, task, write) => {
+  const feeds = union(write.sources, testedBy(task));
+  const standing = task.agreements.filter(({ standing, serial }) => standing !== 'spent' || feeds.includes(serial));
+  for (const kind of ['consent', 'approval']) {
+    for (const agreement of standing.filter((each) => each.kind === kind)) {
+      if (isFor(agreement, write) && agreement.standing === 'open') continue;
+      const answers = changedAnswers(around, task, write, agreement);
+      // The customer sees a model's arguments by the last rule. An approver has to see them here.
+      const untraced = kind === 'approval' && answers.length === 0 && (write.by === 'model' || modelChoseAt(task) > 0);
+      const changes = untraced ? changedArguments(write, agreement) : answers;
+      const changed =
+        changes.length > 0
+          ? !isSuperseded(task, agreement, changes)
+          : wordsMustHold(around, task, agreement) && wordsNow(around, task, agreement, []) !== agreement.text;
+      if (changed) return { rule: 'changed', agreement, changes };
+    }
+  }
+  return undefined;
+};
+
+/** A secret that had to be typed again has been shown to be the same one. */
+export function sameSecrets(_: Surroundings, task: Task): Objection | undefined {
+  const answer = task.answers.find(({ retypedFor }) => retypedFor !== undefined);
+  if (answer?.retypedFor === undefined) return undefined;
+  const [old, fresh] = [answer.retypedFor, String(answer.value)];
+  // After a restart only a card's last digits can be compared. The reads that it fed then have to agree too.
+  const same = sameSecret(old, fresh) ?? (lastDigits(old) !== undefined && lastDigits(old) === lastDigits(fresh));
+  return { rule: 'retyped', answer, same };
+}
+
+/** Each guess that feeds the write, or chose its branch, was in a confirmation that the customer accepted. */
+export const guessesShown: Rule = ({ context }, task, write) => {
+  // A verification changes nothing of the customer's, and it starts over if a code went astray.
+  if (task.role === 'verify' || (write.by === 'model' && own(context.tools, write.call.tool)?.confirm === false))
+    return undefined;
+  const guesses = unconfirmedAmong(task, write.sources, testedBy(task));
+  return guesses.length > 0 ? { rule: 'guessed', guesses } : undefined;
+};
+
+/** Every message since the last yes was understood, and harmless. */
+export const noSecondThoughts: Rule = (_, task) => (task.inDoubt ? { rule: 'in-doubt' } : undefined);
+
+/** If a model chose the write, the customer has agreed to it since. */
+export const modelsChoiceAgreed: Rule = ({ context }, task, write) => {
+  const chosenAt = modelChoseAt(task);
+  if (own(context.tools, write.call.tool)?.confirm === false || (write.by === 'workflow' && chosenAt === 0))
+    return undefined;
+  const agreed = task.agreements.some((each) => {
+    if (each.kind !== 'consent' || each.standing === 'spent') return false;
+    // Where a model only led the way to exact steps, the `Confirm` among them is enough.
+    return isFor(each, write) || (write.by === 'workflow' && each.step !== undefined && each.serial > chosenAt);
+  });
+  return agreed ? undefined : { rule: 'model-chose' };
+};
