@@ -1,6 +1,8 @@
+import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
+import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { HeddleError } from 'heddle';
 import { parseCsv } from 'heddle/monitor';
 import { z } from 'zod';
@@ -70,12 +72,9 @@ function textOf(path: string): string {
       `${path} cannot be read (${error instanceof Error ? error.message : error}). Check the path.`,
     );
   }
-  const wide = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : undefined;
-  try {
-    return new TextDecoder(wide, { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder('windows-1252').decode(bytes);
-  }
+  const text = legacyHookDecode(bytes);
+  if (text.includes('\uFFFD') && !isUtf8(bytes)) throw new HeddleError(`${path} is not UTF-8. Save it as UTF-8.`);
+  return text;
 }
 
 function jsonIn(text: string): unknown {

@@ -1,7 +1,7 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { HeddleError } from '../errors.ts';
 import { suggest } from '../suggest.ts';
-import { readText, shownPath } from './text.ts';
+import { readTableText, shownPath } from './text.ts';
 
 /** One row, with a cell for each column. `line` is where it starts in the file. */
 export interface CsvRow {
@@ -131,7 +131,7 @@ export function parseCsv(source: string, place: string, options: CsvOptions = {}
 
 /** Reads a CSV or TSV file, however it was saved. */
 export function readCsv(path: string, options?: CsvOptions): CsvTable {
-  return parseCsv(readText(path), shownPath(path), options);
+  return parseCsv(readTableText(path), shownPath(path), options);
 }
 
 /** The index of the column with the first of these names that the table has, in any case or spacing. */

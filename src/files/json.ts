@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
+import { getBOMEncoding } from '@exodus/bytes/encoding.js';
 import { HeddleError, messageOf } from '../errors.ts';
-import { decode, encodingOf, fileError, readText, shownPath } from './text.ts';
+import { decode, fileError, lossIn, NOT_UNICODE, readText, shownPath } from './text.ts';
 
 /** The longest line of a JSON Lines file. */
 const MAX_LINE_BYTES = 32 * 1024 * 1024;
@@ -38,7 +39,10 @@ async function* chunksOf(path: string): AsyncGenerator<Buffer> {
   let wide: InstanceType<typeof TextDecoder> | null | undefined;
   try {
     for await (const chunk of createReadStream(path)) {
-      if (wide === undefined) wide = encodingOf(chunk) === 'utf-8' ? null : new TextDecoder(encodingOf(chunk));
+      if (wide === undefined) {
+        const encoding = getBOMEncoding(chunk) ?? 'utf-8';
+        wide = encoding === 'utf-8' ? null : new TextDecoder(encoding);
+      }
       yield wide ? Buffer.from(wide.decode(chunk, { stream: true })) : chunk;
     }
   } catch (error) {
@@ -47,7 +51,7 @@ async function* chunksOf(path: string): AsyncGenerator<Buffer> {
 }
 
 /** Lines ended by LF, CRLF or CR. One that is too long comes as null, without having been held in memory. */
-async function* linesOf(path: string): AsyncGenerator<string | null> {
+async function* linesOf(path: string): AsyncGenerator<Buffer | null> {
   let parts: Buffer[] = [];
   let size = 0;
   let afterReturn = false;
@@ -56,7 +60,7 @@ async function* linesOf(path: string): AsyncGenerator<string | null> {
     if (size <= MAX_LINE_BYTES) parts.push(part);
   };
   const take = () => {
-    const line = size > MAX_LINE_BYTES ? null : decode(Buffer.concat(parts));
+    const line = size > MAX_LINE_BYTES ? null : Buffer.concat(parts);
     [parts, size] = [[], 0];
     return line;
   };
@@ -91,10 +95,13 @@ function opensTooMany(text: string): boolean {
 export async function* streamJsonLines(path: string): AsyncGenerator<JsonLine> {
   const file = shownPath(path);
   let line = 0;
-  for await (const text of linesOf(path)) {
+  for await (const bytes of linesOf(path)) {
     const at = { place: `${file}:${++line}`, line };
-    if (text === null) {
+    const text = bytes ? decode(bytes).normalize() : '';
+    if (bytes === null) {
       yield { ...at, problem: `is longer than the limit of ${MAX_LINE_BYTES / 2 ** 20} MiB. Split the record.` };
+    } else if (lossIn(text, bytes) >= 0) {
+      yield { ...at, problem: NOT_UNICODE };
     } else if (opensTooMany(text)) {
       yield { ...at, problem: `nests deeper than ${MAX_LINE_DEPTH} levels. Flatten it.` };
     } else if (text.trim() !== '') {

@@ -1,5 +1,9 @@
-import { readFileSync, statSync } from 'node:fs';
+import { isUtf8 } from 'node:buffer';
+import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { isAbsolute, relative } from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding.js';
+import type * as Jschardet from 'jschardet';
 import { HeddleError, messageOf } from '../errors.ts';
 
 /** The largest file that is read whole. */
@@ -24,36 +28,72 @@ export function fileError(path: string, error: unknown): HeddleError {
   });
 }
 
-/** The encoding that a file's first bytes announce. */
-export function encodingOf(bytes: Uint8Array): 'utf-8' | 'utf-16le' | 'utf-16be' {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
-  return bytes[0] === 0xfe && bytes[1] === 0xff ? 'utf-16be' : 'utf-8';
+/** What to say of a line whose bytes are not text. */
+export const NOT_UNICODE =
+  'is not UTF-8, so its accents and quotation marks cannot be read for certain. Save the file as UTF-8.';
+
+/** Bytes as text: in the encoding that a byte order mark announces, or else in this one. What it rules out becomes `\uFFFD`. */
+export function decode(bytes: Uint8Array, encoding = 'utf-8'): string {
+  return legacyHookDecode(bytes, encoding);
 }
 
-// Some Node releases decode windows-1252 as Latin-1, which loses curly quotes and the euro sign.
-const WINDOWS_1252 = '€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008dŽ\u008f\u0090‘’“”•–—˜™š›œ\u009džŸ';
-
-/** Decodes UTF-8, UTF-16 with a byte order mark, or else Windows-1252. The mark is dropped. */
-export function decode(bytes: Uint8Array): string {
+function readBytes(path: string, maxBytes: number): Buffer {
   try {
-    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
-  } catch {
-    const latin = Buffer.from(bytes).toString('latin1');
-    return latin.replace(/[\u0080-\u009f]/g, (char) => WINDOWS_1252[char.charCodeAt(0) - 0x80] ?? char);
-  }
-}
-
-/** A text file, however it was saved, with `\n` for every line ending. */
-export function readText(path: string, maxBytes = MAX_FILE_BYTES): string {
-  let bytes: Buffer | undefined;
-  try {
-    if (statSync(path).size <= maxBytes) bytes = readFileSync(path);
+    if (statSync(path).size <= maxBytes) return readFileSync(path);
   } catch (error) {
     throw fileError(path, error);
   }
-  if (!bytes) {
-    const limit = maxBytes.toLocaleString('en-US');
-    throw new HeddleError(`${shownPath(path)} is larger than the limit of ${limit} bytes. Split it.`, 'too-large');
+  const limit = maxBytes.toLocaleString('en-US');
+  throw new HeddleError(`${shownPath(path)} is larger than the limit of ${limit} bytes. Split it.`, 'too-large');
+}
+
+/** Where decoding lost something, or -1. A file may also hold the replacement character in its own right. */
+export function lossIn(text: string, bytes: Uint8Array): number {
+  const at = text.indexOf('\uFFFD');
+  return at >= 0 && isUtf8(bytes) ? -1 : at;
+}
+
+function textOf(path: string, bytes: Buffer, encoding?: string): string {
+  const text = decode(bytes, encoding).replace(/\r\n?/g, '\n');
+  const at = lossIn(text, bytes);
+  if (at < 0) return text;
+  const lines = text.slice(0, at).split('\n');
+  throw new HeddleError(`${shownPath(path)}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1} ${NOT_UNICODE}`);
+}
+
+/** A Unicode file with `\n` for every line ending, and otherwise as it is, as keys have to be. */
+export function readExactText(path: string, maxBytes = MAX_FILE_BYTES): string {
+  return textOf(path, readBytes(path, maxBytes));
+}
+
+/** A Unicode file with `\n` for every line ending, and its accents composed. */
+export function readText(path: string, maxBytes = MAX_FILE_BYTES): string {
+  return readExactText(path, maxBytes).normalize();
+}
+
+/** Like `readText`, for a table. A spreadsheet on Windows saves it in Windows-1252 unless told otherwise. */
+export function readTableText(path: string): string {
+  const bytes = readBytes(path, MAX_FILE_BYTES);
+  // Its models take 60 MB, so it is loaded only for tables.
+  const { chardet }: typeof Jschardet = createRequire(import.meta.url)('jschardet');
+  const { encoding } = chardet.detect(bytes, { includeEncodings: ['utf-8', 'windows-1252'], maxBytes: MAX_FILE_BYTES });
+  return textOf(path, bytes, encoding ?? undefined).normalize();
+}
+
+/** How much of a file is looked at to tell what it is. */
+const OPENING_BYTES = 16 * 1024;
+
+/** The first bytes of a file, one to a character. */
+export function firstBytes(path: string): string {
+  try {
+    const file = openSync(path, 'r');
+    try {
+      const bytes = Buffer.alloc(OPENING_BYTES);
+      return bytes.toString('latin1', 0, readSync(file, bytes));
+    } finally {
+      closeSync(file);
+    }
+  } catch (error) {
+    throw fileError(path, error);
   }
-  return decode(bytes).replace(/\r\n?/g, '\n');
 }

@@ -1,7 +1,7 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { HeddleError } from '../errors.ts';
-import { fileError, shownPath } from './text.ts';
+import { fileError, firstBytes, shownPath } from './text.ts';
 
 /** The refusal to overwrite a file unasked. */
 export function alreadyExists(path: string): HeddleError {
@@ -25,4 +25,15 @@ export function writeText(path: string, text: string, overwrite: boolean): void 
       error.code === 'EEXIST';
     throw taken ? alreadyExists(path) : fileError(path, error);
   }
+}
+
+/**
+ * Throws unless a command may write its result here: nothing is in the way, or only an earlier result of the same kind,
+ * whose opening holds `mark`. Call it before the work that the result takes.
+ */
+export function checkReplaceable(path: string | undefined, mark: string | undefined, force = false): void {
+  if (path === undefined || force) return;
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile() || stats.size === 0) return;
+  if (mark === undefined || !firstBytes(path).includes(mark)) throw alreadyExists(path);
 }

@@ -5,7 +5,7 @@ import type { ChatModel } from '../models/model.ts';
 import { type Config, settingsOf } from '../runtime/config.ts';
 import { TOOL_NAME } from '../tools/signatures.ts';
 import { checkWorkflows } from '../workflow/check.ts';
-import { WorkflowError } from '../workflow/diagnostic.ts';
+import { formatDiagnostic, WorkflowError } from '../workflow/diagnostic.ts';
 import { parseWorkflow } from '../workflow/parse.ts';
 import { printWorkflow } from '../workflow/print.ts';
 import type { Signatures } from '../workflow/signature.ts';
@@ -190,7 +190,10 @@ export async function learnWorkflows(given: readonly Run[], options: LearnOption
   const errors = checkWorkflows(trees, { tools: sources.tools, types: [], hasModel: true }).filter(
     ({ severity }) => severity === 'error',
   );
-  if (errors.length > 0) throw new WorkflowError(errors);
+  // Runs may hold values that today's schemas refuse. That is for the draft's reader to mend.
+  const misfits = errors.filter(({ code }) => code === 'wrong-argument' || code === 'never-equal');
+  if (errors.length > misfits.length) throw new WorkflowError(errors);
+  for (const misfit of misfits) options.warn?.(formatDiagnostic(misfit));
   const stage = await openStage(texts, sources);
   try {
     const workflows: LearnedWorkflow[] = [];

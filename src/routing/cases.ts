@@ -2,7 +2,7 @@ import { extname } from 'node:path';
 import { HeddleError } from '../errors.ts';
 import { columnKey, parseCsv, requireColumn } from '../files/csv.ts';
 import { parseJson, readJsonLines } from '../files/json.ts';
-import { readText, shownPath } from '../files/text.ts';
+import { readTableText, shownPath } from '../files/text.ts';
 import { suggest } from '../suggest.ts';
 import type { RoutingCase } from './measure.ts';
 
@@ -26,7 +26,7 @@ function fromRecord(record: unknown, place: string): Labelled {
 }
 
 async function readLabelled(path: string): Promise<Labelled[]> {
-  const [file, source] = [shownPath(path), readText(path)];
+  const [file, source] = [shownPath(path), readTableText(path)];
   const isTable = ['.csv', '.tsv'].includes(extname(path).toLowerCase());
   if (!isTable && /^\s*\[/.test(source)) {
     return [parseJson(source, file)].flat().map((record, at) => fromRecord(record, `${file}, case ${at + 1},`));

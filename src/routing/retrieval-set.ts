@@ -1,7 +1,7 @@
 // The tab-separated files of ToolBench and Meta-Agent-Workflow: a corpus, its queries, and which entries answer each.
 import { parse } from 'csv-parse/sync';
 import { HeddleError, messageOf } from '../errors.ts';
-import { readText, shownPath } from '../files/text.ts';
+import { readTableText, shownPath } from '../files/text.ts';
 import type { RoutingCase } from './measure.ts';
 import type { RouterEntry } from './router.ts';
 
@@ -21,7 +21,7 @@ const DESCRIBING = [
 ];
 
 function rowsOf(path: string): { place: string; cells: string[] }[] {
-  const [file, source] = [shownPath(path), readText(path)];
+  const [file, source] = [shownPath(path), readTableText(path)];
   const rows: { place: string; cells: string[] }[] = [];
   const on_record = (record: string[], { lines }: { lines: number }) => {
     const cells = record.map((cell) => cell.trim()).filter(Boolean);

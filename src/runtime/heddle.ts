@@ -16,7 +16,7 @@ import { eraseIn } from './erasing/erase.ts';
 import { type Following, follow } from './follow.ts';
 import { createInbox, type Inbox } from './inbox.ts';
 import { checkText } from './intake.ts';
-import { loadProject, type Project, sourceNamed } from './project.ts';
+import { hasVerification, loadProject, type Project, sourceNamed } from './project.ts';
 import { type Runtime, routableIn } from './runtime.ts';
 import { awaitedCall, CONVERSATION, openState } from './snapshots.ts';
 import { startRuntime } from './start.ts';
@@ -89,7 +89,7 @@ function checkCustomerId(id: unknown, place: string): void {
 
 /** Refuses a claim that nothing could prove, if the conversation may lead to a workflow that acts on it. */
 function checkProvable(project: Project, workflow: string | undefined): void {
-  if (project.workflows.some(({ role }) => role === 'verify')) return;
+  if (hasVerification(project)) return;
   const entries = workflow === undefined ? routableIn(project) : [sourceNamed(project, workflow).workflow];
   const needing = firstNeedingProof(entries, project.workflows);
   if (!needing) return;

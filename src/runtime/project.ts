@@ -176,3 +176,8 @@ export function sourceNamed({ sources }: Contents, name: string): Source {
   if (source) return source;
   throw new HeddleError(`There is no workflow \`${name}\`. ${suggest(name, sources.keys())}`, 'not-found');
 }
+
+/** Whether a project proves claims itself. If not, its only customers are those whom its application has signed in. */
+export function hasVerification({ workflows }: Pick<Contents, 'workflows'>): boolean {
+  return workflows.some(({ role }) => role === 'verify');
+}

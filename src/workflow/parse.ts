@@ -68,7 +68,10 @@ function linesOf(markdown: string): string[] {
     throw new Fault(at, 'too-large', `A workflow may have ${limit} characters. Split it, and \`Run\` the parts.`);
   }
   if (markdown.includes('\0')) throw new Fault(at, 'not-text', 'This is not a text file. Save it as plain UTF-8 text.');
-  return markdown.replace(/^\ufeff+/, '').split(/\r\n?|[\n\v]/);
+  return markdown
+    .normalize()
+    .replace(/^\ufeff+/, '')
+    .split(/\r\n?|[\n\v]/);
 }
 
 /** Parses as much of a workflow as can be read, and says what is wrong with the rest. It never throws. */
@@ -86,7 +89,8 @@ export function readWorkflow(
   const workflow: Workflow = {
     name:
       file
-        ?.split(/[\\/]/)
+        ?.normalize()
+        .split(/[\\/]/)
         .at(-1)
         ?.replace(/\.(?:md|markdown|txt)$/i, '') || 'workflow',
     examples: [],

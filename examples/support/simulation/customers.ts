@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { HeddleError } from 'heddle';
 import { z } from 'zod';
 
@@ -84,8 +85,7 @@ export type Customer = z.output<typeof CustomerRecord>;
 
 function textOf(file: string): string {
   try {
-    const bytes = readFileSync(file);
-    return new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8').decode(bytes);
+    return legacyHookDecode(readFileSync(file));
   } catch (error) {
     throw new HeddleError(`The customer file ${file} cannot be read (${error}). Check the path.`, 'not-found');
   }

@@ -3,6 +3,7 @@ import { HeddleError } from '../../errors.ts';
 import { type Config, storeOf } from '../../runtime/config.ts';
 import { loadConfig } from '../../runtime/config-file.ts';
 import { createHeddle, runtimeOf } from '../../runtime/heddle.ts';
+import { hasVerification } from '../../runtime/project.ts';
 import { MEMORY } from '../../store/location.ts';
 import { type Messages, pipedMessages, play } from '../chat/scripted.ts';
 import { talk } from '../chat/terminal.ts';
@@ -73,7 +74,7 @@ async function chat(folder: string, options: Options): Promise<void> {
     const { project, store, versions } = runtimeOf(heddle);
     const customerId = customer === undefined ? undefined : customerIdOf(project, customer);
     // Where nothing can verify a sample, it stands for a customer who has signed in.
-    const verified = options.verified ?? (isSample && !project.workflows.some(({ role }) => role === 'verify'));
+    const verified = options.verified ?? (isSample && !hasVerification(project));
     const session = {
       chat: await (resume === undefined ? heddle.start({ customerId, verified, workflow }) : heddle.resume(resume)),
       store,

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { heddle } from '../../../test/cli.ts';
@@ -30,6 +30,16 @@ it('runs profiles from a file, writes its reports, and resumes', async () => {
   );
   expect(first, first.stderr).toMatchObject({ code: 0, stdout: expect.stringMatching(/refund_order +1\.00/) });
   expect(readFileSync(join(cwd, 'out/report.html'), 'utf8')).toContain('refund_order');
+  const workflow = join(cwd, 'notes.md');
+  writeFileSync(workflow, '- Say "Mine."');
+  const report = (...args) => heddle(['eval', 'report', ...args], { cwd });
+  for (const flag of ['--html', '--csv'])
+    expect(await report(flag, 'notes.md')).toMatchObject({ code: 1, stderr: expect.stringContaining('--force') });
+  expect(readFileSync(workflow, 'utf8')).toBe('- Say "Mine."');
+  expect([
+    (await report('--html', 'out/report.html')).code,
+    (await report('--csv', 'notes.md', '--force')).code,
+  ]).toEqual([0, 0]);
   const again = await heddle(['eval', '--profiles', 'customers.yaml', '--json'], { cwd });
   expect(again.stderr).toContain('--fresh');
   expect(JSON.parse(again.stdout).runs).toHaveLength(1);

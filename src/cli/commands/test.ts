@@ -9,7 +9,7 @@ import { junitOf } from '../../evaluate/scenarios/junit.ts';
 import { saveConversation } from '../../evaluate/scenarios/record.ts';
 import { runScenarios, type ScenarioResult } from '../../evaluate/scenarios/suite.ts';
 import { showProgress } from '../../files/progress.ts';
-import { writeText } from '../../files/write.ts';
+import { checkReplaceable, writeText } from '../../files/write.ts';
 import { loadConfig } from '../../runtime/config-file.ts';
 import { loadProject, type Project } from '../../runtime/project.ts';
 import { conversationIn } from '../conversations/stored.ts';
@@ -68,8 +68,9 @@ function printCoverage({ workflows, missed }: Coverage): void {
 async function run(
   project: Project,
   given: readonly string[],
-  { filter, junit, minCoverage = 0, json }: Options,
+  { filter, junit, minCoverage = 0, json, force }: Options,
 ): Promise<void> {
+  checkReplaceable(junit, '<testsuites name="heddle"', force);
   const paths = given.map(
     (path) => [path, resolve(project.settings.folder, path)].find((each) => existsSync(each)) ?? path,
   );
@@ -150,7 +151,7 @@ export function define(command: Command): void {
     .option('--seed <n>', 'with --generate, gives other values and paths', wholeNumber(0))
     .addOption(new Option('--from <conversation>', 'save a stored conversation as a scenario').conflicts(forRuns))
     .option('--name <name>', "with --from, the scenario's name")
-    .option('--force', 'with --generate or --from, replace files that exist')
+    .option('--force', 'with --generate, --from or --junit, replace files that exist')
     .option('--json', 'print the results as JSON')
     .action(async (paths: string[], options: Options) => {
       const project = await loadProject(await loadConfig(projectFolder(command)));

@@ -6,7 +6,7 @@ import { csvOf } from '../../evaluate/report/figures.ts';
 import { pageOf } from '../../evaluate/report/page.ts';
 import { reportOf } from '../../evaluate/report/summary.ts';
 import { shownPath } from '../../files/text.ts';
-import { writeText } from '../../files/write.ts';
+import { checkReplaceable, writeText } from '../../files/write.ts';
 import { printJson } from '../output.ts';
 import { tablesOf } from './table.ts';
 
@@ -16,6 +16,7 @@ export interface ReportOptions {
   readonly json?: boolean;
   readonly csv?: string;
   readonly html?: string;
+  readonly force?: boolean;
   readonly minMatch?: number;
 }
 
@@ -31,15 +32,18 @@ export function withReportOptions(command: Command): Command {
     .option('--json', 'print the report as JSON, with every conversation')
     .option('--csv <file>', 'write the means as CSV')
     .option('--html <file>', 'write a page with charts, intervals and every failure')
+    .option('--force', 'replace a file that is not an earlier result of this kind')
     .option('--min-match <share>', "fail if any method's exact match is lower", share);
 }
 
-/** Throws if a report would be written over a file that the experiment is read from. */
-export function checkTargets({ csv, html }: ReportOptions, ...inputs: readonly (string | undefined)[]): void {
+/** Throws if a report would be written over a file that the experiment is read from, or that is no report. */
+export function checkTargets({ csv, html, force }: ReportOptions, ...inputs: readonly (string | undefined)[]): void {
   const paths = [csv, html, ...inputs].flatMap((path) => (path === undefined ? [] : resolve(path)));
   const twice = paths.find((path, at) => paths.indexOf(path) !== at);
   if (twice)
     throw new HeddleError(`${shownPath(twice)} is named for two things. Give each a file of its own.`, 'usage');
+  checkReplaceable(csv, 'workflow,model,method,conversations,', force);
+  checkReplaceable(html, '<title>Heddle evaluation</title>', force);
 }
 
 /** Prints a report, writes its files, and fails the command if it falls short of `minMatch`. */

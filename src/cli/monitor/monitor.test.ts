@@ -47,6 +47,17 @@ it('goes from logs to a ranking of teams, in a folder that is no project', async
   expect(ranking.map(({ name }) => name)).toEqual(['pair', 'alone']);
   await monitor('draw', 'r0', '--out', 'graph.html');
   expect(readFileSync(join(cwd, 'graph.html'), 'utf8')).toContain('coder → tester');
+
+  await monitor('draw', 'r1', '--out', 'graph.html');
+  await monitor('score', '--csv', 'runs.csv');
+  for (const args of [
+    ['export', 'r0'],
+    ['train', 'runs.csv', '--target', 'target_score'],
+  ]) {
+    const refused = await heddle(['monitor', ...args, '--out', 'teams.yaml'], { cwd });
+    expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('--force') });
+  }
+  expect(readFileSync(join(cwd, 'teams.yaml'), 'utf8')).toBe(TEAMS);
 });
 
 it('names the column that was probably meant', async () => {

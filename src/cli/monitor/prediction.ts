@@ -4,6 +4,7 @@ import { findColumn, readCsv } from '../../files/csv.ts';
 import { readJson } from '../../files/json.ts';
 import { showProgress } from '../../files/progress.ts';
 import { shownPath } from '../../files/text.ts';
+import { checkReplaceable } from '../../files/write.ts';
 import { readYaml } from '../../files/yaml.ts';
 import { figure } from '../../monitor/drawing.ts';
 import type { Capabilities } from '../../monitor/indicators/capability.ts';
@@ -69,7 +70,8 @@ function printReport(report: TrainReport): void {
   );
 }
 
-function train(file: string, options: TrainOptions & { out?: string; json?: boolean }): void {
+function train(file: string, options: TrainOptions & { out?: string; json?: boolean; force?: boolean }): void {
+  checkReplaceable(options.out, '"learner"', options.force);
   const data = readCsv(file, { columns: [options.target] });
   const { predictor, report } = trainPredictor(data, { ...options, progress: showProgress('Training') });
   report.warnings.forEach(warn);
@@ -171,6 +173,7 @@ export function definePrediction(monitor: Command): void {
     .option('--folds <n>', 'how many parts to hold out in turn', wholeNumber(2, MAX_FOLDS), 5)
     .option('--seed <n>', 'decides which rows share a fold', wholeNumber(0), 42)
     .option('--out <file>', "where to save the model, in XGBoost's JSON format")
+    .option('--force', 'replace a file that is not an earlier result of this kind')
     .option('--json', 'print the report as JSON')
     .action(train);
 

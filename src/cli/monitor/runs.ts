@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { HeddleError } from '../../errors.ts';
 import { showProgress } from '../../files/progress.ts';
+import { checkReplaceable } from '../../files/write.ts';
 import { graphHtml, graphSvg } from '../../monitor/drawing.ts';
 import { toAgentMonitor } from '../../monitor/formats/agent-monitor.ts';
 import { readRecordings } from '../../monitor/formats/read.ts';
@@ -58,7 +59,13 @@ async function importRuns(files: string[], options: { json?: boolean }, command:
   if (skipped.length > 0) console.log(`Skipped, because the store already has their ids: ${skipped.length}.`);
 }
 
-async function exportRuns(sources: string[], options: { format: string; out?: string }, command: Command) {
+async function exportRuns(
+  sources: string[],
+  options: { format: string; out?: string; force?: boolean },
+  command: Command,
+) {
+  // An earlier export may be the only copy of its runs.
+  checkReplaceable(options.out, undefined, options.force);
   const lines: string[] = [];
   await visitRuns(command, sources, (recording, { total }) => {
     const document = options.format === 'heddle' ? recording : toAgentMonitor(recording);
@@ -68,10 +75,15 @@ async function exportRuns(sources: string[], options: { format: string; out?: st
   if (options.out !== undefined) deliver(lines.join(''), options.out);
 }
 
-async function draw(sources: string[], { out }: { out?: string }, command: Command): Promise<void> {
+async function draw(
+  sources: string[],
+  { out, force }: { out?: string; force?: boolean },
+  command: Command,
+): Promise<void> {
   if (out !== undefined && !/\.(svg|html?)$/i.test(out)) {
     throw new HeddleError(`${out} names no format that can be drawn. End it with .svg or .html.`, 'usage');
   }
+  checkReplaceable(out, 'aria-label="Who spoke to whom"', force);
   const recordings: Recording[] = [];
   const judgements: Judgement[] = [];
   await visitRuns(command, sources, async (recording, _, store) => {
@@ -106,12 +118,14 @@ export function defineRuns(monitor: Command): void {
         .default('agentmonitor'),
     )
     .option('--out <file>', 'where to write it (default: standard output)')
+    .option('--force', 'replace that file if it exists')
     .action(exportRuns);
 
   withExamples(monitor.command('draw'), 'heddle monitor draw run-42 --out graph.html')
     .description('Draw who spoke to whom; several runs make one graph')
     .argument('[runs...]', SOURCES)
     .option('--out <file>', 'an .svg or .html file (default: SVG on standard output)')
+    .option('--force', 'replace a file that is not an earlier result of this kind')
     .action(draw);
 
   withExamples(monitor.command('outcome'), 'heddle monitor outcome run-42 1')

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { showProgress } from '../../files/progress.ts';
+import { checkReplaceable } from '../../files/write.ts';
 import { agentTable, figure } from '../../monitor/drawing.ts';
 import { compareEdits, type GuardedReply, guardedReplies } from '../../monitor/edits.ts';
 import type { Capabilities } from '../../monitor/indicators/capability.ts';
@@ -21,6 +22,7 @@ interface ScoreOptions {
   readonly capability?: Capabilities;
   readonly paper?: boolean;
   readonly csv?: string;
+  readonly force?: boolean;
   readonly json?: boolean;
 }
 
@@ -46,6 +48,7 @@ async function score(sources: string[], options: ScoreOptions, command: Command)
   const { capability: capabilities, steps } = options;
   if (options.paper && options.csv === undefined)
     command.error('--paper chooses the columns of a table. Add --csv FILE.');
+  checkReplaceable(options.csv, 'run,config_name,', options.force);
   const judge = options.judge === undefined ? undefined : await judgeOf(command, options.judge);
   const teams = new Map<string, { recordings: Recording[]; judgements: Judgement[] }>();
   const all: Indicators[] = [];
@@ -119,6 +122,7 @@ export function defineScores(monitor: Command): void {
     )
     .addOption(capabilityOption())
     .option('--csv <file>', 'write a table to train on', csvFile)
+    .option('--force', 'replace a file that is not an earlier result of this kind')
     .option('--paper', "keep only the AgentMonitor paper's columns in that table")
     .option('--json', 'print them as JSON')
     .action(score);

@@ -4,7 +4,7 @@ import type { ModelUsage } from '../../conversation/usage.ts';
 import type { Models } from '../../models/model.ts';
 import { personalize } from '../../personalize/personalize.ts';
 import { heddleOf } from '../../runtime/heddle.ts';
-import { type Project, sourceNamed } from '../../runtime/project.ts';
+import { hasVerification, type Project, sourceNamed } from '../../runtime/project.ts';
 import type { Runtime } from '../../runtime/runtime.ts';
 import { startRuntime } from '../../runtime/start.ts';
 import { bodyOf, verifierFor } from './procedure.ts';
@@ -120,7 +120,7 @@ export async function engineAgent(scene: Scene, { index, ...rules }: EngineOptio
   const close = () => Object.assign(runtime, own).close();
   Object.assign(runtime, index);
   const heddle = heddleOf(runtime);
-  const { customerId, verified } = profile;
+  const { customerId, verified = customerId !== undefined && !hasVerification(runtime.project) } = profile;
   const chat = await heddle
     .start({ customerId, verified, workflow: index ? undefined : profile.workflow })
     .catch((error) => close().then(() => Promise.reject(error)));

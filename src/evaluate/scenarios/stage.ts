@@ -3,6 +3,7 @@ import { wakeAt } from '../../conversation/tasks/deadlines.ts';
 import { HeddleError, isHeddleError } from '../../errors.ts';
 import { type Conversation, type Heddle, heddleOf } from '../../runtime/heddle.ts';
 import type { Project } from '../../runtime/project.ts';
+import { hasVerification } from '../../runtime/project.ts';
 import type { Runtime } from '../../runtime/runtime.ts';
 import { openState } from '../../runtime/snapshots.ts';
 import { startRuntime } from '../../runtime/start.ts';
@@ -119,7 +120,13 @@ async function play(project: Project, shared: Runtime, scenario: Scenario): Prom
   Object.assign(runtime, { router: shared.router, knowledge: shared.knowledge });
   try {
     const heddle = heddleOf(runtime);
-    const run = { runtime, heddle, clock, chat: await heddle.start(withFittedCustomer(project.signatures, start)) };
+    const { verified = start.customerId !== undefined && !hasVerification(project) } = start;
+    const run = {
+      runtime,
+      heddle,
+      clock,
+      chat: await heddle.start(withFittedCustomer(project.signatures, { ...start, verified })),
+    };
     const catchUp = async () => {
       const fresh = await run.chat.events({ after: events.length });
       events.push(...fresh);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { readJson } from '../../files/json.ts';
 import { fileError, shownPath } from '../../files/text.ts';
 import { isList, isObject, type Json, own } from '../../json.ts';
+import { TOOL_NAME } from '../../tools/signatures.ts';
 import { wordsOf } from '../../values/tokens.ts';
 import type { Signatures, ToolEffect } from '../../workflow/signature.ts';
 import type { Run } from '../run.ts';
@@ -62,7 +63,9 @@ export function asDeclared(run: Run, tools: Signatures): Run {
 
 /** A signature for each tool that the runs call: the known one, or else one whose effect is guessed from its name. */
 export function signaturesFor(runs: readonly Run[], known: Signatures): Signatures {
-  const names = new Set(runs.flatMap(({ calls }) => calls.map(({ tool }) => tool)));
+  const names = new Set(
+    runs.flatMap(({ calls }) => calls.map(({ tool }) => tool)).filter((tool) => TOOL_NAME.test(tool)),
+  );
   const guess = (name: string): ToolEffect => (READING_VERBS.test(wordsOf(name)[0] ?? '') ? 'read' : 'write');
   return Object.fromEntries(
     [...names].map((name) => [name, own(known, name) ?? { description: '', effect: guess(name) }]),

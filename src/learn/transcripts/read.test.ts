@@ -105,7 +105,7 @@ it("reads Heddle's own log alike from a store and from an export", async () => {
     workflows: { top_up: '1. Ask "How much?" as `amount` (money).\n2. Call `top_up(customer_id, amount)`.' },
     tools: { top_up: { execute: () => ({ done: true }) } },
   });
-  const conversation = await heddle.start({ customerId: 'C1', workflow: 'top_up' });
+  const conversation = await heddle.start({ verified: true, customerId: 'C1', workflow: 'top_up' });
   await say(conversation, '25');
   const [stored] = (await readTranscripts([runtimeOf(heddle).store])).runs;
   expect(stored).toMatchObject({

@@ -1,15 +1,16 @@
-import { closeSync, openSync, readSync } from 'node:fs';
 import { z } from 'zod';
 import { fromLog } from '../../conversation/events.ts';
 import { HeddleError, isHeddleError, messageOf } from '../../errors.ts';
 import { type JsonLine, readJson, streamJsonLines } from '../../files/json.ts';
 import { conform } from '../../files/shape.ts';
-import { fileError, shownPath } from '../../files/text.ts';
+import { firstBytes, shownPath } from '../../files/text.ts';
 import { isList, isObject, type Json } from '../../json.ts';
 import { seeded } from '../../monitor/random.ts';
 import { CONVERSATION } from '../../runtime/snapshots.ts';
 import { openStore } from '../../store/open.ts';
+import { everyItem } from '../../store/paging.ts';
 import type { Store } from '../../store/store.ts';
+import { TOOL_NAME } from '../../tools/signatures.ts';
 import type { Signatures, ToolSignature } from '../../workflow/signature.ts';
 import type { Run } from '../run.ts';
 import { allowing, filesAt } from './catalogue.ts';
@@ -54,20 +55,9 @@ const Log = z.object({
   ),
 });
 
-function headOf(path: string): string {
-  try {
-    const [file, bytes] = [openSync(path, 'r'), Buffer.alloc(256)];
-    const length = readSync(file, bytes);
-    closeSync(file);
-    return bytes.toString('latin1', 0, length);
-  } catch (error) {
-    throw fileError(path, error);
-  }
-}
-
 /** The records of a JSON Lines file, or of a JSON file that holds one record or a list of them. */
 async function* recordsIn(path: string): AsyncGenerator<JsonLine> {
-  const start = headOf(path).replace(/^[^[{]*|\0/g, '');
+  const start = firstBytes(path).replace(/^[^[{]*|\0/g, '');
   if (!/^(?:\[\s*\{|\{[ \t]*[\r\n])/.test(start)) return yield* streamJsonLines(path);
   let whole: unknown;
   try {
@@ -82,12 +72,8 @@ async function* recordsIn(path: string): AsyncGenerator<JsonLine> {
 }
 
 async function* runsInStore(store: Store): AsyncGenerator<Run> {
-  let cursor: string | undefined;
-  do {
-    const page = await store.list({ kind: CONVERSATION, limit: 500, cursor });
-    for (const { id } of page.items) yield* readLog(fromLog(await store.events(id)), id);
-    cursor = page.next;
-  } while (cursor !== undefined);
+  for await (const { id } of everyItem((cursor) => store.list({ kind: CONVERSATION, limit: 500, cursor })))
+    yield* readLog(fromLog(await store.events(id)), id);
 }
 
 /**
@@ -104,14 +90,22 @@ export async function readTranscripts(
   const random = seeded(1);
   const isAllowed = allowing(options.allow ?? ['*']);
   let total = 0;
-  const keep = (run: Run) => {
-    const slot = ++total <= MAX_RUNS ? runs.length : Math.floor(random() * total);
-    if (slot < MAX_RUNS) runs[slot] = { ...run, calls: run.calls.filter(({ tool }) => isAllowed(tool)) };
-  };
   const skip = (message: string) => {
     skipped.bad++;
     options.warn?.(message);
   };
+
+  function keep(run: Run): void {
+    const calls = run.calls.filter(({ tool }) => isAllowed(tool));
+    const odd = calls.find(({ tool }) => !TOOL_NAME.test(tool));
+    if (odd) {
+      const name = JSON.stringify(odd.tool.slice(0, 80));
+      skip(`${run.place} calls ${name}, which cannot be a tool's name. Use letters, digits and underscores.`);
+      return;
+    }
+    const slot = ++total <= MAX_RUNS ? runs.length : Math.floor(random() * total);
+    if (slot < MAX_RUNS) runs[slot] = { ...run, calls };
+  }
 
   function take(value: unknown, place: string): void {
     if (isObject(value) && 'answer_generation' in value) {
@@ -146,7 +140,7 @@ export async function readTranscripts(
   for (const source of sources) {
     const isUrl = typeof source === 'string' && /^postgres(?:ql)?:\/\//i.test(source);
     for (const each of typeof source === 'string' && !isUrl ? filesAt(source, /\.(?:jsonl?|ndjson)$/i) : [source]) {
-      if (typeof each === 'string' && !isUrl && !headOf(each).startsWith('SQLite format 3')) {
+      if (typeof each === 'string' && !isUrl && !firstBytes(each).startsWith('SQLite format 3')) {
         await takeFile(each).catch((error) => {
           if (!isHeddleError(error)) throw error;
           skip(error.message);

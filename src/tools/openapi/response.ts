@@ -1,3 +1,4 @@
+import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { decode } from '../../files/text.ts';
 import { isList, isObject, type Json } from '../../json.ts';
 import { bytesOf, parseExactly } from '../http.ts';
@@ -15,7 +16,7 @@ function isRefusal(status: number): boolean {
 }
 
 function contentOf(bytes: Buffer, type: string): unknown {
-  const text = decode(bytes);
+  const text = decode(bytes, normalizeEncoding(/charset="?([\w-]+)/i.exec(type)?.[1] ?? '') ?? undefined);
   if (text.trim() === '') return null;
   try {
     return isJsonType(type) || /^\s*[{[]/.test(text) ? parseExactly(text) : text;

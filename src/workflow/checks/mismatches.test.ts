@@ -44,7 +44,10 @@ describe('a comparison that is never true', () => {
     ["'First Class' != m.maybe", "`m.maybe` is never `'First Class'`. Did you mean `'first_class'`?"],
     ["m.level in ['gold', 'sliver']", "Did you mean `'silver'`?"],
     ["'Gold' in m.former", "An element of `m.former` is never `'Gold'`"],
-    ["m.former.contains('bronze')", "Use one of `'silver'`, `'gold'`, `'first_class'`."],
+    [
+      "m.former.contains('bronze')",
+      "warning: An element of `m.former` is never `'bronze'`. Use one of `'silver'`, `'gold'`, `'first_class'`.",
+    ],
     ["m.former.exists(l, l == 'GOLD')", "Did you mean `'gold'`?"],
     ["size == 'small'", "Did you mean `'Small'`?"],
     ["sure == 'yes'", "`sure` is true or false, so it is never `'yes'`. Write `true` or `false`"],

@@ -33,7 +33,10 @@ const alike = (shapes: Shapes, shape: Shape) => shapes.filter((each) => typeOf(e
 
 function allows(shapes: Shapes, value: Json): boolean {
   const candidates = oneOf([value]).flatMap((shape) => alike(shapes, shape));
-  return candidates.some((shape) => !('values' in shape) || shape.values?.includes(value));
+  return candidates.some(
+    (shape) =>
+      !('values' in shape) || shape.values?.some((each) => String(each).normalize() === String(value).normalize()),
+  );
 }
 
 /** The allowed value that is this one but for case, accents, spaces or quotes. */
@@ -41,14 +44,14 @@ function twinOf(shapes: Shapes, value: Json): Json | undefined {
   return valuesOf(shapes).find((each) => bare(each) === bare(value));
 }
 
+/** The allowed value of which this one is a misspelling. Short codes, such as `A` and `B`, are all alike. */
+function meantBy(shapes: Shapes, value: Json): Json | undefined {
+  const words = valuesOf(shapes).filter((each) => typeof each === 'string');
+  return twinOf(shapes, value) ?? (/^\D{4,}$/.test(String(value)) ? closest(String(value), words) : undefined);
+}
+
 function remedyFor(shapes: Shapes, value: Json): string {
-  const values = valuesOf(shapes);
-  const likely =
-    twinOf(shapes, value) ??
-    closest(
-      String(value),
-      values.filter((each) => typeof each === 'string'),
-    );
+  const [values, likely] = [valuesOf(shapes), meantBy(shapes, value)];
   if (likely !== undefined) return `Did you mean ${quoted(likely)}?`;
   if (values.length > 0)
     return `Use one of ${values.slice(0, MAX_LISTED).map(quoted).join(', ')}${values.length > MAX_LISTED ? ', …' : '.'}`;
@@ -75,7 +78,9 @@ export function checkComparison(node: Node, parts: readonly Shapes[], { at }: Ex
       const name = path ? `${what}\`${path}\`` : 'This';
       const type = valuesOf(shapes).length > 0 ? '' : ` is ${typesOf(shapes)}, so it`;
       const message = `${name}${type} is never ${quoted(value)}. ${remedyFor(shapes, value)}`;
-      report.error(placeIn(at, constant?.offset ?? 0), 'never-equal', message);
+      // A value that is like none of the listed ones may be one that the tool is yet to return.
+      const certain = type !== '' || meantBy(shapes, value) !== undefined;
+      report[certain ? 'error' : 'warning'](placeIn(at, constant?.offset ?? 0), 'never-equal', message);
     }
   }
 

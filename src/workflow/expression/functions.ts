@@ -46,7 +46,8 @@ function size(operand: Operand, evaluation: Evaluation): number {
   const { node, value } = operand;
   if (isList(value)) return value.length;
   if (typeof value !== 'string' && !isObject(value)) throw mismatch(operand, '`size`', 'a list, text or an object');
-  const count = typeof value === 'string' ? (secretLength(value) ?? [...value].length) : Object.keys(value).length;
+  const count =
+    typeof value === 'string' ? (secretLength(value) ?? [...value.normalize()].length) : Object.keys(value).length;
   spend(evaluation, count, node);
   return count;
 }
@@ -114,7 +115,7 @@ export function apply(node: NodeOf<'call'>, args: readonly Operand[], evaluation
     case 'contains':
     case 'startsWith': {
       if (node.name === 'contains' && isList(first.value)) return isMember(second, first, user, evaluation);
-      const [text, part] = [textOf(first, user), textOf(second, user)];
+      const [text, part] = [textOf(first, user).normalize(), textOf(second, user).normalize()];
       spendOnText(evaluation, text.length, node);
       return node.name === 'contains' ? text.includes(part) : text.startsWith(part);
     }

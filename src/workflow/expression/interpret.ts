@@ -1,4 +1,4 @@
-import { isList, isObject, type Json, own } from '../../json.ts';
+import { isList, isObject, type Json } from '../../json.ts';
 import { apply } from './functions.ts';
 import type { Node, NodeOf } from './node.ts';
 import {
@@ -12,7 +12,7 @@ import {
   spend,
   truthOf,
 } from './operands.ts';
-import { keyOf, operate } from './operators.ts';
+import { keyOf, operate, valueAt } from './operators.ts';
 
 function operand(node: Node, evaluation: Evaluation): Operand {
   return { node, value: interpret(node, evaluation) };
@@ -20,7 +20,7 @@ function operand(node: Node, evaluation: Evaluation): Operand {
 
 function element(of: Operand, index: Operand): Json {
   if (of.value === null) return null;
-  if (isObject(of.value)) return own(of.value, keyOf(index, '`[]`')) ?? null;
+  if (isObject(of.value)) return valueAt(of.value, keyOf(index, '`[]`')) ?? null;
   if (!isList(of.value)) throw mismatch(of, '`[]`', 'a list or an object');
   const position = numberOf(index, '`[]`');
   if (!Number.isInteger(position)) throw mismatch(index, '`[]`', 'a number with no fraction');
@@ -57,11 +57,11 @@ export function interpret(node: Node, evaluation: Evaluation): Json {
       return evaluation.locals.get(node.name) ?? null;
     case 'field': {
       const of = operand(node.of, evaluation);
-      return of.value === null ? null : (own(objectOf(of, `\`.${node.name}\``), node.name) ?? null);
+      return of.value === null ? null : (valueAt(objectOf(of, `\`.${node.name}\``), node.name) ?? null);
     }
     case 'has': {
       const of = interpret(node.of, evaluation);
-      return isObject(of) && Object.hasOwn(of, node.name);
+      return isObject(of) && valueAt(of, node.name) !== undefined;
     }
     case 'index':
       return element(operand(node.of, evaluation), operand(node.index, evaluation));

@@ -1,4 +1,4 @@
-import { isList, isObject, type Json, own } from '../../json.ts';
+import { isList, isObject, type Json, type JsonObject, own } from '../../json.ts';
 import { sameSecret } from '../../secrets/handles.ts';
 import { describesPassword } from '../../secrets/passwords.ts';
 import { type Arithmetic, calculate } from './decimal.ts';
@@ -34,7 +34,10 @@ function equal(a: Json, b: Json, evaluation: Evaluation, node: Node, depth = 0):
   // A tool's field may hold a PIN for one customer, and "blocked" for another.
   if (isSecret(a) ? isNoSecret(b) : isSecret(b) && isNoSecret(a)) return false;
   if (isSecret(a) || isSecret(b)) throw mismatch({ node, value: isSecret(a) ? a : b }, '`==`', 'a value');
-  if (typeof a === 'string' && typeof b === 'string') spendOnText(evaluation, Math.min(a.length, b.length), node);
+  if (typeof a === 'string' && typeof b === 'string') {
+    spendOnText(evaluation, a.length + b.length, node);
+    return a === b || a.normalize() === b.normalize();
+  }
   if (typeof a !== 'object' || typeof b !== 'object') return a === b;
   if (depth > MAX_DEPTH) throw tooLarge(node);
   const same = (x: Json | undefined, y: Json | undefined) =>
@@ -52,15 +55,22 @@ export function compare(left: Operand, right: Operand, user: string, evaluation:
   if (typeof left.value === 'number') return Math.sign(left.value - numberOf(right, user));
   if (typeof left.value !== 'string') throw mismatch(left, user, 'a number or text');
   if (typeof right.value === 'number') throw mismatch(left, user, 'a number');
-  const [a, b] = [textOf(left, user), textOf(right, user)];
-  spendOnText(evaluation, Math.min(a.length, b.length), left.node);
+  const [a, b] = [textOf(left, user).normalize(), textOf(right, user).normalize()];
+  spendOnText(evaluation, a.length + b.length, left.node);
   return a < b ? -1 : Number(a > b);
 }
 
 /** Whether a list has an element, or an object a key. */
 export function isMember(item: Operand, of: Operand, user: string, evaluation: Evaluation): boolean {
-  if (isObject(of.value)) return Object.hasOwn(of.value, keyOf(item, user));
+  if (isObject(of.value)) return valueAt(of.value, keyOf(item, user)) !== undefined;
   return listOf(of, user).some((each) => equal(item.value, each, evaluation, item.node));
+}
+
+/** What an object holds under a key, whether the key's accents are composed or decomposed. */
+export function valueAt(object: JsonObject, key: string): Json | undefined {
+  if (Object.hasOwn(object, key)) return object[key];
+  const found = [key.normalize('NFC'), key.normalize('NFD')].find((form) => Object.hasOwn(object, form));
+  return found === undefined ? undefined : object[found];
 }
 
 /** The operand as an object's key. A number stands for its digits, since JSON has only text keys. */
