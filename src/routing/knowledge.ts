@@ -1,9 +1,10 @@
 import type { EmbeddingsOptions } from '../models/embeddings/embeddings.ts';
 import { paced } from '../models/embeddings/pace.ts';
 import { blend, highest } from './comparison.ts';
+import { fitOf } from './fit.ts';
 import { indexWords } from './lexical.ts';
 import { createSemanticIndex } from './semantic.ts';
-import { asksWhat, phraseOf, says, type Word, wordsOf } from './words.ts';
+import { phraseOf, type Word, wordsOf } from './words.ts';
 
 /** A passage that answers a question, with a score from 0 to 1. */
 export interface Answer {
@@ -15,8 +16,11 @@ export interface Answer {
 
 /** A project's approved answers to side questions. */
 export interface Knowledge {
-  /** Up to three passages, best first. None when nothing answers the question. */
-  find(question: string): Promise<Answer[]>;
+  /**
+   * Up to three passages, best first. None when nothing answers the question. `subject` is what the customer is busy
+   * with, such as the open workflow's title: it decides among passages that answer about as well.
+   */
+  find(question: string, subject?: string): Promise<Answer[]>;
   /** The four nearest passages, whether they answer it or not, for a model to choose from. */
   nearest(question: string): Promise<Answer[]>;
   /** Indexes now, so that the first question does not wait. */
@@ -31,22 +35,14 @@ export interface KnowledgeDocument {
 }
 
 const MAX_ANSWERS = 3;
+/** How much a passage on the subject gains in the order. */
+const ON_SUBJECT = 0.3;
 const MAX_NEAREST = 4;
 const CANDIDATES = 20;
 /** What a passage must score, by words alone and with embeddings. */
 const ENOUGH = { words: 0.44, both: 0.4 };
 /** A later passage is kept only with this share of the best score. */
 const NEARLY = 0.85;
-
-/**
- * How well a passage suits the kind of question. "How long" needs a time, and "Why do you need my number?" is no reply
- * to "what is your number?".
- */
-function fitOf(asked: readonly Word[], heading: readonly Word[], own: readonly Word[]): number {
-  if (says(asked, 'howLong') && !says(own, 'duration')) return 0.5;
-  if (!says(heading, 'why') || says(asked, 'why')) return 1;
-  return asksWhat(asked) ? 0.5 : 0.7;
-}
 
 async function indexDocuments(documents: readonly KnowledgeDocument[], options: EmbeddingsOptions) {
   const { passagesOf } = await import('./passages.ts');
@@ -74,7 +70,7 @@ export function createKnowledge(
     return indexing;
   };
 
-  async function search(question: string) {
+  async function search(question: string, subject = '') {
     const asked = wordsOf(question);
     if (options.documents.length === 0 || !asked.some(({ kind }) => kind === 'topic' || kind === 'common'))
       return { answers: [], enough: 0 };
@@ -82,6 +78,7 @@ export function createKnowledge(
     const byWords = lexical.compare(asked);
     const byMeaning = await semantic.compare(question, asked);
     const nearness = byMeaning ? blend(byMeaning, byWords, 0.8).groups : byWords.groups;
+    const onSubject = lexical.compare(wordsOf(subject));
     const answers = highest(nearness, CANDIDATES)
       .flatMap((at) => {
         if (!passages[at]) return [];
@@ -92,16 +89,20 @@ export function createKnowledge(
         const own = passage.heading ? [...heading, ...wordsOf(passage.text)] : whole;
         const explained = (byWords.explainedBy(whole) + 2 * byWords.explainedBy(own)) / 3;
         const score = byMeaning ? 0.75 * near + 0.25 * explained : 0.4 * near + 0.6 * explained;
-        return [{ ...passage, score: score * fitOf(asked, heading, own) }];
+        const fitted = score * fitOf(asked.map(lexical.spell), { heading, own, whole });
+        return [
+          { answer: { ...passage, score: fitted }, rank: fitted * (1 + ON_SUBJECT * onSubject.explainedBy(whole)) },
+        ];
       })
-      .sort((a, b) => b.score - a.score);
+      .sort((a, b) => b.rank - a.rank)
+      .map(({ answer }) => answer);
     return { answers, enough: byMeaning ? ENOUGH.both : ENOUGH.words };
   }
 
   return {
-    async find(question) {
-      const { answers, enough } = await search(question);
-      const least = Math.max(enough, NEARLY * (answers[0]?.score ?? 0));
+    async find(question, subject) {
+      const { answers, enough } = await search(question, subject);
+      const least = Math.max(enough, NEARLY * Math.max(...answers.map(({ score }) => score)));
       return answers.filter(({ score }) => score >= least).slice(0, MAX_ANSWERS);
     },
     nearest: async (question) => (await search(question)).answers.slice(0, MAX_NEAREST),

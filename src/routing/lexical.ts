@@ -1,7 +1,7 @@
 import { paced } from '../models/embeddings/pace.ts';
 import type { Comparison } from './comparison.ts';
 import { createSpeller } from './spelling.ts';
-import type { Word } from './words.ts';
+import { isAmong, type Word } from './words.ts';
 
 /** A request compared by its words. */
 export interface WordComparison extends Comparison {
@@ -16,6 +16,8 @@ export interface WordComparison extends Comparison {
 /** Texts in groups, indexed by their words. */
 export interface LexicalIndex {
   compare(words: readonly Word[]): WordComparison;
+  /** Reads a mistyped word as the indexed word that was meant. */
+  spell(word: Word): Word;
 }
 
 /** A sparse vector of length one, sorted by term. */
@@ -54,12 +56,6 @@ function dot(a: Terms | undefined, b: Terms | undefined): number {
     if (gap >= 0) j++;
   }
   return sum;
-}
-
-function isAmong(word: Word, others: readonly Word[]): boolean {
-  return others.some(
-    (other) => other.stem === word.stem || word.meanings.some((each) => other.meanings.includes(each)),
-  );
 }
 
 /** Indexes texts by TF-IDF, where a term is rare if few groups use it. */
@@ -115,6 +111,7 @@ export async function indexWords(groups: readonly (readonly (readonly Word[])[])
   }
 
   return {
+    spell,
     compare(typed) {
       const words = typed.map(spell);
       const request = termsOf(words);

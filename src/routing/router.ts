@@ -2,6 +2,7 @@ import type { EmbeddingsOptions, EmbeddingsSetting } from '../models/embeddings/
 import { paced } from '../models/embeddings/pace.ts';
 import { blend, type Comparison, highest } from './comparison.ts';
 import { indexWords } from './lexical.ts';
+import { isNearMiss } from './near-miss.ts';
 import { type Candidate, createRanker, TOP } from './rank.ts';
 import { createSemanticIndex } from './semantic.ts';
 import { type Verdict, verdictOf } from './verdict.ts';
@@ -63,6 +64,10 @@ const spokenName = ({ name, nameInWords }: RouterEntry) => nameInWords ?? phrase
 function textsOf(entry: RouterEntry): string[] {
   const summary = [spokenName(entry), entry.description?.trim()].filter(Boolean).join('. ');
   return [summary, ...new Set([entry.title ?? '', ...entry.examples].map((text) => text.trim()).filter(Boolean))];
+}
+
+function phrasesIn(entry: RouterEntry) {
+  return { name: spokenName(entry), titles: [entry.title ?? '', entry.description ?? ''], examples: entry.examples };
 }
 
 async function indexEntries(entries: readonly RouterEntry[]) {
@@ -141,13 +146,16 @@ export function createRouter(options: EmbeddingsOptions & { readonly entries: re
         verdict: exact.length > 1 ? 'close' : 'clear',
       };
     }
-    const byMeaning = hasTopic(words) || index.hasSmallTalk ? await semantic.compare(text, words) : undefined;
+    const request = words.map(index.lexical.spell);
+    // A slip of the fingers splits a word into pieces that mean nothing to the model.
+    const mended = request.some((word, at) => word.text !== words[at]?.text) ? joined(request) : text;
+    const byMeaning = hasTopic(request) || index.hasSmallTalk ? await semantic.compare(mended, words) : undefined;
     const embeddingShare = byMeaning ? index.embeddingShare : 0;
     const comparison = byMeaning ? blend(byMeaning, byWords, embeddingShare) : byWords;
     const candidates = (byMeaning ? index.rankByBoth : index.rankByWords)(comparison);
     const [best, runnerUp] = candidates;
     const verdict = verdictOf({
-      request: words,
+      request,
       byWords,
       phrases: index.phrasesOf(best?.group ?? 0),
       rivalPhrases: runnerUp ? index.phrasesOf(runnerUp.group) : [],
@@ -156,7 +164,9 @@ export function createRouter(options: EmbeddingsOptions & { readonly entries: re
       embeddingShare,
       texts: index.texts,
     });
-    return { ranking: rankingOf(candidates, comparison), verdict };
+    const entry = entries[best?.group ?? 0];
+    const missed = verdict === 'clear' && entry && isNearMiss(text, phrasesIn(entry), index.lexical.spell);
+    return { ranking: rankingOf(candidates, comparison), verdict: missed ? 'close' : verdict };
   }
 
   return {

@@ -23,6 +23,8 @@ export function createSpeller(known: Iterable<Word>): (word: Word) => Word {
     byInitial.get(initial)?.push(word) ?? byInitial.set(initial, [word]);
   }
   return (word) => {
+    // Letters and digits that the project itself uses are a name, such as "401k".
+    if (word.kind === 'value' && stems.has(word.stem) && /\p{L}/u.test(word.text)) return { ...word, kind: 'topic' };
     if (word.kind !== 'topic' || word.meanings.length > 0 || stems.has(word.stem)) return word;
     const meant = ({ text, stem }: Word) => isSlip(word.text, text) || (stem.length >= 6 && isSlip(word.stem, stem));
     return byInitial.get(word.text.charAt(0))?.find(meant) ?? word;

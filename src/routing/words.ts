@@ -1,12 +1,13 @@
 import { englishSearch } from '../language/en/search.ts';
 import { spanishSearch } from '../language/es/search.ts';
+import type { SearchWords } from '../language/search-words.ts';
 import { stem } from '../language/stem.ts';
 
 /** A request rarely shows its language, so it is read with the words of all. */
 export const LANGUAGES = [englishSearch, spanishSearch];
 
 /** Only this much of a text is read for routing. */
-const MAX_TEXT_LENGTH = 4000;
+export const MAX_TEXT_LENGTH = 4000;
 
 /** A word as it is matched. */
 export interface Word {
@@ -28,9 +29,23 @@ const MAX_WORD_LENGTH = 40;
 
 const listed = (...lists: string[]) => lists.flatMap((list) => list.match(/\S+/g) ?? []);
 
-const grammar = new Set(listed(...LANGUAGES.map((language) => language.grammar)));
-const asking = new Set(listed(...LANGUAGES.map((language) => language.asking)));
-const commonStems = new Set(listed(...LANGUAGES.map((language) => language.common)).map(stem));
+type List = { [Key in keyof SearchWords]: SearchWords[Key] extends string ? Key : never }[keyof SearchWords];
+
+/** The words of one list, in all languages. */
+export function wordList(list: List): Set<string> {
+  return new Set(listed(...LANGUAGES.map((language) => language[list])));
+}
+
+/** The stems of one list, in all languages. */
+export function stemList(list: List): Set<string> {
+  return new Set([...wordList(list)].map(stem));
+}
+
+const grammar = wordList('grammar');
+const asking = wordList('asking');
+const commonStems = stemList('common');
+const describing = stemList('describing');
+const irregular = new Map(LANGUAGES.flatMap((language) => Object.entries(language.irregular)));
 const meanings = new Map<string, string[]>();
 for (const [name, group] of LANGUAGES.flatMap((language) => Object.entries(language.synonyms))) {
   for (const root of listed(group).map(stem)) meanings.set(root, [...new Set(meanings.get(root)).add(`~${name}`)]);
@@ -50,7 +65,7 @@ function wordOf(text: string): Word {
     const root = asking.has(text.slice(0, -1)) ? text.slice(0, -1) : text;
     word = { text, stem: `.${root}`, kind: 'function', meanings: [] };
   } else {
-    const root = stem(text);
+    const root = stem(irregular.get(text) ?? text);
     word = { text, stem: root, kind: commonStems.has(root) ? 'common' : 'topic', meanings: meanings.get(root) ?? [] };
   }
   if (remembered.size >= MAX_REMEMBERED) remembered.clear();
@@ -71,9 +86,33 @@ export function wordsOf(text: string): Word[] {
   return (plain.match(WORD) ?? []).map((word) => wordOf(word.slice(0, MAX_WORD_LENGTH)));
 }
 
+/** The words that have a capital in mid-sentence, as "Boston" has in "my Boston flight". */
+export function namesIn(text: string): Set<string> {
+  const names = text.slice(0, MAX_TEXT_LENGTH).match(/(?<=\p{Ll} )\p{Lu}\p{Ll}+/gu) ?? [];
+  return new Set(wordsOf(names.join(' ')).map((word) => word.text));
+}
+
 /** Words as plain text: in lower case, with no accents or punctuation. */
 export function joined(words: readonly Word[]): string {
   return words.map(({ text }) => text).join(' ');
+}
+
+/** Whether a word, or a synonym of it, is among others. */
+export function isAmong(word: Word, others: readonly Word[]): boolean {
+  return others.some(
+    (other) => other.stem === word.stem || word.meanings.some((each) => other.meanings.includes(each)),
+  );
+}
+
+/** Whether a word has the form of a verb in the past. */
+export function isPast({ text }: Word): boolean {
+  return irregular.has(text) || LANGUAGES.some(({ pastEnding }) => pastEnding.test(text));
+}
+
+/** Whether a word says which kind of thing is meant, as "hotel" does and "upcoming" does not. */
+export function namesKind(word: Word): boolean {
+  if (word.kind !== 'topic' || describing.has(word.stem)) return false;
+  return !LANGUAGES.some(({ describingEnding }) => describingEnding.test(word.text));
 }
 
 /** Whether a text says what it is about, as small talk and bare values do not. */

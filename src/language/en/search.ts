@@ -12,7 +12,7 @@ export const englishSearch: SearchWords = {
     those normally usually though through to too u until up upon us very was wasnt we were werent weve what whats when where wheres whether
     which while who whom whos whose why will with without wont would wouldnt yet you youd youll your youre yours youve
     afternoon bye cheers cool dear evening fine good goodbye great hello hey hi hm hmm morning nice nope oh ok okay sorry
-    sure thank thanks um well yeah yep yes
+    sure thank thanks um well yeah yep yes plz thx asap
     want wanted wants wanna need needed needs wish try trying tried able possible help tell know let wondering`,
   borrowed: 'a has he me no',
   common: `
@@ -21,14 +21,14 @@ export const englishSearch: SearchWords = {
     issue policy problem question thought
     two three four five six seven eight nine ten`,
   synonyms: {
-    change: 'change update modify edit amend alter switch correct reschedule',
+    change: 'change update modify edit amend alter switch correct revise adjust reschedule',
     cancel: 'cancel terminate unsubscribe discontinue',
     book: 'book reserve reservation schedule',
     buy: 'buy bought purchase',
     refund: 'refund reimburse repay',
     return: 'return',
     order: 'order parcel package shipment delivery',
-    track: 'track status trace',
+    track: 'track status trace locate',
     arrive: 'arrive deliver ship',
     send: 'send sent transfer wire',
     pay: 'pay paid payment',
@@ -62,6 +62,39 @@ export const englishSearch: SearchWords = {
     abroad: 'abroad international overseas',
     child: 'child children kid',
     pet: 'pet dog cat',
+  },
+  wish: `(?:(?:want|need|like|love|wish|trying|(?:im|am|were) going|able|possible|how|(?:i|we) have) to|wanna|please|pls|plz|kindly|help me(?: to)?|lets
+    |(?:can|could|may|would|will) (?:you|u)|(?:can|could|may|how do|where do) (?:i|we)|(?:(?:^|(?:i|we) )(?:want|need)|(?:id|would) like)(?: to)?
+    |(?:whats|what is|what are)(?= (?:my|the|your) ))`,
+  refusal: '(?:dont|do not|not|no longer|never) (?:want|need|wish|trying|asking) to|^(?:please )?(?:dont|do not)',
+  links: 'and but so because then or',
+  determiners: 'a an the my our this that these those some another your his her their',
+  afterVerb: 'me us it them something up out off over in into to for from back',
+  compounding: '',
+  lightVerbs: `get make have do be take give go see find look search know ask create request start begin set arrange use
+    access process submit file complete handle sort fix organize provide assist receive obtain`,
+  anything: 'something anything someone somebody item product purchase order thing stuff',
+  others: 'someone somebody they he she',
+  describing: `
+    current recent upcoming existing outstanding remaining pending previous first second main whole entire full quick
+    urgent cheap cheaper direct early exact usual regular standard normal actual total little small big large few extra
+    monday tuesday wednesday thursday friday saturday sunday tonight
+    eleven twelve twenty thirty forty fifty sixty seventy eighty ninety hundred thousand dollar euro pound buck`,
+  describingEnding: /.{3}(?:ed|est|ful|less|ous|ive|able|ly|teen)$/,
+  pastEnding: /.{2}[^e]ed$/,
+  irregular: {
+    bought: 'buy',
+    froze: 'freeze',
+    gave: 'give',
+    made: 'make',
+    paid: 'pay',
+    sent: 'send',
+    sold: 'sell',
+    spent: 'spend',
+    taken: 'take',
+    took: 'take',
+    withdrawn: 'withdraw',
+    withdrew: 'withdraw',
   },
   asking: 'where when how what why',
   why: /\b(?:why|how come)\b|^what .* for$/,

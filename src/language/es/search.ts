@@ -56,6 +56,22 @@ export const spanishSearch: SearchWords = {
     child: 'nino hijo',
     pet: 'mascota perro gato',
   },
+  wish: '(?:quiero|queria|quisiera|queremos|necesito|necesitamos|gustaria|deseo|puedo|puede|pueden|puedes|podria|podrias|favor|tengo que)',
+  refusal: 'no (?:quiero|queremos|necesito|deseo)',
+  links: 'y pero porque entonces',
+  determiners: 'el la los las un una unos unas mi mis este esta ese esa otro otra nuestro nuestra su',
+  afterVerb: 'en al algo',
+  compounding: 'de del',
+  lightVerbs:
+    'hacer tener ver saber pedir solicitar obtener buscar encontrar realizar tramitar consultar usar poner dar ir',
+  anything: 'algo alguien articulo producto compra pedido cosa',
+  others: 'alguien',
+  describing: `
+    proximo ultimo actual reciente pendiente urgente barato directo lunes martes miercoles jueves viernes sabado domingo
+    dos tres cuatro cinco diez veinte cincuenta cien mil dolar euro peso`,
+  describingEnding: /.{3}(?:ad[oa]|ble|os[oa])s?$/,
+  pastEnding: /.{3}(?:aron|ieron)$/,
+  irregular: {},
   asking: 'donde cuando como cuanto cual',
   why: /\b(?:por|para) ?que\b/,
   howLong: /\bcuanto (?:tiempo|tarda|dura)/,

@@ -29,11 +29,13 @@ function settingsIn(path: string | undefined): Record<string, unknown> {
   return path ? conform(z.record(z.string(), z.unknown()), readJson(path), shownPath(path)) : {};
 }
 
-function pool({ data, dims }: Output, firstTokenOnly: boolean): Float32Array {
+/** The mean of the tokens' vectors, leaving out `margin` of them at each end. */
+function pool({ data, dims }: Output, firstTokenOnly: boolean, margin: number): Float32Array {
   const width = dims.at(-1) ?? 0;
   const sum = new Float32Array(width);
-  const end = firstTokenOnly ? width : data.length;
-  for (let at = 0; at < end; at++) sum[at % width] = (sum[at % width] ?? 0) + (data[at] ?? 0);
+  const skipped = data.length > 2 * margin * width ? margin * width : 0;
+  const [start, end] = firstTokenOnly ? [0, width] : [skipped, data.length - skipped];
+  for (let at = start; at < end; at++) sum[at % width] = (sum[at % width] ?? 0) + (data[at] ?? 0);
   const length = Math.hypot(...sum) || 1;
   return sum.map((value) => value / length);
 }
@@ -45,7 +47,9 @@ export async function loadEncoder(source: string, signal: AbortSignal): Promise<
   try {
     const firstTokenOnly = settingsIn(files.pooling).pooling_mode_cls_token === true;
     const tokenizer = new Tokenizer(settingsIn(files.tokenizer), settingsIn(files.tokenizerConfig));
-    const hash = createHash('sha256').update(`${MAX_TOKENS} ${firstTokenOnly}`);
+    // The marks that a tokenizer puts around every text would be a large part of a short one's mean.
+    const margin = tokenizer.encode('').ids.length === 2 ? 1 : 0;
+    const hash = createHash('sha256').update(`${MAX_TOKENS} ${firstTokenOnly} ${margin}`);
     for (const path of [files.weights, files.tokenizer]) {
       for await (const chunk of createReadStream(path)) hash.update(chunk);
     }
@@ -53,7 +57,7 @@ export async function loadEncoder(source: string, signal: AbortSignal): Promise<
     const encode = async (text: string) => {
       const ids: number[] = tokenizer.encode(text.slice(0, MAX_CHARACTERS)).ids;
       if (ids.length > MAX_TOKENS) ids.splice(MAX_TOKENS - 1, ids.length - MAX_TOKENS);
-      return pool(await session.run(ids), firstTokenOnly);
+      return pool(await session.run(ids), firstTokenOnly, margin);
     };
     await encode('hello');
     const multilingual = tokenizer.tokenize('cuando porque').length === 2;
