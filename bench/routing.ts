@@ -2,29 +2,39 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
-import { rerank } from '../src/agents/rerank.ts';
 import { wholeNumber } from '../src/cli/options.ts';
 import { printJson, table } from '../src/cli/output.ts';
 import { HeddleError, isHeddleError } from '../src/errors.ts';
 import { showProgress } from '../src/files/progress.ts';
 import { createChatModel } from '../src/models/models.ts';
-import { measureRouting, type Reranker, type RoutingReport } from '../src/routing/measure.ts';
+import { measureRouting, type RoutingReport } from '../src/routing/measure.ts';
 import { createRouter, type Router, type RouterEntry, type Routing } from '../src/routing/router.ts';
+import { settleAsFirstMessage } from '../src/understanding/first-message.ts';
 import { bm25Router } from './routing/bm25.ts';
-import { generatedSet, intentSet, type RoutingSet, toolSet } from './routing/sets.ts';
+import { generatedSet, intentSet, type RoutingSet, SETTING, toolSet } from './routing/sets.ts';
 
 const SETS = ['banking77', 'clinc150', 'stabletoolbench', 'scale'] as const;
-const TARGETS = { banking77: 0.8, clinc150: 0.9, stabletoolbench: 0.575, scaleMs: 50 };
+const TARGETS = { banking77: 0.87, clinc150: 0.92, stabletoolbench: 0.575, scaleMs: 50 };
+const MODEL_TARGETS = { banking77: 0.91, clinc150: 0.96 };
 
 const options = new Command('npm run bench:routing --')
   .option('--data <dir>', 'the folder that holds banking77, clinc150 and stabletoolbench')
   .addOption(new Option('--only <set>', 'one set').choices(SETS))
   .option('--split <name>', 'the file of requests in banking77 and clinc150', 'dev')
-  .option('--model <spec>', 'also let this chat model rerank close calls')
+  .option('--model <spec>', 'also read each request with this chat model, as a conversation would')
   .option('--sample <n>', 'this many requests of each set, evenly spread', wholeNumber())
+  .option('--misses', 'list what the last method got wrong')
   .option('--json', 'print the figures as JSON')
   .parse()
-  .opts<{ data?: string; only?: string; split: string; model?: string; sample?: number; json?: boolean }>();
+  .opts<{
+    data?: string;
+    only?: string;
+    split: string;
+    model?: string;
+    sample?: number;
+    misses?: boolean;
+    json?: boolean;
+  }>();
 
 const rows: { set: string; method: string; report: Omit<RoutingReport, 'misses'> }[] = [];
 const checks: { target: string; measured: string; met: boolean }[] = [];
@@ -39,20 +49,9 @@ async function open(entries: readonly RouterEntry[], embed: boolean): Promise<Ro
 
 async function measure(set: string, method: string, ...[router, cases, more]: Parameters<typeof measureRouting>) {
   const progress = showProgress(`${set}, ${method}`);
-  const { misses: _, ...report } = await measureRouting(router, cases, { ...more, progress });
+  const { misses, ...report } = await measureRouting(router, cases, { ...more, progress });
   rows.push({ set, method, report });
-  return report;
-}
-
-function rerankerFor(spec: string, entries: readonly RouterEntry[]): Reranker {
-  const model = createChatModel(spec, {}, 'understand');
-  const described = new Map(entries.map((entry) => [entry.name, entry.description ?? entry.examples[0]]));
-  return (text, names) =>
-    rerank(
-      model,
-      text,
-      names.map((name) => ({ name, description: described.get(name) })),
-    );
+  return { ...report, misses };
 }
 
 async function compareMethods(set: string, { entries, cases: all }: RoutingSet) {
@@ -69,13 +68,17 @@ async function compareMethods(set: string, { entries, cases: all }: RoutingSet) 
   };
   const remembering = { route, warm: router.warm };
   const combined = await measure(set, 'combined', remembering, cases);
-  if (options.model)
-    await measure(set, 'reranked', remembering, cases, { rerank: rerankerFor(options.model, entries) });
-  // The router's constants were chosen on the first, third, fifth... request of each set.
-  const heldOut = cases.filter((_, at) => at % 2 === 1);
-  if (size === all.length) await measure(set, 'combined, held-out half', remembering, heldOut);
+  const model = options.model ? createChatModel(options.model, {}, 'understand') : undefined;
+  const workflows = entries.map((entry) => ({ ...entry, fields: [] }));
+  const settle = model && settleAsFirstMessage({ model, workflows, setting: SETTING });
+  const read = settle && (await measure(set, 'read by the model', remembering, cases, { settle }));
   await router.close();
-  return combined;
+  if (options.misses) {
+    for (const { text, workflows, got } of (read ?? combined).misses) {
+      console.error(`${JSON.stringify(text)}: ${got ?? 'nothing'}, not ${workflows.join(' or ') || 'nothing'}`);
+    }
+  }
+  return { combined, read };
 }
 
 async function measureScale() {
@@ -107,15 +110,26 @@ async function measureSet(set: (typeof SETS)[number]) {
   if (!options.data) throw new HeddleError(`Give --data, the folder that holds ${set}.`, 'usage');
   const [folder, least] = [join(options.data, set), TARGETS[set]];
   if (set === 'stabletoolbench') {
-    const recall = recallAt5(await compareMethods(set, await toolSet(folder)));
+    const recall = recallAt5((await compareMethods(set, await toolSet(folder))).combined);
     checks.push({
       target: `${set}: recall at 5 above ${percent(least)}`,
       measured: percent(recall),
       met: recall > least,
     });
   } else {
-    const { top1 } = await compareMethods(set, await intentSet(folder, options.split));
-    checks.push({ target: `${set}: top-1 of ${percent(least)}`, measured: percent(top1), met: (top1 ?? 0) >= least });
+    const { combined, read } = await compareMethods(set, await intentSet(folder, options.split));
+    for (const [report, goal, how] of [
+      [combined, least, 'no chat model'],
+      [read, MODEL_TARGETS[set], 'the model'],
+    ] as const) {
+      if (!report) continue;
+      const met = (report.accuracy ?? 0) >= goal && report.reranked.failed === 0;
+      checks.push({
+        target: `${set}: accuracy of ${percent(goal)} with ${how}`,
+        measured: percent(report.accuracy),
+        met,
+      });
+    }
   }
 }
 
@@ -128,18 +142,18 @@ function print() {
     'Accuracy',
     'Recall@5',
     'Out of scope',
-    'Close',
+    'Right and clear',
     'Wrong but clear',
   ];
   const cells = rows.map(({ set, method, report }) => {
-    const { cases, top1, accuracy, outOfScopeRecall, verdicts, wrongButClear, reranked } = report;
-    const shares = [top1, accuracy, recallAt5(report), outOfScopeRecall, verdicts.close / cases, wrongButClear];
-    const calls = reranked.asked > 0 ? ` (${reranked.asked} calls, ${reranked.failed} failed)` : '';
+    const { cases, top1, accuracy, outOfScopeRecall, rightAndClear, wrongButClear, reranked } = report;
+    const shares = [top1, accuracy, recallAt5(report), outOfScopeRecall, rightAndClear, wrongButClear];
+    const calls = reranked.asked > 0 ? ` (${reranked.asked} read, ${reranked.failed} failed)` : '';
     return [set, method + calls, cases, ...shares.map(percent)];
   });
   if (rows.length > 0) console.log(`${table(header, cells)}\n`);
   const verdicts = checks.map(({ target, measured, met }) => [target, measured, met ? 'met' : 'MISSED']);
-  console.log(table(['Target, with no chat model', 'Measured', ''], verdicts));
+  console.log(table(['Target', 'Measured', ''], verdicts));
 }
 
 try {

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { rerank } from '../../src/agents/rerank.ts';
 import { writeWorkflows } from '../../src/learn/files.ts';
 import { learnWorkflows, sourcesFor } from '../../src/learn/learn.ts';
 import { type Judgement, judgeWorkflow } from '../../src/learn/model/judge.ts';
@@ -9,7 +8,9 @@ import { readCatalogue } from '../../src/learn/transcripts/catalogue.ts';
 import { readTranscripts } from '../../src/learn/transcripts/read.ts';
 import type { ChatModel } from '../../src/models/model.ts';
 import { createRouter } from '../../src/routing/router.ts';
+import { settleAsFirstMessage } from '../../src/understanding/first-message.ts';
 import { parseWorkflow } from '../../src/workflow/parse.ts';
+import { SETTING } from '../routing/sets.ts';
 
 type Stage = 'retrieved' | 'reranked' | 'completed' | 'sameCalls';
 
@@ -40,9 +41,12 @@ export async function learnToolBench(folder: string, out: string, model?: ChatMo
       runs: { learnedFrom },
     } of learned.workflows) {
       for (const run of learnedFrom) {
-        const { ranking } = await router.route(openingOf(run));
-        const candidates = ranking.flatMap(({ workflow }) => entries.filter((entry) => entry.name === workflow));
-        const reranked = model && (await rerank(model, openingOf(run), candidates).catch(() => null));
+        const routing = await router.route(openingOf(run));
+        const { ranking } = routing;
+        const workflows = entries.map((entry) => ({ ...entry, fields: [] }));
+        const settle = model && settleAsFirstMessage({ model, workflows, setting: SETTING });
+        const settled = await settle?.(openingOf(run), routing).catch(() => undefined);
+        const reranked = settled?.verdict === 'clear' ? settled.ranking[0]?.workflow : undefined;
         const chosen = reranked ?? ranking[0]?.workflow ?? name;
         const { events, difference } = await stage.replay(run, chosen);
         const completed = events.some(({ type, data }) => type === 'task.ended' && data.outcome === 'completed');

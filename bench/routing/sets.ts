@@ -12,6 +12,9 @@ export interface RoutingSet {
   readonly cases: readonly RoutingCase[];
 }
 
+/** Where and when requests are read. It is fixed, so that a run sends the same prompts each time. */
+export const SETTING = { locale: 'en-US', timeZone: 'UTC', currency: 'USD', now: Date.UTC(2026, 2, 10, 9) };
+
 const records = <T>(path: string, schema: z.ZodType<T>) =>
   readJsonLines(path, (value, place) => conform(schema, value, place));
 

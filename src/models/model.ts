@@ -5,7 +5,7 @@ import type { Json, JsonObject } from '../json.ts';
 /** The jobs that a project can give to different models. */
 export const ROLES = ['understand', 'fulfil', 'personalize', 'guard', 'judge', 'customer', 'author'] as const;
 
-/** `understand` also reranks and answers side questions; `customer` plays one in experiments; `author` writes workflows. */
+/** `understand` also settles routing and answers side questions; `customer` plays one in experiments; `author` writes workflows. */
 export type Role = (typeof ROLES)[number];
 
 /** A call that a model asks for. `args` is the raw text when that was not JSON. */

@@ -30,11 +30,12 @@ describe('measuring', () => {
     expect(report.misses.map(({ got }) => got)).toEqual(['b', null, 'a']);
   });
 
-  it('reranks only close calls, and counts those that fail', async () => {
-    const chosen = await measureRouting(router, cases, { rerank: async (_, names) => names[1] });
-    expect(chosen).toMatchObject({ top1: 1, reranked: { asked: 1, failed: 0 } });
-    const failed = await measureRouting(router, cases, { rerank: () => Promise.reject(new Error('down')) });
-    expect(failed).toMatchObject({ top1: 2 / 3, reranked: { asked: 1, failed: 1 } });
+  it('scores what a model makes of every request, and counts those that it fails on', async () => {
+    const settle = async (text) => router.route(text === 'clear a' ? 'none' : 'clear a');
+    const chosen = await measureRouting(router, cases, { settle });
+    expect(chosen).toMatchObject({ rightAndClear: 1, outOfScopeRecall: 0.5, reranked: { asked: 5, failed: 0 } });
+    const failed = await measureRouting(router, cases, { settle: () => Promise.reject(new Error('down')) });
+    expect(failed).toMatchObject({ top1: 2 / 3, rightAndClear: 1 / 3, reranked: { asked: 5, failed: 5 } });
   });
 });
 

@@ -8,8 +8,8 @@ export interface RoutingCase {
   readonly workflows: readonly string[];
 }
 
-/** Chooses among the candidates of a close call; null means that none fits. */
-export type Reranker = (text: string, candidates: readonly string[]) => Promise<string | null>;
+/** Gives the routing of a request once a model has read it. Scores stay as the router gave them. */
+export type Settle = (text: string, routing: Routing) => Promise<Routing>;
 
 /** Shares from 0 to 1, each null when there is no case of its kind. */
 export interface RoutingReport {
@@ -19,26 +19,23 @@ export interface RoutingReport {
   readonly top1: number | null;
   /** The same, counting "nothing fits" as wrong. */
   readonly accuracy: number | null;
+  /** Cases in scope that would start the right workflow without asking. */
+  readonly rightAndClear: number | null;
   readonly outOfScopeRecall: number | null;
   /** Cases of either kind that would start a wrong workflow without asking. */
   readonly wrongButClear: number | null;
   readonly atK: readonly { k: number; hitRate: number | null; recall: number | null; ndcg: number | null }[];
   readonly verdicts: Record<Routing['verdict'], number>;
-  /** Close calls that went to the reranker, and those of them that it could not answer. */
+  /** Requests that were read with a model, and those of them that it could not answer. */
   readonly reranked: { readonly asked: number; readonly failed: number };
-  /** Without the reranker's time. */
+  /** Without the model's time. */
   readonly medianMs: number | null;
   readonly misses: readonly (RoutingCase & { readonly got: string | null; readonly verdict: Routing['verdict'] })[];
 }
 
+/** How many requests wait for a model together. Its own `concurrency` says how many are sent. */
+const AT_ONCE = 200;
 const CUTOFFS = [1, 3, 5, TOP];
-
-/** The routing after a reranker's choice. Scores stay as retrieval gave them. */
-export function withChoice({ ranking }: Routing, choice: string | null): Routing {
-  if (choice === null) return { ranking, verdict: 'none' };
-  const chosenFirst = ranking.toSorted((a, b) => Number(b.workflow === choice) - Number(a.workflow === choice));
-  return { ranking: chosenFirst, verdict: 'clear' };
-}
 
 function mean<T>(items: readonly T[], measure: (item: T) => number | boolean): number | null {
   return items.length === 0 ? null : items.reduce((sum, item) => sum + Number(measure(item)), 0) / items.length;
@@ -49,29 +46,35 @@ function gainOf(hits: readonly boolean[]): number {
   return hits.reduce((sum, hit, at) => sum + Number(hit) / Math.log2(at + 2), 0);
 }
 
-/** Routes every case and scores the result. A close call that the reranker fails on stays as it was. */
+/** Routes every case and scores the result. A request that `settle` fails on stays as the router left it. */
 export async function measureRouting(
   router: Pick<Router, 'route' | 'warm'>,
   cases: readonly RoutingCase[],
-  { rerank, progress }: { readonly rerank?: Reranker | undefined; readonly progress?: Progress } = {},
+  { settle, progress }: { readonly settle?: Settle | undefined; readonly progress?: Progress } = {},
 ): Promise<RoutingReport> {
   await router.warm();
   const reranked = { asked: 0, failed: 0 };
   const verdicts = { clear: 0, close: 0, none: 0 };
-  const results = [];
-  for (const { text, workflows } of cases) {
+  const routed: (RoutingCase & { routing: Routing; ms: number })[] = [];
+  const steps = cases.length * (settle ? 2 : 1);
+  for (const each of cases) {
     const started = performance.now();
-    let routing = await router.route(text);
-    const ms = performance.now() - started;
-    if (rerank && routing.verdict === 'close') {
+    const routing = await router.route(each.text);
+    routed.push({ ...each, routing, ms: performance.now() - started });
+    progress?.(routed.length, steps);
+  }
+  for (let from = 0; settle && from < routed.length; from += AT_ONCE) {
+    const batch = routed.slice(from, from + AT_ONCE).map(async (each) => {
+      const settled = await settle(each.text, each.routing).catch(() => undefined);
+      if (settled) each.routing = settled;
+      else reranked.failed++;
       reranked.asked++;
-      const choice = await rerank(
-        text,
-        routing.ranking.map(({ workflow }) => workflow),
-      ).catch(() => undefined);
-      if (choice === undefined) reranked.failed++;
-      else routing = withChoice(routing, choice);
-    }
+      progress?.(cases.length + reranked.asked, steps);
+    });
+    await Promise.all(batch);
+  }
+  const results = [];
+  for (const { text, workflows, routing, ms } of routed) {
     const { ranking, verdict } = routing;
     const right = new Set(workflows);
     const hits = ranking.map(({ workflow }) => right.has(workflow));
@@ -79,7 +82,6 @@ export async function measureRouting(
     const isRight = got === null ? right.size === 0 : right.has(got);
     verdicts[verdict]++;
     results.push({ text, workflows: [...right], verdict, got, isRight, hits, ms });
-    progress?.(results.length, cases.length);
   }
   const inScope = results.filter(({ workflows }) => workflows.length > 0);
   const outOfScope = results.filter(({ workflows }) => workflows.length === 0);
@@ -88,6 +90,7 @@ export async function measureRouting(
     outOfScope: outOfScope.length,
     top1: mean(inScope, ({ hits }) => hits[0] ?? false),
     accuracy: mean(inScope, ({ isRight }) => isRight),
+    rightAndClear: mean(inScope, ({ verdict, isRight }) => verdict === 'clear' && isRight),
     outOfScopeRecall: mean(outOfScope, ({ isRight }) => isRight),
     wrongButClear: mean(results, ({ verdict, isRight }) => verdict === 'clear' && !isRight),
     atK: CUTOFFS.map((k) => ({

@@ -18,11 +18,19 @@ it('shows the ranking, without internal workflows', async () => {
   expect(code).toBe(0);
 });
 
-it('measures a file of cases, and gives only the close call to the model', async () => {
-  const server = await modelServer([{ workflow: 'cancel_flight' }]);
-  const cwd = project({ 'cases.csv': 'text,workflow\nbooking flights,book_flight\nflight,cancel_flight\nhello,\n' });
+it('measures a file of cases as a conversation would read them, with no model call for an exact one', async () => {
+  const server = await modelServer([{ commands: [{ do: 'start', name: 'cancel_flight' }] }]);
+  const cases = 'text,workflow\nI want to book a flight,book_flight\nthe trip is off,cancel_flight\nhello,\n';
+  const cwd = project({ 'cases.csv': cases });
   const { stdout } = await heddle(['route', '--cases', 'cases.csv', '--model', server.spec, '--json'], { cwd });
-  expect(JSON.parse(stdout)).toMatchObject({ accuracy: 1, outOfScopeRecall: 1, reranked: { asked: 1, failed: 0 } });
+  expect(JSON.parse(stdout)).toMatchObject({ rightAndClear: 1, outOfScopeRecall: 1, reranked: { failed: 0 } });
+  expect(server.requests).toHaveLength(1);
+});
+
+it('fails when the model does, rather than pass the local reader off as it', async () => {
+  const server = await modelServer(['not JSON', 'not JSON']);
+  const { code, stderr } = await heddle(['route', 'the trip is off', '--model', server.spec], { cwd: project() });
+  expect([code, stderr]).toEqual([1, expect.stringContaining('The model did not read a request.')]);
 });
 
 it('measures a corpus with no project', async () => {

@@ -1,16 +1,18 @@
 import type { Command } from 'commander';
-import { rerank } from '../../agents/rerank.ts';
 import { HeddleError, messageOf } from '../../errors.ts';
 import { loadEnv } from '../../files/env.ts';
 import { showProgress } from '../../files/progress.ts';
-import { createModels, type ModelsConfig } from '../../models/models.ts';
+import { createModels } from '../../models/models.ts';
 import { readCases } from '../../routing/cases.ts';
-import { measureRouting, type Reranker, type RoutingReport, withChoice } from '../../routing/measure.ts';
+import { createKnowledge } from '../../routing/knowledge.ts';
+import { measureRouting, type RoutingReport, type Settle } from '../../routing/measure.ts';
 import { readRetrievalSet } from '../../routing/retrieval-set.ts';
-import { createRouter, type Router, type RouterEntry, type Routing } from '../../routing/router.ts';
+import { createRouter, type Router, type Routing } from '../../routing/router.ts';
 import { loadConfig } from '../../runtime/config-file.ts';
 import { loadProject } from '../../runtime/project.ts';
+import { startable } from '../../runtime/reading.ts';
 import { routableIn } from '../../runtime/runtime.ts';
+import { settleAsFirstMessage } from '../../understanding/first-message.ts';
 import { projectFolder, withExamples } from '../options.ts';
 import { inert, paint, printJson, table } from '../output.ts';
 
@@ -22,6 +24,8 @@ interface Options {
   readonly json?: boolean;
 }
 
+/** A corpus comes with no project to say where its customers are. */
+const DEFAULT_SETTING = { locale: 'en-US', timeZone: 'UTC', currency: 'USD' };
 const SHOWN_MISSES = 10;
 
 const percent = (share: number | null) => (share === null ? '–' : `${(share * 100).toFixed(1)}%`);
@@ -39,7 +43,16 @@ async function loadSource(folder: string, { cases, corpus, qrels }: Options) {
     loadEnv(folder);
     const { unjudged, ...set } = readRetrievalSet({ corpus, queries: cases, qrels });
     if (unjudged > 0) console.error(`Queries left out because ${qrels} does not judge them: ${unjudged}.`);
-    return { ...set, folder, embeddings: undefined, modelOptions: undefined };
+    const workflows = set.entries.map((entry) => ({ ...entry, fields: [] }));
+    return {
+      ...set,
+      workflows,
+      documents: [],
+      ...DEFAULT_SETTING,
+      folder,
+      embeddings: undefined,
+      modelOptions: undefined,
+    };
   }
   const config = await loadConfig(folder);
   const project = await loadProject(config);
@@ -51,37 +64,45 @@ async function loadSource(folder: string, { cases, corpus, qrels }: Options) {
   const names = entries.map(({ name }) => name);
   const { embeddings, modelOptions } = config;
   const labelled = cases ? await readCases(cases, names) : undefined;
-  return { entries, cases: labelled, folder: project.settings.folder, embeddings, modelOptions };
+  const workflows = entries.map((workflow) => startable(project, workflow));
+  const { documents, settings } = project;
+  const { locale, timeZone, currency } = settings;
+  return {
+    entries,
+    workflows,
+    documents,
+    cases: labelled,
+    locale,
+    timeZone,
+    currency,
+    folder: settings.folder,
+    embeddings,
+    modelOptions,
+  };
 }
 
-/** A reranker that reports each distinct failure once, and fails the run. */
-function rerankerOf(config: ModelsConfig, folder: string, entries: readonly RouterEntry[]): Reranker | undefined {
-  const model = createModels(config, folder).for('understand');
-  if (!model) return undefined;
-  const descriptions = new Map(entries.map(({ name, description, examples }) => [name, description ?? examples[0]]));
+/** Reports each distinct failure of the model once, and fails the run. */
+function reportingFailures(settle: Settle): Settle {
   const reported = new Set<string>();
-  return (text, names) => {
-    const candidates = names.map((name) => ({ name, description: descriptions.get(name) }));
-    return rerank(model, text, candidates).catch((error) => {
-      if (!reported.has(messageOf(error))) console.error(`A close call was not reranked. ${messageOf(error)}`);
+  return (text, routing) =>
+    settle(text, routing).catch((error) => {
+      if (!reported.has(messageOf(error))) console.error(`The model did not read a request. ${messageOf(error)}`);
       reported.add(messageOf(error));
       process.exitCode = 1;
       throw error;
     });
-  };
 }
 
-async function routeOne(router: Router, text: string, reranker: Reranker | undefined) {
+async function routeOne(router: Router, text: string, settle: Settle | undefined) {
   const routing = await router.route(text);
-  const names = routing.ranking.map(({ workflow }) => workflow);
-  const choice = routing.verdict === 'close' ? await reranker?.(text, names).catch(() => undefined) : undefined;
-  return choice === undefined ? { ...routing, reranked: false } : { ...withChoice(routing, choice), reranked: true };
+  const settled = await settle?.(text, routing).catch(() => undefined);
+  return { ...(settled ?? routing), reranked: settled !== undefined };
 }
 
 function printRouting({ ranking, verdict, reranked }: Routing & { reranked: boolean }): void {
   const outcome = {
     clear: `${reranked ? 'The model chose' : 'Clear:'} ${inert(ranking[0]?.workflow ?? '')}`,
-    close: 'A close call: the customer or a model would be asked to choose.',
+    close: 'A close call or a near miss: the customer would be asked.',
     none: `${reranked ? 'The model found that nothing' : 'Nothing'} fits. If a workflow should, add this to its examples.`,
   };
   console.log(paint(verdict === 'clear' ? 'green' : 'yellow', outcome[verdict]));
@@ -93,9 +114,10 @@ function printReport(report: RoutingReport): void {
   const { cases, outOfScope, verdicts, reranked, misses } = report;
   console.log(`Cases: ${cases} (${outOfScope} out of scope)`);
   console.log(`Verdicts: ${verdicts.clear} clear, ${verdicts.close} close, ${verdicts.none} nothing fits`);
-  if (reranked.asked > 0) console.log(`Reranked: ${reranked.asked} (${reranked.failed} failed)`);
+  if (reranked.asked > 0) console.log(`Read with the model: ${reranked.asked} (${reranked.failed} failed)`);
   console.log(`Accuracy: ${percent(report.accuracy)}`);
   if (outOfScope > 0) console.log(`Out-of-scope recall: ${percent(report.outOfScopeRecall)}`);
+  console.log(`Right and clear: ${percent(report.rightAndClear)}`);
   console.log(`Wrong but clear: ${percent(report.wrongButClear)}\n`);
   const atK = report.atK.map(({ k, hitRate, recall, ndcg }) => [k, ...[hitRate, recall, ndcg].map(percent)]);
   console.log(table(['k', 'Hit rate', 'Recall', 'NDCG'], atK));
@@ -115,21 +137,26 @@ export function define(command: Command): void {
     .option('--cases <file>', 'requests with their workflows, as JSON Lines, CSV or TSV; with --corpus, its query file')
     .option('--corpus <file>', "a corpus.tsv to search in place of the project's workflows")
     .option('--qrels <file>', 'which entries of the corpus answer each query')
-    .option('--model <spec>', 'let this model rerank close calls')
+    .option('--model <spec>', 'let this model read each request, as it would in a conversation')
     .option('--json', 'print JSON')
     .action(async (words: string[], options: Options) => {
       const text = words.join(' ').trim();
       checkCall(text, options);
-      const { entries, cases, folder, embeddings, modelOptions } = await loadSource(projectFolder(command), options);
-      const reranker = rerankerOf({ model: options.model, modelOptions }, folder, entries);
+      const source = await loadSource(projectFolder(command), options);
+      const { entries, workflows, documents, cases, folder, embeddings, modelOptions, locale, timeZone, currency } =
+        source;
+      const model = createModels({ model: options.model, modelOptions }, folder).for('understand');
       const router = createRouter({ entries, embeddings, folder, warn: console.error });
+      const knowledge = createKnowledge({ documents, embeddings, folder, warn: console.error });
+      const setting = { locale, timeZone, currency, now: Date.now() };
+      const settle = model && reportingFailures(settleAsFirstMessage({ model, workflows, knowledge, setting }));
       try {
         if (cases) {
-          const report = await measureRouting(router, cases, { rerank: reranker, progress: showProgress('Routing') });
+          const report = await measureRouting(router, cases, { settle, progress: showProgress('Routing') });
           (options.json ? printJson : printReport)(report);
-        } else (options.json ? printJson : printRouting)(await routeOne(router, text, reranker));
+        } else (options.json ? printJson : printRouting)(await routeOne(router, text, settle));
       } finally {
-        await router.close();
+        await Promise.all([router.close(), knowledge.close()]);
       }
     });
   withExamples(
