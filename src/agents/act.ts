@@ -76,17 +76,19 @@ function shown(value: Json): string {
 }
 
 function callMessages(
-  id: string,
+  fallbackId: string,
   tool: string,
   args: Json,
   result: Json,
   { text = '', reasoning, skipped }: Asides,
 ): ModelMessage[] {
+  const { id: given, state } = isObject(reasoning) ? reasoning : {};
+  const id = typeof given === 'string' ? given : fallbackId;
   const note = skipped?.length
     ? `\nOnly one call is made at a time. Not made: ${skipped.join(', ')}. Ask again for any that is still needed.`
     : '';
   return [
-    { role: 'assistant', content: text, calls: [{ id, tool, args }], reasoning },
+    { role: 'assistant', content: text, calls: [{ id, tool, args }], reasoning: state },
     { role: 'tool', id, tool, content: shown(result) + note },
   ];
 }
@@ -223,7 +225,9 @@ export async function act(
       maxTokens: MAX_REPLY_TOKENS,
       onUsage,
     });
-    return { action: actionOf(goal, reply, endings), reasoning: reply.reasoning };
+    // The provider knows its reasoning by the id that it gave the call.
+    const reasoning = reply.reasoning && { id: reply.calls[0]?.id ?? null, state: reply.reasoning };
+    return { action: actionOf(goal, reply, endings), reasoning };
   } catch (error) {
     if (error instanceof ModelError) return { action: { type: 'unavailable', reason: error.message } };
     throw error;

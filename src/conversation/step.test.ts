@@ -20,6 +20,10 @@ it('changes none of its arguments, and gives the same from a state that was stor
     ...['Dana', '50', '2031-01-02'].map(message),
     result({ fee: 1 }),
     message('no, make it 80'),
+    {
+      type: 'understood',
+      understanding: { reader: 'local', commands: [{ type: 'correct', name: 'amount', value: 80 }] },
+    },
     result({ fee: 2 }),
     message('yes'),
     { type: 'proceed' },

@@ -71,7 +71,7 @@ it.each([
     main: `1. Ask "How much?" as \`amount\` (money).\n2. Confirm "Pay {amount}?"\n3. Set \`amount\` to \`amount + 5\`.\n${rest}`,
     child: '---\ninternal: true\ninputs: [amount]\n---\n1. Call `pay(amount)`.',
   });
-  expect(said(await say(chat, '20', 'yes'))).toBe('Pay 25?');
+  expect(said(await say(chat, '20', 'yes'))).toBe('Before I go ahead, let me check once more.\nPay 25?');
   await chat.send('yes');
   expect(argsOf('pay')).toEqual([{ amount: 25 }]);
 });
@@ -136,11 +136,11 @@ it('lists the hand-off that a time-out leads to at once', async () => {
 
 it('asks for consent again when the customer says "wait" before the approval comes', async () => {
   const { heddle, chat, argsOf } = await paying({
-    main: '1. Confirm "Pay?"\n2. Ask `leads` "May I?" as `ok` (yes/no).\n3. Call `pay()`.',
+    main: '1. Confirm "Pay?"\n2. Ask `leads` "May I?" as `ok` (yes/no).\n3. If `ok`:\n   - Call `pay()`.',
   });
   await say(chat, 'yes', 'wait');
   await heddle.inbox.answer((await heddle.inbox.list())[0].id, true, { by: 'sam' });
-  expect(said(await chat.latest())).toBe('Pay?');
+  expect(said(await chat.latest())).toBe('It has been approved. Before I go ahead, let me check once more.\nPay?');
   expect(argsOf('pay')).toEqual([]);
   await chat.send('yes');
   expect(argsOf('pay')).toEqual([{}]);

@@ -164,13 +164,14 @@ describe('secrets', () => {
 const pin = '1. Ask "New PIN?" as `pin` (code).\n2. Confirm "Set it?"\n3. Call `order_card(pin)`.\n4. Say "Set."';
 
 describeEachSharedStore('a secret that went with its process', (newStore) => {
-  it('is asked for again', async () => {
+  it('is asked for again, and so is the consent, since a PIN cannot be seen to be the same', async () => {
     const { start, open, argsOf } = await bank({ store: await newStore(), workflows: { pin } });
     const first = await start('pin');
     await first.send('4821');
     const chat = await (await open()).resume(first.id);
     expect(asked(await chat.send('yes'))).toEqual(['pin']);
-    expect(said(await chat.send('4821'))).toBe('Set.');
+    expect(said(await chat.send('4821'))).toBe('Set it?');
+    expect(said(await chat.send('yes'))).toBe('Set.');
     expect(argsOf('order_card')).toEqual([{ pin: '4821' }]);
   });
 });
@@ -225,7 +226,9 @@ describe('guards', () => {
     const check = (text) => seen.push(text) && (text === 'A notice.' ? refuse() : true);
     const { start, argsOf } = await bank({ workflows: { notice }, guards: [check] });
     const chat = await start('notice');
-    expect(said(await chat.send('yes'))).toBe("I'm sorry, I can't show you that reply.\nGo?");
+    expect(said(await chat.send('yes'))).toBe(
+      "I'm sorry, I can't show you that reply.\nBefore I go ahead, let me check once more.\nGo?",
+    );
     expect(argsOf('order_card')).toEqual([]);
     expect(said(await chat.send('yes'))).toBe('Ordered.');
     expect(seen.at(-1)).toBe('Ordered.');

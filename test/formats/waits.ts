@@ -7,7 +7,7 @@ import { gate, say } from '../project.ts';
 export const CARDS = { Dana: '4111 1111 1111 1111', Omar: '5555 5555 5555 4444' };
 
 const workflows = {
-  hats: `1. Ask "Which one?" as \`item\` (one of Red hat, Blue scarf, Green hat, Socks, Gloves).
+  clothes: `1. Ask "Which one?" as \`item\` (one of Red hat, Blue scarf, Green hat, Socks, Gloves).
 2. Call \`keep(value: item)\`.
 3. Say "Kept."`,
   retry: `1. Ask "How much?" as \`amount\` (money).
@@ -74,7 +74,7 @@ export async function leaveAtEveryWait(store, clock) {
   await say(await heddle.start({ customerId: 'choosing', verified: true }), 'What can you do?');
   await say(await start('resuming'), 'Dana', 'my card was stolen', 'no');
   await say(await start('starting-over', 'transfer', false), "I didn't get a code");
-  await say(await start('narrowed', 'hats'), 'scarf or hat');
+  await say(await start('narrowed', 'clothes'), 'scarf or hat');
   await say(await start('looping', 'rounds'), '3');
   await say(await start('suspended', 'slow'), 'yes');
   await start('chatting', 'chat');

@@ -13,7 +13,7 @@ const tools = {
 
 async function run(main, others = {}, settings = {}) {
   const made = await project({ workflows: { main, ...others }, tools, ...settings });
-  const chat = await made.heddle.start({ customerId: '7', workflow: 'main' });
+  const chat = await made.heddle.start({ verified: true, customerId: '7', workflow: 'main' });
   return { ...made, chat, first: await chat.latest() };
 }
 

@@ -63,8 +63,9 @@ function runWorkflow(draft: Draft, task: Task, name: string, given: JsonObject):
 
 /** A model's arguments with the customer's own id in them, or why they may not be used. */
 function ownArguments(draft: Draft, task: Task, tool: string, given: JsonObject): JsonObject | string {
-  const name = own(draft.context.tools, tool)?.customer;
-  if (name === undefined) return `${tool} cannot be used here, since it is not known whose account it acts on.`;
+  const declared = own(draft.context.tools, tool)?.customer;
+  if (declared === undefined) return `${tool} cannot be used here, since it is not known whose account it acts on.`;
+  const name = declared || (Object.hasOwn(given, 'customer_id') && 'customer_id');
   const customer = frameOf(task).variables.customer_id ?? null;
   // Verification has to try a claim before anybody is known.
   if (name === false || (task.role === 'verify' && customer === null)) return given;

@@ -95,7 +95,7 @@ function optionsUnder(draft: Draft, question: Question, text: string): string | 
   const words = text.toLowerCase();
   const named =
     field.choices.length <= OPTIONS.whole && field.choices.every(({ label }) => words.includes(label.toLowerCase()));
-  const options = listOptions(draft, question, field, field.choices);
+  const options = listOptions(draft, question, { ...field, partial: undefined }, field.choices);
   return named ? undefined : options;
 }
 

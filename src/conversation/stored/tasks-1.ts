@@ -1,5 +1,5 @@
 import { own } from '../../json.ts';
-import { flowOf } from '../../workflow/flow.ts';
+import { END, flowOf } from '../../workflow/flow.ts';
 import type { Context } from '../context.ts';
 import { nodeAt } from '../draft.ts';
 import { keptForLater } from '../engine/checkpoints.ts';
@@ -96,6 +96,26 @@ function waitFrom({ wait }: Task1, task: Task, events: readonly ConversationEven
   return { ...wait, text: opened?.type === 'request.opened' ? opened.data.question : '', since: [] };
 }
 
+/** Format 1 dropped its checkpoints for a write that it then could not make, so another secret starts the task again. */
+function rewindableToStart(context: Context, { frames: [root], inputs, answers }: Task): Partial<Task> {
+  if (!root) return {};
+  const { id, hash, variables } = root;
+  const line = flowOf(context.workflows.pinned(hash)).entries.main ?? END;
+  const given = { ...inputs, customer_id: variables.customer_id ?? null };
+  const start: Frame = {
+    id,
+    hash,
+    line,
+    section: 'main',
+    variables: given,
+    sources: {},
+    tested: [],
+    loops: {},
+    path: [],
+  };
+  return { checkpoints: { [id]: [start] }, answers: answers.map((answer) => ({ ...answer, rewindTo: id })) };
+}
+
 /** A task of format 1 as it is kept today, without its questions. */
 export function taskFrom(context: Context, old: Task1, serial: number, events: readonly ConversationEvent[]): Task {
   const { id, workflow, role, pins, inputs, request, awaitsFacts, view, restarts } = old;
@@ -139,5 +159,11 @@ export function taskFrom(context: Context, old: Task1, serial: number, events: r
     lastWrite: old.deeds.length > 0 ? Math.min(serial + 1, ...Object.keys(old.checkpoints).map(Number)) - 1 : undefined,
     restarts,
   };
-  return { ...task, wait: waitFrom(old, task, events), agreements: agreementsFrom(context, old, task, events) };
+  const restartable = old.fixing?.lostSecret && old.deeds.length === 0;
+  return {
+    ...task,
+    ...(restartable && rewindableToStart(context, task)),
+    wait: waitFrom(old, task, events),
+    agreements: agreementsFrom(context, old, task, events),
+  };
 }

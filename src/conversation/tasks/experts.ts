@@ -83,6 +83,8 @@ export function askTeamAgain(
     const [now, then] = [value, was].map((each) => quoted(showAnswer(field, each, draft.setting)));
     return `${inWords(field.name)} is now ${now}, and was ${then}`;
   });
+  if (write.by === 'model')
+    listed.push(`a model has chosen the call ${write.call.tool} with ${quoted(write.call.args)}`);
   const text = `${words} (Asked again: ${listed.join('; ') || `it was ${quoted(approval.text)}`}.)`;
   const scope = { variables: valuesNow(task, approval, changes), setting: draft.setting };
   const live = task.frames.find(({ id }) => id === approval.step?.frame);

@@ -43,18 +43,27 @@ export function changedAnswers(around: Surroundings, task: Task, write: Write, a
   });
 }
 
-/** Where a model's arguments depart from the values that an approver was shown. They cannot be traced, only compared. */
-export function changedArguments({ call: { args } }: Write, { basis }: Agreement): Change[] {
+/**
+ * The changes to an approval of a write that a model chose: those of the answers, and wherever its arguments depart from
+ * what the approver would be shown. They cannot be traced, only compared.
+ */
+export function withChangedArguments(
+  { call: { args } }: Write,
+  { basis }: Agreement,
+  changes: readonly Change[],
+): Change[] {
   const given = Object.values(args);
-  const approved = basis.filter(({ shown }) => shown);
-  const isApproved = (value: Json) => approved.some((old) => String(old.value) === String(value));
-  return approved.flatMap(({ name, type, value: was }) => {
-    if (typeof was === 'object' || given.some((value) => String(value) === String(was))) return [];
+  const changeOf = (old: Basis) => changes.find(({ was }) => sameJson(was, old.value));
+  const shown = basis.filter((old) => old.shown).map((old) => ({ ...old, now: changeOf(old)?.value ?? old.value }));
+  const isShown = (value: Json) => shown.some(({ now }) => String(now) === String(value));
+  const departures = shown.flatMap(({ name, type, value: was, now }) => {
+    if (typeof now === 'object' || given.some((value) => String(value) === String(now))) return [];
     const other =
-      typeof was === 'number' ? given.find((value) => typeof value === 'number' && !isApproved(value)) : undefined;
+      typeof now === 'number' ? given.find((value) => typeof value === 'number' && !isShown(value)) : undefined;
     const value = own(args, name) ?? other;
     return value === undefined ? [] : [{ field: { name, type }, value, was }];
   });
+  return [...departures, ...changes.filter(({ was }) => !departures.some((each) => sameJson(each.was, was)))];
 }
 
 /** The variables that an agreement's words read, as they are now. */
@@ -62,7 +71,10 @@ export function valuesNow(task: Task, { step }: Agreement, changes: readonly Cha
   const live = task.frames.find(({ id }) => id === step?.frame)?.variables;
   const entries = Object.entries(step?.values ?? {}).map(([name, then]) => {
     const now = live?.[name] ?? then;
-    return [name, changes.find(({ was }) => sameJson(was, now))?.value ?? now] as const;
+    const change = changes.find(
+      ({ was, serial }) => sameJson(was, now) || (serial === undefined && sameJson(was, then)),
+    );
+    return [name, change?.value ?? now] as const;
   });
   return Object.fromEntries(entries);
 }

@@ -4,8 +4,8 @@ import type { Agreement, Answer, Task, Write } from '../task.ts';
 import {
   type Change,
   changedAnswers,
-  changedArguments,
   type Surroundings,
+  withChangedArguments,
   wordsMustHold,
   wordsNow,
 } from './changes.ts';
@@ -55,19 +55,19 @@ function isSuperseded(task: Task, agreement: Agreement, changes: readonly Change
 export const nothingChanged: Rule = (around, task, write) => {
   const feeds = union(write.sources, testedBy(task));
   const standing = task.agreements.filter(({ standing, serial }) => standing !== 'spent' || feeds.includes(serial));
-  for (const kind of ['consent', 'approval']) {
-    for (const agreement of standing.filter((each) => each.kind === kind)) {
-      if (isFor(agreement, write) && agreement.standing === 'open') continue;
-      const answers = changedAnswers(around, task, write, agreement);
-      // The customer sees a model's arguments by the last rule. An approver has to see them here.
-      const untraced = kind === 'approval' && answers.length === 0 && (write.by === 'model' || modelChoseAt(task) > 0);
-      const changes = untraced ? changedArguments(write, agreement) : answers;
-      const changed =
-        changes.length > 0
-          ? !isSuperseded(task, agreement, changes)
-          : wordsMustHold(around, task, agreement) && wordsNow(around, task, agreement, []) !== agreement.text;
-      if (changed) return { rule: 'changed', agreement, changes };
-    }
+  const consents = standing.filter(({ kind }) => kind === 'consent');
+  // A yes to the call itself has shown the customer all of it.
+  const seenWhole = consents.some((each) => !each.step && isFor(each, write));
+  for (const agreement of [...(seenWhole ? [] : consents), ...standing.filter(({ kind }) => kind === 'approval')]) {
+    if (isFor(agreement, write) && agreement.standing === 'open') continue;
+    const answers = changedAnswers(around, task, write, agreement);
+    const untraced = agreement.kind === 'approval' && (write.by === 'model' || modelChoseAt(task) > 0);
+    const changes = untraced ? withChangedArguments(write, agreement, answers) : answers;
+    const changed =
+      changes.length > 0
+        ? !isSuperseded(task, agreement, changes)
+        : wordsMustHold(around, task, agreement) && wordsNow(around, task, agreement, []) !== agreement.text;
+    if (changed) return { rule: 'changed', agreement, changes };
   }
   return undefined;
 };
