@@ -12,6 +12,8 @@ describe('reading a table', () => {
     ['tabs', 'team\tcost\tscore\nred\t1250.5\t0.123\nblue\t\t1'],
     ['a declared separator', '\uFEFFsep=|\nteam|cost|score\nred|1250.5|0.123\nblue||1'],
     ['titles and blank rows', 'Runs of May,,\n,,\nteam,cost,score\n\nred,1250.5,0.123\n,,\nblue,,1\n\n'],
+    ['a Markdown fence', '```csv\nteam,cost,score\nred,1250.5,0.123\nblue,,1\n```\n'],
+    ['a row of units', 'team,cost,score\n,(USD),-\nred,1250.5,0.123\nblue,,1'],
     ['empty columns', ',team,cost,score,,\n,red,1250.5,0.123,,\n,blue,,1,,'],
     ['formatted numbers', 'team, cost, score\nred, "$1,250.50", 12.3%\nblue, N/A, 100 %'],
     ['quoted decimal commas', 'team,cost,score\nred,"1 250,5","0,123"\nblue,,1'],

@@ -28,6 +28,10 @@ export type CsvCell = string | number | boolean | null | undefined;
 const SEPARATORS = ['\t', ';', ',', '|'];
 const SAMPLE_ROWS = 60;
 const FORMULA = /^['\s]*[=+\-@＝＋－＠]|^'*[\t\r\n]/;
+/** A table that was copied from a chat or a page with its Markdown fence. Its lines keep their numbers. */
+const FENCED = /^```\w*(\n.*\n)```\s*$/s;
+/** A cell of the row that gives each column's unit, or says that it has none. */
+const UNIT = /^(?:[-–—%]?|\([^\d]+\)|\[[^\d]+\])$/;
 const TOTAL = /^(grand )?(totals?|sum|summe|gesamt):?$/i;
 
 const filled = (row: CsvRow) => row.cells.filter((cell) => cell !== '').length;
@@ -95,7 +99,10 @@ export function parseCsv(source: string, place: string, options: CsvOptions = {}
     throw new HeddleError(`${place} is not a text file. In the spreadsheet, save it as CSV.`);
   }
   const wanted = new Set(options.columns?.map(columnKey));
-  const plain = source.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const plain = source
+    .replace(/^\uFEFF/, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(FENCED, '$1');
   const declared = /^"?sep=(.)"?[,;\t]*$/im.exec(plain.slice(0, plain.indexOf('\n') + 1));
   const text = declared ? plain.slice(declared[0].length) : plain;
   const separator = declared?.[1] ?? separatorOf(text, wanted);
@@ -112,6 +119,7 @@ export function parseCsv(source: string, place: string, options: CsvOptions = {}
 
   const repeatsHeader = ({ cells }: CsvRow) => names.length > 1 && names.every((name, index) => cells[index] === name);
   const body = all.slice(at + 1).filter((row) => !repeatsHeader(row));
+  if (names.length > 1 && body[0]?.cells.every((cell) => UNIT.test(cell))) body.shift();
   if (isTotal(body.at(-1))) body.pop();
   const long = body.find(({ cells }) => cells.some((cell, index) => index >= names.length && cell !== ''));
   if (long) {

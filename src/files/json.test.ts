@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { folderWith } from '../../test/folders.ts';
-import { streamJsonLines } from './json.ts';
+import { parseJson, streamJsonLines } from './json.ts';
 
 async function linesIn(text) {
   const found = [];
@@ -25,4 +25,13 @@ it('refuses a long line that nests too deeply, but not one whose brackets are te
     [1, 'nests deeper than 100 levels. Flatten it.'],
     [2, 200_001],
   ]);
+});
+
+it.each([
+  ['', 'empty'],
+  ['```json\n[]\n```', 'Markdown fence'],
+  ['// Exported\n[]', 'comments'],
+  ['[\n  1,\n]', 'comma before'],
+])('names what is wrong with %j', (text, cause) => {
+  expect(() => parseJson(text, 'a.json')).toThrow(cause);
 });

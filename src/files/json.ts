@@ -10,6 +10,20 @@ const MAX_LINE_BYTES = 32 * 1024 * 1024;
 const MAX_LINE_DEPTH = 100;
 const DEPTH_CHECKED_FROM = 100_000;
 
+/** What people leave in JSON, and the parser's words do not name. */
+const SLIPS: readonly (readonly [RegExp, string])[] = [
+  [/^\s*$/, 'It is empty.'],
+  [/^\s*```/, 'Remove the Markdown fence around it.'],
+  [/^[ \t]*(?:\/\/|\/\*|#)/m, 'Remove its comments.'],
+  [/,\s*[\]}][\s,\]}]*$/m, 'Remove the comma before a closing bracket.'],
+];
+
+/** The remedy for a text that is not valid JSON. It quotes nothing of the text. */
+export function remedyForJson(text: string, otherwise = 'Check its quotes, commas and brackets.'): string {
+  const ends = text.length > 2000 ? `${text.slice(0, 1000)}…${text.slice(-1000)}` : text;
+  return SLIPS.find(([pattern]) => pattern.test(ends))?.[1] ?? otherwise;
+}
+
 /** Parses JSON text, naming the line and column of a fault. */
 export function parseJson(text: string, place: string): unknown {
   try {
@@ -19,7 +33,7 @@ export function parseJson(text: string, place: string): unknown {
     const offset = /position (\d+)/.exec(cause)?.[1];
     const lines = text.slice(0, Number(offset)).split('\n');
     const at = offset === undefined ? '' : `:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
-    throw new HeddleError(`${place}${at} is not valid JSON: ${cause}. Check its quotes, commas and brackets.`);
+    throw new HeddleError(`${place}${at} is not valid JSON: ${cause}. ${remedyForJson(text)}`);
   }
 }
 
@@ -109,7 +123,8 @@ export async function* streamJsonLines(path: string): AsyncGenerator<JsonLine> {
       try {
         read = { ...at, value: JSON.parse(text.trim()) };
       } catch (error) {
-        read = { ...at, problem: `is not valid JSON: ${messageOf(error)}. Put one whole record on each line.` };
+        const remedy = remedyForJson(text, 'Put one whole record on each line.');
+        read = { ...at, problem: `is not valid JSON: ${messageOf(error)}. ${remedy}` };
       }
       yield read;
     }

@@ -13,5 +13,6 @@ export function describeIssues(issues: readonly { path?: readonly PropertyKey[];
 export function conform<T>(schema: z.ZodType<T>, value: unknown, place: string): T {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
+  if (value === null) throw new HeddleError(`${place} is empty. Check that it was saved or exported whole.`);
   throw new HeddleError(`${place}: ${describeIssues(parsed.error.issues)}. Correct it and try again.`);
 }

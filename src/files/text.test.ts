@@ -27,6 +27,11 @@ it.each([
   expect(() => readText(fileOf(content))).toThrow(/a:2:3 is not UTF-8.*Save the file as UTF-8/);
 });
 
+it('says so when a file is no text at all', () => {
+  expect(() => readCsv(fileOf(latin('PK\x03\x04\x14\0\0\xb5')))).toThrow('spreadsheet as CSV');
+  expect(() => readText(fileOf(latin('%PDF-1.7\n%\xe2\xe3')))).toThrow('is not plain text');
+});
+
 it('tells a lost character in JSON Lines from a replacement character that is really there', async () => {
   const read = (content) => readJsonLines(fileOf(content), (value) => value);
   expect(await read('"\ufffd"\n"e\u0301"')).toEqual(['\ufffd', 'é']);

@@ -57,6 +57,8 @@ function textOf(path: string, bytes: Buffer, encoding?: string): string {
   const text = decode(bytes, encoding).replace(/\r\n?/g, '\n');
   const at = lossIn(text, bytes);
   if (at < 0) return text;
+  if (/^%PDF|\0/.test(text))
+    throw new HeddleError(`${shownPath(path)} is not plain text. Save it as UTF-8 text, or a spreadsheet as CSV.`);
   const lines = text.slice(0, at).split('\n');
   throw new HeddleError(`${shownPath(path)}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1} ${NOT_UNICODE}`);
 }

@@ -39,6 +39,10 @@ it.each(['', 'a b', 'in', '9', 'año', '`', '__proto__', 'today'])(
   },
 );
 
+it('skips a record whose tool has a line break in its name, and names its line', async () => {
+  expect((await learnBeside(chat('a\nb', {}))).warnings).toEqual([expect.stringContaining('runs.jsonl:5 calls')]);
+});
+
 it('passes over a run that is given to it with a name that no tool can have', async () => {
   const run = (place, tool) => ({ place, messages: [], calls: [{ at: 0, tool, args: {}, result: null }] });
   const { workflows, unused } = await learnWorkflows([run('a:1', 'freeze_card'), run('a:2', 'freeze card!')]);

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { HeddleError, messageOf } from '../errors.ts';
+import { remedyForJson } from '../files/json.ts';
 import { readText, shownPath } from '../files/text.ts';
 import { isList, isObject, type Json, type JsonObject, own, sameJson } from '../json.ts';
 import { type ModelSettings, type Provider, readSpec } from './spec.ts';
@@ -50,7 +51,7 @@ function parseQuietly(text: string, place: string): unknown {
     const offset = /position (\d+)/.exec(messageOf(error))?.[1];
     const before = json.slice(0, Number(offset));
     const near = offset === undefined ? '' : ` at line ${before.split('\n').length}`;
-    throw new HeddleError(`${place} is not valid JSON${near}. Check its quotes, commas and brackets.`);
+    throw new HeddleError(`${place} is not valid JSON${near}. ${remedyForJson(json)}`);
   }
 }
 

@@ -73,6 +73,11 @@ describe('corpus, query and qrels files', () => {
     return readRetrievalSet(Object.fromEntries(Object.keys(files).map((name) => [name, join(folder, name)])));
   }
 
+  it('take the id from the column that the header names', () => {
+    const { entries } = read({ corpus: 'text\tdocid\nRent a bike\t2\n', queries: '2\ta bike\n' });
+    expect(entries).toMatchObject([{ name: '2', description: 'Rent a bike' }]);
+  });
+
   it('give entries and cases', () => {
     const queries = '1\ta "fast" train or bike\n1\ta "fast" train or bike\n2\tunjudged\n';
     expect(read({ corpus, queries, qrels: '1\t0\t1\t1\n1\t0\t2\t1\n' })).toMatchObject({

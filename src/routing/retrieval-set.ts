@@ -23,8 +23,15 @@ const DESCRIBING = [
 function rowsOf(path: string): { place: string; cells: string[] }[] {
   const [file, source] = [shownPath(path), readTableText(path)];
   const rows: { place: string; cells: string[] }[] = [];
+  let idColumn = 0;
   const on_record = (record: string[], { lines }: { lines: number }) => {
-    const cells = record.map((cell) => cell.trim()).filter(Boolean);
+    const trimmed = record.map((cell) => cell.trim());
+    if (lines === 1)
+      idColumn = Math.max(
+        0,
+        trimmed.findIndex((cell) => HEADER.test(cell)),
+      );
+    const cells = [trimmed[idColumn] ?? '', ...trimmed.toSpliced(idColumn, 1)].filter(Boolean);
     if (cells.length > 0 && !HEADER.test(cells[0] ?? '')) rows.push({ place: `${file}:${lines}`, cells });
     return null;
   };

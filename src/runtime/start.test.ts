@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { folderWith } from '../../test/folders.ts';
@@ -75,4 +75,9 @@ it('warns at the start of each tool that an open task calls and that is gone', a
   ]);
   await heddle.close();
   expect((await project({ ...renamed, tools: { ...renamed.tools, credit: tool } })).warnings).toEqual([]);
+});
+
+it('keeps the default store out of Git', async () => {
+  const { folder } = await project({ store: undefined });
+  expect(readFileSync(join(folder, '.heddle/.gitignore'), 'utf8')).toBe('*\n');
 });

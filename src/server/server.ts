@@ -14,7 +14,7 @@ import { problemResponse, Refusal } from './problems.ts';
 import type { Site } from './route.ts';
 import { allRoutes } from './routes/all.ts';
 import { storedConversation } from './routes/chat.ts';
-import { serverSettingsOf, warningsAbout } from './settings.ts';
+import { checkExposure, serverSettingsOf, warningsAbout } from './settings.ts';
 import { announceItems } from './webhook.ts';
 
 /** How long closing waits for the requests that are under way. */
@@ -142,6 +142,7 @@ export function createServer(heddle: Heddle, options: ServerOptions = {}): Heddl
     fetch: answer,
     listener,
     async listen({ host = settings.host, port = settings.port } = {}) {
+      checkExposure(settings, host);
       const http = createHttpServer(TIMEOUTS, listener);
       const url = await listenOn(http, host, port);
       listening.push(http);

@@ -88,13 +88,26 @@ export function serverSettingsOf({ server = {}, webhook }: Config, apiKey = proc
 /** The server's settings, checked and complete. */
 export type ServerSettings = Readonly<ReturnType<typeof serverSettingsOf>>;
 
+function weakKeysIn({ apiKey, proxyKey }: ServerSettings): string[] {
+  return Object.entries({ HEDDLE_API_KEY: apiKey, HEDDLE_PROXY_KEY: proxyKey }).flatMap(([name, key]) =>
+    key !== undefined && key.length < STRONG_KEY_LENGTH ? name : [],
+  );
+}
+
+/** Throws if other machines could reach a server on this host, and guess one of its keys. */
+export function checkExposure(settings: ServerSettings, host: string): void {
+  const [weak] = weakKeysIn(settings);
+  if (weak === undefined || /^(?:localhost|::1|127(?:\.\d+){3})$/i.test(host)) return;
+  throw new HeddleError(
+    `${weak} has under ${STRONG_KEY_LENGTH} characters, so anybody who reaches ${host} could guess it. ${MAKE_ONE}`,
+  );
+}
+
 /** What is unwise in a set-up that nevertheless works. */
-export function warningsAbout({ apiKey, proxyKey, keyIsGenerated }: ServerSettings, isCluster: boolean): string[] {
+export function warningsAbout(settings: ServerSettings, isCluster: boolean): string[] {
+  const { keyIsGenerated } = settings;
   return [
-    ...Object.entries({ HEDDLE_API_KEY: apiKey, HEDDLE_PROXY_KEY: proxyKey }).map(
-      ([name, key]) =>
-        key !== undefined && key.length < STRONG_KEY_LENGTH && `${name} is short enough to guess. ${MAKE_ONE}`,
-    ),
+    ...weakKeysIn(settings).map((name) => `${name} is short enough to guess. ${MAKE_ONE}`),
     isCluster &&
       keyIsGenerated &&
       'HEDDLE_API_KEY is not set, so each process has its own operator key. Give them all the same one.',

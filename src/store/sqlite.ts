@@ -1,5 +1,5 @@
 import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { HeddleError } from '../errors.ts';
 import type { Database, Sql, Work } from './database.ts';
@@ -144,6 +144,9 @@ function prepareFile(path: string): void {
   mkdirSync(dirname(path), { recursive: true });
   // SQLite keeps its log beside the file.
   accessSync(dirname(path), constants.W_OK);
+  // A project that `heddle init` did not make may have nothing that keeps its conversations out of Git.
+  if (basename(dirname(path)) === '.heddle' && !existsSync(path))
+    writeFileSync(join(dirname(path), '.gitignore'), '*\n', { flag: 'a' });
   // Conversations are private, and SQLite gives its other files the mode of this one.
   if (!existsSync(path)) writeFileSync(path, '', { flag: 'a', mode: 0o600 });
   const found = statSync(path);

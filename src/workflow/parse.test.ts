@@ -219,3 +219,7 @@ describeWithData('abcd', 'published procedures', (folder) => {
     }
   });
 });
+
+it('refuses colour codes, behind which an exact step would be left to a model', () => {
+  expect(() => parseWorkflow('- Say "a"\n- \u001b[32mStop.\u001b[0m')).toThrow(/2:1 .*colour codes/);
+});

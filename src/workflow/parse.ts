@@ -68,10 +68,14 @@ function linesOf(markdown: string): string[] {
     throw new Fault(at, 'too-large', `A workflow may have ${limit} characters. Split it, and \`Run\` the parts.`);
   }
   if (markdown.includes('\0')) throw new Fault(at, 'not-text', 'This is not a text file. Save it as plain UTF-8 text.');
-  return markdown
+  const lines = markdown
     .normalize()
     .replace(/^\ufeff+/, '')
     .split(/\r\n?|[\n\v]/);
+  const coloured = lines.findIndex((line) => line.includes('\u001b'));
+  if (coloured < 0) return lines;
+  const message = "This line holds a terminal's colour codes, which hide its keywords. Remove them.";
+  throw new Fault({ line: coloured + 1, column: 1 }, 'not-text', message);
 }
 
 /** Parses as much of a workflow as can be read, and says what is wrong with the rest. It never throws. */

@@ -82,6 +82,7 @@ const SETUP = {
   inputs: object.optional(),
   now: z
     .string()
+    .overwrite((value) => value.replace(/(?<=^[\d-]{10}) /, 'T').replace(/(?<=T.+[+-]\d\d)(?=\d\d$)/, ':'))
     .refine(
       (value) => /^\d{4}-\d\d-\d\d(T[\d:.]+(Z|[+-]\d\d:\d\d))?$/.test(value) && !Number.isNaN(Date.parse(value)),
       `Give a date, or a time with its zone, such as ${DEFAULT_NOW}.`,

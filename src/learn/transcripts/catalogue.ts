@@ -38,7 +38,7 @@ export function readCatalogue(paths: readonly string[]): Signatures {
 /** A test for tool names, from a list in which `*` stands for any letters. */
 export function allowing(patterns: readonly string[]): (tool: string) => boolean {
   const escaped = (text: string) => text.replace(/[^\w]/g, '\\$&');
-  const tests = patterns.map((pattern) => new RegExp(`^${pattern.split(/\*+/).map(escaped).join('.*')}$`));
+  const tests = patterns.map((pattern) => new RegExp(`^${pattern.split(/\*+/).map(escaped).join('.*')}$`, 's'));
   return (tool) => tests.some((test) => test.test(tool));
 }
 

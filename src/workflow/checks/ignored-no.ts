@@ -1,8 +1,10 @@
 import { own } from '../../json.ts';
+import { variablesOf } from '../expression.ts';
 import type { PathEvent, Reply, Tracker, Visit } from '../paths/follow.ts';
 import type { Term } from '../paths/terms.ts';
 import type { Signatures } from '../signature.ts';
-import type { Step, StepOf } from '../tree.ts';
+import type { Section, Step, StepOf, Workflow } from '../tree.ts';
+import { expressionsOf, stepsOf } from '../walk.ts';
 import type { Finding } from './context.ts';
 
 type Question = StepOf<'confirm' | 'ask-team'>;
@@ -14,6 +16,10 @@ interface Since {
   readonly firstWrite?: Write;
   /** It took a branch that depends on the reply and on something that `check` cannot know. */
   readonly doubtful: boolean;
+  /** It has passed a test that depends on the reply. */
+  readonly tested?: boolean;
+  /** It has passed the untested answer to a tool, which may have acted on it or only kept a record. */
+  readonly recorded?: boolean;
   /** It stands for several paths, so its values may be less exact than theirs. */
   readonly merged: boolean;
 }
@@ -45,6 +51,9 @@ type Note = (Since & { readonly guard: Guard; readonly reply: Reply; readonly af
 
 const PATHS_FOR_A_REPLY = 12;
 
+const takesShown = (args: Term | undefined, shown: Term) =>
+  [...(args?.origins ?? [])].some((origin) => shown.origins.has(origin));
+
 /** Whether a workflow can go on after a no to this step. */
 export function outlivesNo(step: Step): boolean {
   if (step.kind === 'confirm') return step.onDeclined !== undefined;
@@ -66,7 +75,7 @@ function unguardedWrite({ shown }: Guard, yes: Aftermath, other: Aftermath): Wri
     first.some((write) => write.key === key && write.visit === visit) &&
     !prevented.some((write) => write.tool === tool) &&
     !yes.writes.some((write) => write.key === key && write.firstWrite && !keys.has(write.firstWrite.key)) &&
-    [...(args?.origins ?? [])].some((origin) => shown.origins.has(origin));
+    takesShown(args, shown);
   const guarded = new Set(first.map(({ key }) => key));
   const found = reached.filter((write) => guarded.has(write.key) && (prevented.length === 0 || isAlternative(write)));
   return found.find(({ doubtful }) => !doubtful) ?? found[0];
@@ -93,10 +102,35 @@ function findingFor({ visit, step }: Guard, reply: Reply, write: Write): Finding
   return { workflow, at: step.at, severity: write.doubtful ? 'warning' : 'error', code: 'ignored-no', message };
 }
 
+const namesIn = (step: Step) => expressionsOf(step).flatMap((expression) => variablesOf(expression));
+
+function guardedByConsent(tools: Signatures, name: string): boolean {
+  return own(tools, name)?.effect === 'write' && own(tools, name)?.confirm !== false;
+}
+
+/** `Finally` runs after a no too. Its writes are housekeeping, unless one is all that a question can have been about. */
+export function findInFinally(workflow: Workflow, tools: Signatures): Finding[] {
+  const within = (role: Section['role']) => workflow.sections.flatMap((each) => (each.role === role ? each.steps : []));
+  const isWrite = (step: Step) => step.kind === 'call' && guardedByConsent(tools, step.tool);
+  const main = stepsOf(within('main'));
+  if (main.some((step) => isWrite(step) || step.kind === 'run' || step.kind === 'open')) return [];
+  const shown = new Set(main.filter((step) => step.kind === 'confirm' || outlivesNo(step)).flatMap(namesIn));
+  shown.delete('customer_id');
+  const last = within('finally');
+  const leaves = last.findIndex((step) => stepsOf([step]).some(({ kind }) => kind === 'stop'));
+  return last.slice(0, leaves < 0 ? undefined : leaves).flatMap((step): Finding[] => {
+    const names = namesIn(step);
+    if (step.kind !== 'call' || !isWrite(step) || names.includes('outcome') || !names.some((name) => shown.has(name)))
+      return [];
+    const message = `\`Finally\` runs after a no too, so ${step.tool} is called either way. Move it after the question. If it is only housekeeping, give it \`confirm: false\`.`;
+    return [{ workflow, at: step.at, severity: 'error', code: 'ignored-no', message }];
+  });
+}
+
 /** Finds each `Confirm` and approval whose write is made after a no too. Call `findings` once the paths are followed. */
 export function trackReplies(tools: Signatures): Tracker<Note> & { findings(): Finding[] } {
   const guards = new Map<Visit, Guard>();
-  const needsConsent = (name: string) => own(tools, name)?.effect === 'write' && own(tools, name)?.confirm !== false;
+  const needsConsent = (name: string) => guardedByConsent(tools, name);
 
   function fork({ visit, step, shown, reply }: Extract<PathEvent, { kind: 'reply' }>): Note {
     const guard = guards.get(visit) ?? { visit, step, shown, after: new Map<Reply, Aftermath>() };
@@ -119,14 +153,21 @@ export function trackReplies(tools: Signatures): Tracker<Note> & { findings(): F
     switch (event.kind) {
       case 'reply': {
         // The customer may take back their own no. A no to a later question is that question's business.
-        const asksAgain = event.step === question || (event.step.kind === 'confirm' && question.kind === 'confirm');
+        const isSame = event.step === question && event.shown.id === note.guard.shown.id;
+        const asksAgain = isSame || (event.step.kind === 'confirm' && question.kind === 'confirm');
         if (asksAgain || event.reply !== 'yes') return [];
         note.aftermath.questions.add(event.shown.id);
         return [{ ...note, questions: [...note.questions, event.shown.id] }];
       }
-      case 'call':
-        if (!needsConsent(event.step.tool)) return [note];
-        return wrote(note, { key: event.args.id, tool: event.step.tool, visit, args: event.args });
+      case 'call': {
+        const { step, args } = event;
+        if (!needsConsent(step.tool)) return [note];
+        const answer = note.guard.visit.name;
+        if (!note.tested && step.args.some(({ value: { node } }) => node.kind === 'variable' && node.name === answer))
+          return [{ ...note, recorded: true }];
+        if (note.recorded && !takesShown(args, note.guard.shown)) return [note];
+        return wrote(note, { key: args.id, tool: step.tool, visit, args });
+      }
       case 'open': {
         const tool = event.step.prose.names.find(needsConsent);
         if (tool === undefined) return [note];
@@ -134,7 +175,8 @@ export function trackReplies(tools: Signatures): Tracker<Note> & { findings(): F
         return question.kind === 'confirm' ? [] : wrote(note, { key: visit, tool, visit });
       }
       case 'test':
-        return [!event.settled && event.term.origins.has(note.guard.visit) ? { ...note, doubtful: true } : note];
+        if (!event.term.origins.has(note.guard.visit)) return [note];
+        return [{ ...note, tested: true, doubtful: note.doubtful || !event.settled }];
       case 'bind': {
         const approves =
           event.name === note.guard.visit.name && event.term.kind === 'constant' && event.term.value === true;

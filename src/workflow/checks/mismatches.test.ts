@@ -52,6 +52,7 @@ describe('a comparison that is never true', () => {
     ["size == 'small'", "Did you mean `'Small'`?"],
     ["sure == 'yes'", "`sure` is true or false, so it is never `'yes'`. Write `true` or `false`"],
     ["m.points == '100'", 'Write a number, with no quotes.'],
+    ["m.name == 'New\u00a0York'", 'cannot be seen'],
     ['m.name == 7', 'Put the value in quotes.'],
   ])('is refused in %s', (condition, expected) => {
     expect(after(testing(condition))).toEqual([expect.stringContaining(expected)]);
@@ -59,6 +60,7 @@ describe('a comparison that is never true', () => {
 
   it.each([
     "m.level == 'silver' || m.maybe == null || m.open == 'Silver' || m.points == 1.5",
+    "m.name == 'New\\u00a0York'",
     "m.name.contains('Silver') || 'street' in home || m.level in ['gold', null] || size == 'Large'",
   ])('is not seen in %s', (condition) => {
     expect(after(testing(condition))).toEqual([]);

@@ -10,6 +10,8 @@ import { ANY, fieldOf, itemsOf, listOf, objectOf, oneOf, type Shape, type Shapes
 /** Why a value is not what it has to be. `certain` is false where a schema may convert it. */
 type Mismatch = { readonly message: string; readonly certain: boolean };
 
+/** What pasting leaves in a text: spaces that do not break or have no width, and soft hyphens. */
+const UNSEEN = /[\u00a0\u00ad\u200b\u202f\ufeff]/;
 const MAX_DEPTH = 3;
 const MAX_LISTED = 8;
 
@@ -69,8 +71,21 @@ function constantsIn(node: Node | undefined, listed: boolean): Json[] {
 }
 
 /** Reports an `==`, `!=`, `in` or `contains` with a constant that the other side can never be. */
-export function checkComparison(node: Node, parts: readonly Shapes[], { at }: Expression, report: Report): void {
+export function checkComparison(
+  node: Node,
+  parts: readonly Shapes[],
+  { at, source }: Expression,
+  report: Report,
+): void {
   function compare(subject: Node | undefined, shapes: Shapes, constant: Node | undefined, listed: boolean, what = '') {
+    const unseen = constantsIn(constant, listed).flatMap((value) => UNSEEN.exec(String(value))?.[0] ?? []);
+    const char = unseen.find((each) => source.includes(each));
+    if (char) {
+      const code = `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+      const message = `This text holds a character that cannot be seen, so it equals no typed text. Type it again, or write \`${code}\` if that is meant.`;
+      report.error(placeIn(at, source.indexOf(char)), 'never-equal', message);
+      return;
+    }
     const passed = shapes.some((shape) => 'passed' in shape);
     for (const value of isUnknown(shapes) ? [] : constantsIn(constant, listed)) {
       if (allows(shapes, value) || (passed && twinOf(shapes, value) === undefined)) continue;

@@ -79,6 +79,12 @@ describe('a no that changes nothing', () => {
     ['an approval that is tested too late', [APPROVE, SEND, ...when('!approved', STOP)]],
     ['an approval that is tested for null', [APPROVE, ...when('approved == null', STOP), SEND]],
     ['the first of two approvals', [APPROVE, APPROVE.replace('approved', 'second'), ...when('!second', STOP), SEND]],
+    ['an approval that is only recorded', [APPROVE, '- Call `close_case(amount, approved)`.', SEND]],
+    [
+      'the approval of every item but the last',
+      [...under('- For each `amount` in `[1, 2]`:', APPROVE), ...when('!approved', STOP), '- Call `send()`.'],
+    ],
+    ['the only write in `Finally`', [CONFIRM, SAY, '## Finally', SEND]],
     ['an approval before an open step', [APPROVE, '- Pay it with `send`.']],
     ['a time-out that falls through', [...silent(SAY), ...when('approved == false', STOP), SEND]],
     [
@@ -107,7 +113,21 @@ describe('a no that changes nothing', () => {
     ['housekeeping after a write that may be skipped', [...flagged, ...when('ok && amount > 0', SEND), CLOSE]],
     ['housekeeping on every way out', [...declined(CLOSE, STOP), ...when('amount > 5', CLOSE, STOP), SEND]],
     ['housekeeping that says so', [...declined(SAY), '- Call `note(amount)`.']],
-    ['`Finally`', [...declined(STOP), SAY, '## Finally', CLOSE]],
+    ['`Finally`', [...declined(STOP), SEND, '## Finally', CLOSE]],
+    ['a `Finally` that tests the outcome', [CONFIRM, '## Finally', ...when("outcome != 'completed'", STOP), SEND]],
+    ['a tool that acts on the answer', [APPROVE, '- Call `send(amount, approved)`.', '- Call `close_case()`.']],
+    [
+      'items that are approved one by one',
+      [...under('- For each `amount` in `[1, 2]`:', APPROVE, when('approved', SEND)), CLOSE],
+    ],
+    [
+      'an approval that is sought again for a new sum',
+      [
+        ...under('- Repeat up to 3 times:', APPROVE, when('approved', '- Stop repeating.'), AGAIN),
+        ...when('!approved', STOP),
+        SEND,
+      ],
+    ],
     [
       'a loop that stops when it runs out',
       [
