@@ -1,8 +1,10 @@
 import type { LogEvent } from '../conversation/log.ts';
 import { HeddleError } from '../errors.ts';
 import { isObject, type JsonObject } from '../json.ts';
+import { NOTICE } from '../runtime/erasing/notices.ts';
 import { hideHandles } from '../secrets/handles.ts';
 import { redactDraft } from '../secrets/redact.ts';
+import { everyItem } from '../store/paging.ts';
 import type { Store, StreamFilter, StreamInfo } from '../store/store.ts';
 import { TASK } from '../team/members.ts';
 import { SYSTEM } from './graph.ts';
@@ -127,12 +129,13 @@ export async function describeRun(store: Store, id: string, details: RunDetails)
   await store.records.put(OUTCOMES, id, JSON.parse(entry), { stream: id });
 }
 
+/** Whether a stream is a run, and does not only hold an item of the inbox. */
+export function isRun({ kind }: Pick<StreamInfo, 'kind'>): boolean {
+  return kind !== ALERT && kind !== NOTICE;
+}
+
 /** The stored runs of every kind, newest first. */
 export async function* eachRun(store: Store, filter: StreamFilter = {}): AsyncGenerator<StreamInfo> {
-  let cursor: string | undefined;
-  do {
-    const page = await store.list({ ...filter, limit: 500, cursor });
-    yield* page.items.filter(({ kind }) => kind !== ALERT);
-    cursor = page.next;
-  } while (cursor !== undefined);
+  for await (const stream of everyItem((cursor) => store.list({ ...filter, limit: 500, cursor })))
+    if (isRun(stream)) yield stream;
 }

@@ -5,6 +5,7 @@ import { isList, isObject, type Json, sameJson } from '../json.ts';
 import { secretAskedBy } from '../secrets/fields.ts';
 import { withDots } from '../secrets/records.ts';
 import { asksForReference } from '../secrets/references.ts';
+import { everyItem } from '../store/paging.ts';
 import type { RequestFilter } from '../store/store.ts';
 import { resultAsJson } from '../tools/result.ts';
 import { readValue } from '../values/read.ts';
@@ -83,12 +84,7 @@ export function createInbox(runtime: Runtime): Inbox {
 
   async function matching(filter: RequestFilter): Promise<InboxItem[]> {
     const items: InboxItem[] = [];
-    let cursor: string | undefined;
-    do {
-      const page = await store.requests.list({ ...filter, cursor });
-      items.push(...page.items);
-      cursor = page.next;
-    } while (cursor !== undefined);
+    for await (const item of everyItem((cursor) => store.requests.list({ ...filter, cursor }))) items.push(item);
     return items;
   }
 

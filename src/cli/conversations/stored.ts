@@ -1,17 +1,13 @@
 import { HeddleError } from '../../errors.ts';
 import { CONVERSATION } from '../../runtime/snapshots.ts';
+import { everyItem } from '../../store/paging.ts';
 import type { Store, StreamFilter, StreamInfo } from '../../store/store.ts';
 
 const PAGE_SIZE = 500;
 
 /** The stored conversations that pass a filter, newest first. */
 export async function* conversationsIn(store: Store, filter: StreamFilter): AsyncGenerator<StreamInfo> {
-  let cursor: string | undefined;
-  do {
-    const page = await store.list({ ...filter, kind: CONVERSATION, limit: PAGE_SIZE, cursor });
-    yield* page.items;
-    cursor = page.next;
-  } while (cursor !== undefined);
+  yield* everyItem((cursor) => store.list({ ...filter, kind: CONVERSATION, limit: PAGE_SIZE, cursor }));
 }
 
 /** What lists show of one conversation. */

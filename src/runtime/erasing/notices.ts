@@ -4,7 +4,8 @@ import type { Commit } from '../../store/store.ts';
 import type { Machine } from '../machine.ts';
 import type { UnsettledWrite } from './log.ts';
 
-const NOTICE = 'notice';
+/** The kind of a stream that only holds a note for the inbox. */
+export const NOTICE = 'notice';
 
 /** What was left open in a stream that is being erased. */
 export interface Unfinished {

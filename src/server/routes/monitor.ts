@@ -3,7 +3,7 @@ import { guardedReplies } from '../../monitor/edits.ts';
 import { indicatorsOf } from '../../monitor/indicators/indicators.ts';
 import { storedJudgements } from '../../monitor/indicators/judge.ts';
 import { listScores } from '../../monitor/risk.ts';
-import { ALERT, loadRecording } from '../../monitor/runs.ts';
+import { isRun, loadRecording } from '../../monitor/runs.ts';
 import type { StreamInfo } from '../../store/store.ts';
 import { RunDetail, type RunInfo, RunPage, RunsQuery, ScorePage } from '../monitor-schemas.ts';
 import { type Route, route, type Site } from '../route.ts';
@@ -26,7 +26,7 @@ export function monitorRoutes({ runtime: { store } }: Site): Route[] {
       response: RunPage,
       async handle({ query }) {
         const { items, next } = await store.list(query);
-        return { items: items.filter(({ kind }) => kind !== ALERT).map(infoOf), next };
+        return { items: items.filter(isRun).map(infoOf), next };
       },
     }),
     route({
@@ -38,7 +38,7 @@ export function monitorRoutes({ runtime: { store } }: Site): Route[] {
       response: RunDetail,
       async handle({ params: { id } }) {
         const snapshot = await store.snapshot(id);
-        if (!snapshot || snapshot.kind === ALERT)
+        if (!snapshot || !isRun(snapshot))
           throw new HeddleError('There is no such run. List the runs to see those there are.', 'not-found');
         const recording = await loadRecording(store, id);
         const judgements = await storedJudgements(store, recording);
