@@ -49,11 +49,12 @@ const read = (execute, effect = 'read') => ({ customer: false, effect, execute }
 const record = ({ card, password }) => ({ payment: { number: card }, password });
 
 function replyTo({ last, tools }) {
-  if (last.includes('Say it')) return planted.reply.text;
-  if (last.includes('Call it')) return toolCalls({ tool: 'check', args: record(planted.arguments) });
-  if (last.includes('Break down')) return httpReply(400, { error: { message: planted.outage.text } });
-  if (!tools.includes('dig')) return 'Go on.';
-  return last.includes('Dig') ? toolCalls({ tool: 'dig' }) : `${planted.teamReply.text} TERMINATE`;
+  if (tools.includes('dig')) return last.includes('Dig') ? toolCalls({ tool: 'dig' }) : `${planted.teamReply.text} TERMINATE`;
+  if (!tools.includes('check')) return 'Go on.';
+  if (last.includes('lid')) return planted.reply.text;
+  if (last.includes('jug')) return toolCalls({ tool: 'check', args: record(planted.arguments) });
+  if (last.includes('spout')) return httpReply(400, { error: { message: planted.outage.text } });
+  return 'Go on.';
 }
 
 async function running() {
@@ -103,7 +104,7 @@ async function plant({ heddle, open, calls, folder }) {
   await heddle.inbox.write(handOff, planted.note.text, by);
   await consult(heddle, handOff, planted.consult.text, by);
 
-  for (const request of ['Say it', 'Call it', 'Break down']) await (await start('open')).send(request);
+  for (const request of ['lid', 'jug', 'spout']) await (await start('open')).send(request);
   const signing = await open({ guards: [(text) => `${text} ${planted.edit.text}`] });
   await signing.start({ workflow: 'signing' });
   await signing.close();

@@ -35,12 +35,13 @@ export function controlFor(asking: Reply['asking']): Control | undefined {
 
 /** The keyboard for the open question. */
 export function keyboardFor(asking: Reply['asking']): Keyboard {
-  return KEYBOARDS.get(onlyField(asking)?.type ?? '') ?? { inputMode: 'text', autoComplete: 'off' };
+  const { type = '', secret = type } = onlyField(asking) ?? {};
+  return KEYBOARDS.get(secret) ?? { inputMode: 'text', autoComplete: 'off' };
 }
 
 /** Whether a message may hold a secret, and so must not be kept in the browser. The server knows better, but only later. */
 export function maybeSecret(text: string, asking: Reply['asking']): boolean {
-  const isAsked = asking?.fields.some(({ type }) => type === 'code' || type === 'card' || type === 'secret');
+  const isAsked = asking?.fields.some(({ secret }) => secret);
   return isAsked || /\d(?:[ .-]?\d){3}|[a-z]\d|\d[a-z]{3}/i.test(text);
 }
 

@@ -1,21 +1,15 @@
 import { type Json, mapStrings } from '../json.ts';
 import type { Known } from '../secrets/echoes.ts';
-import { handleFor } from '../secrets/handles.ts';
+import { createNumbering } from '../secrets/numbering.ts';
 import { maskRecord } from '../secrets/records.ts';
 import { reveal } from '../secrets/reveal.ts';
 import type { ChatModel, ModelMessage, ModelRequest } from './model.ts';
 
-/** A request with handles for its secrets, numbered in their order so that the same request is found in a cache. */
+/** A request with handles for its secrets. */
 function maskedRequest<Request extends ModelRequest>(request: Request): { request: Request; known: Known[] } {
-  const handles = new Map<string, string>();
+  const { replace, known } = createNumbering();
   const mask = (text: string) =>
-    maskRecord(text, ({ kind, value, start, end }) => {
-      const written = text.slice(start, end);
-      const tag = String(handles.size).replace(/\d/g, (digit) => 'abcdefghij'.charAt(Number(digit)));
-      const handle = handles.get(written) ?? handleFor(kind, value, tag);
-      handles.set(written, handle);
-      return handle;
-    });
+    maskRecord(text, (secret) => replace({ ...secret, written: text.slice(secret.start, secret.end) }));
   const maskMessage = (message: ModelMessage): ModelMessage => ({
     ...message,
     content: mask(message.content),
@@ -27,7 +21,7 @@ function maskedRequest<Request extends ModelRequest>(request: Request): { reques
     system: request.system && mask(request.system),
     messages: request.messages.map(maskMessage),
   };
-  return { request: masked, known: [...handles].map(([secret, handle]) => [handle, secret]) };
+  return { request: masked, known: known() };
 }
 
 /**

@@ -59,6 +59,16 @@ it('takes the ground truth from the results that the run got, and makes no write
   expect(called.filter((name) => name === 'refund')).toHaveLength(1);
 });
 
+it('keeps the secrets that real tools give out of the results, and scores the same', async () => {
+  const order = () => ({ total: 80, refundable: true, card: '4111111111111111', password: 'Hunter2!x' });
+  const { tools: _, ...profile } = ADA;
+  const file = resultsFile();
+  const report = await run(refunds({ order }).config, { profiles: [profile], real: 'writes', file });
+  expect(matches(report)).toEqual({ exact: 1 });
+  expect(readFileSync(file, 'utf8')).toContain('⟦card:16:');
+  expect(readFileSync(file, 'utf8') + JSON.stringify(report)).not.toMatch(/4111111111111111|Hunter2/);
+});
+
 it('makes no real write with leave for reads alone, whatever the model or the profile asks for', async () => {
   const { config, called } = refunds({ order: () => ({ total: 80, refundable: false }) });
   const model = scriptedModel(() => toolCalls({ tool: 'refund', args: { customer_id: '7', amount: 1 } }), { usage });

@@ -1,3 +1,4 @@
+import { withoutToolSecrets } from './secrets.ts';
 import { createHash } from 'node:crypto';
 import type { ModelUsage } from '../../conversation/usage.ts';
 import { HeddleError } from '../../errors.ts';
@@ -265,7 +266,8 @@ export async function runExperiment(project: Project, experiment: Experiment): P
     if (interruption) return;
     if (usage.length > 0) outages = [];
     const names = { profile: profile.name, workflow: profile.workflow, model: contender.label };
-    results.add({ type: 'run', key, ...names, method, trial, ...played, usage: [...usage] });
+    const line = { type: 'run' as const, key, ...names, method, trial, ...played, usage: [...usage] };
+    results.add(real === 'none' ? line : withoutToolSecrets(line));
     done++;
     report();
   }

@@ -75,3 +75,16 @@ it('gives five marks, and refuses one outside 1 to 10', async () => {
   expect(await judgeWorkflow(model, '1. Stop.', run)).toEqual(marks);
   await expect(judgeWorkflow(model, '1. Stop.', run)).rejects.toMatchObject({ fault: 'malformed' });
 });
+
+it('shows a model no secret of a run, not even the half that a cut would leave', async () => {
+  const server = await modelServer(() => ({}));
+  const result = { note: 'x'.repeat(370), card: '4111111111111111' };
+  const run = {
+    place: 'runs.jsonl:1',
+    messages: [{ at: 0, from: 'customer', text: 'Unlock my account, the code is 481516' }],
+    calls: [{ at: 1, tool: 'unlock', args: { password: 'sunshine' }, result }],
+  };
+  await judgeWorkflow(createChatModel(server.spec), '1. Stop.', run).catch(() => {});
+  expect(server.requests[0].text).toContain('Unlock my account');
+  expect(server.requests[0].text).not.toMatch(/481516|sunshine|41111111/);
+});
