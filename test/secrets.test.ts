@@ -49,7 +49,8 @@ const read = (execute, effect = 'read') => ({ customer: false, effect, execute }
 const record = ({ card, password }) => ({ payment: { number: card }, password });
 
 function replyTo({ last, tools }) {
-  if (tools.includes('dig')) return last.includes('Dig') ? toolCalls({ tool: 'dig' }) : `${planted.teamReply.text} TERMINATE`;
+  if (tools.includes('dig'))
+    return last.includes('Dig') ? toolCalls({ tool: 'dig' }) : `${planted.teamReply.text} TERMINATE`;
   if (!tools.includes('check')) return 'Go on.';
   if (last.includes('lid')) return planted.reply.text;
   if (last.includes('jug')) return toolCalls({ tool: 'check', args: record(planted.arguments) });

@@ -84,7 +84,19 @@ export const StartRequest = z.strictObject({
 export type StartRequest = z.infer<typeof StartRequest>;
 
 const asking = z
-  .object({ fields: listOf(z.object({ name: z.string(), type: z.string(), choices: listOf(z.string()).optional() })) })
+  .object({
+    fields: listOf(
+      z.object({
+        name: z.string(),
+        type: z.string(),
+        choices: listOf(z.string()).optional(),
+        secret: z
+          .enum(['code', 'card', 'secret'])
+          .optional()
+          .describe('The kind of secret that it holds. Hide the typing'),
+      }),
+    ),
+  })
   .optional();
 
 /** All that Heddle said in one turn, and what it waits for. */

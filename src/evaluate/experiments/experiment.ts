@@ -1,4 +1,3 @@
-import { withoutToolSecrets } from './secrets.ts';
 import { createHash } from 'node:crypto';
 import type { ModelUsage } from '../../conversation/usage.ts';
 import { HeddleError } from '../../errors.ts';
@@ -15,6 +14,7 @@ import { costOf, meter, type Prices } from './meter.ts';
 import { toolsOf, verifierOf } from './procedure.ts';
 import { checkProfiles, type Profile, type RealTools } from './profile.ts';
 import { METHODS, type Method, openResults, type Results, resultsOf } from './results.ts';
+import { withoutToolSecrets } from './secrets.ts';
 import { toolboxFor } from './toolbox.ts';
 import { playTrial, type TrialOptions } from './trial.ts';
 import { rehearse } from './truth.ts';

@@ -1,4 +1,4 @@
-import { type Json } from '../../json.ts';
+import type { Json } from '../../json.ts';
 import { isDistinctive, maskEchoes } from '../../secrets/echoes.ts';
 import { createNumbering } from '../../secrets/numbering.ts';
 import { maskData } from '../../secrets/records.ts';
@@ -18,7 +18,11 @@ export function withoutToolSecrets(trial: Trial): Trial {
   const known = found().filter(([, secret]) => isDistinctive(secret));
   const asNumber = new Map(known.map(([handle, secret]) => [Number(secret), handle]));
   const text = JSON.stringify({ ...trial, entries }, (_, value: Json) =>
-    typeof value === 'string' ? maskEchoes(value, known) : typeof value === 'number' ? (asNumber.get(value) ?? value) : value,
+    typeof value === 'string'
+      ? maskEchoes(value, known)
+      : typeof value === 'number'
+        ? (asNumber.get(value) ?? value)
+        : value,
   );
   return JSON.parse(text);
 }
