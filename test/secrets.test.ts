@@ -48,7 +48,8 @@ const workflows = Object.fromEntries(
 const read = (execute, effect = 'read') => ({ customer: false, effect, execute });
 const record = ({ card, password }) => ({ payment: { number: card }, password });
 
-function replyTo({ last, tools }) {
+function replyTo({ last, tools, schema }) {
+  if (schema?.properties.passes) return { problem: '', passes: true };
   if (tools.includes('dig'))
     return last.includes('Dig') ? toolCalls({ tool: 'dig' }) : `${planted.teamReply.text} TERMINATE`;
   if (!tools.includes('check')) return 'Go on.';

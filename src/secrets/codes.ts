@@ -1,6 +1,6 @@
 import { type Group, joinGroups } from './digits.ts';
 import { before, type Found, REACH, type Span } from './found.ts';
-import { isReference } from './references.ts';
+import { isReference, mentionsReference, sentenceBefore } from './references.ts';
 import { anyOf } from './words.ts';
 
 const CODE_DIGITS = { min: 3, max: 10 };
@@ -93,13 +93,21 @@ const PIN = unqualified(anyOf('pin'));
 const OWN_CODE = `(?:^|\\b${anyOf('determiner')} )${unqualified(anyOf('code'))}`;
 const CALLED_CODE = new RegExp(`(?:${PIN}|${OWN_CODE})(?=[^a-z\\d])${DIRECTLY}$`);
 
+const NAMES_PIN = new RegExp(PIN);
+
+/** "My reservation with the code M20IZO" gives the reservation's. */
+function isCalledCode(plain: string, start: number): boolean {
+  const words = sentenceBefore(plain, start);
+  return CALLED_CODE.test(before(plain, start)) && (NAMES_PIN.test(words) || !mentionsReference(words));
+}
+
 /** Codes that have letters in them. "Use code SAVE20" has none: it takes "my code", "the code" or "PIN". */
 export function mixedCodes(text: string, plain: string, expected: boolean): Found[] {
   return [...plain.matchAll(MIXED)].flatMap(({ 0: { length }, index: start }) => {
     const span = { start, end: start + length };
     // In "pin1234" the letters are the cue.
     if (length < 4 || ANY_CUE.test(plain.slice(start, span.end).replace(/\d+$/, ''))) return [];
-    const isCode = expected ? !isReference(plain, span, ANY_CUE) : CALLED_CODE.test(before(plain, start));
+    const isCode = expected ? !isReference(plain, span, ANY_CUE) : isCalledCode(plain, start);
     return isCode ? [{ ...span, kind: 'code', value: text.slice(start, span.end) }] : [];
   });
 }

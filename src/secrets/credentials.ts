@@ -6,7 +6,7 @@ const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*
 const API_KEY =
   /(?<![\w-])((?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|hf_|npm_|AIza)(?=[\w-]{0,60}(?:[A-Z\d]\w{8}|[a-z]{20}))[\w-]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b)/dg;
 const IN_HEADER = /\b(?:Bearer|Authorization: Basic) ([\w.~+/=-]{16,})/dgi;
-const IN_URL = /:\/\/[^\s:/@]{0,100}:([^\s/@]{1,200})(?=@)/dg;
+const IN_URL = /:\/\/[^\s:/@"\\]{0,100}:([^\s/@"\\]{1,200})(?=@)/dg;
 const JWT = /(?<![\w-])(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/dg;
 // A value needs a digit or a symbol, so that "your secret is case-sensitive" is left alone.
 const LABELLED =

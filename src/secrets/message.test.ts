@@ -49,6 +49,7 @@ it.each([
   'my password is not working',
   'I forgot my password, my e-mail is ann1@example.com',
   'use code SAVE20',
+  'change my reservation with the code K31XQA',
   'my order number is 4111111111111111',
   'tracking: 4000 0566 5566 5556',
   'invoice 123-45-6789',

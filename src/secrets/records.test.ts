@@ -30,6 +30,7 @@ it.each([
 
 it.each([
   [{ tracking_number: '4000056655665556', orderId: 4111111111111111 }],
+  ['{"@context":"https://schema.org","size":"750","address":{"@type":"Place"}}'],
   [{ iban: 'DE44 5001 0517 5407 3249 31' }],
   [{ at: 1800000000000, ratio: 0.4111111111111111, id: 'a4111111111111111b' }],
   [

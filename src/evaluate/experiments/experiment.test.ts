@@ -63,7 +63,9 @@ it('keeps the secrets that real tools give out of the results, and scores the sa
   const order = () => ({ total: 80, refundable: true, card: '4111111111111111', password: 'Hunter2!x' });
   const { tools: _, ...profile } = ADA;
   const file = resultsFile();
-  const report = await run(refunds({ order }).config, { profiles: [profile], real: 'writes', file });
+  const workflow =
+    '---\nexamples: [I want my money back]\n---\n1. Call `get_order(customer_id)` as `order`.\n2. Call `refund(customer_id, order)`.';
+  const report = await run(refunds({ order, workflow }).config, { profiles: [profile], real: 'writes', file });
   expect(matches(report)).toEqual({ exact: 1 });
   expect(readFileSync(file, 'utf8')).toContain('⟦card:16:');
   expect(readFileSync(file, 'utf8') + JSON.stringify(report)).not.toMatch(/4111111111111111|Hunter2/);

@@ -248,8 +248,9 @@ export async function runExperiment(project: Project, experiment: Experiment): P
       spent,
       maxReplyTokens,
     });
+    const scene = sceneOf(profile);
     const played = await playTrial(
-      { ...sceneOf(profile), models: metered.models },
+      { ...scene, models: metered.models },
       {
         method,
         rehearsal,
@@ -267,7 +268,7 @@ export async function runExperiment(project: Project, experiment: Experiment): P
     if (usage.length > 0) outages = [];
     const names = { profile: profile.name, workflow: profile.workflow, model: contender.label };
     const line = { type: 'run' as const, key, ...names, method, trial, ...played, usage: [...usage] };
-    results.add(real === 'none' ? line : withoutToolSecrets(line));
+    results.add(real === 'none' ? line : withoutToolSecrets(line, [scene.toolbox, rehearsal.toolbox]));
     done++;
     report();
   }
