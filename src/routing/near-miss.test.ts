@@ -30,6 +30,7 @@ function tellsNearMisses(embeddings) {
 
   it.each([
     ['another act', 'support', 'I want to deposit $500 into my IRA'],
+    ['another act', 'support', 'I want to deposit $500 into my IRA. Can you do that?'],
     ['another act', 'support', 'make a deposit to my IRA'],
     ['another act', 'support', 'I want to dispute my hospital bill'],
     ['another act', 'support', 'reschedule my appointment'],
@@ -42,6 +43,7 @@ function tellsNearMisses(embeddings) {
     ['another object', 'spanish', 'quiero cancelar mi reserva de hotel'],
     ['a report', 'support', 'Someone withdrew $500 from my IRA'],
     ['a report', 'support', 'somebody is withdrawing money from my IRA'],
+    ['a report', 'support', 'Someone withdrew $500 from my IRA, can you take a look?'],
     ['a report', 'support', 'my flight was cancelled'],
     ['a report', 'shop', 'I already returned the tent'],
     ['a report', 'spanish', 'me cancelaron el vuelo'],

@@ -1,7 +1,7 @@
 // Nearness finds the subject of a request, and is almost blind to what should be done about it: to an embedding model,
 // "deposit $500 into my IRA" is a withdrawal. So the verb and the object are checked against the workflow's own words.
 import { stem } from '../language/stem.ts';
-import { type Clause, readClauses } from './clauses.ts';
+import { type Clause, type Request, readClauses } from './clauses.ts';
 import { isAmong, isPast, namesIn, namesKind, stemList, type Word, wordList } from './words.ts';
 
 /** What is written of a workflow. `titles` are its title and description. */
@@ -12,7 +12,7 @@ interface Phrases {
 }
 
 /** What those show that it does. */
-interface Scope {
+export interface Scope {
   readonly words: readonly Word[];
   /** The verbs of their requests. */
   readonly verbs: readonly Word[];
@@ -30,7 +30,13 @@ const others = wordList('others');
 
 const requestsIn = (clauses: readonly Clause[]) => clauses.flatMap(({ request }) => request ?? []);
 
-function readScope({ name, titles, examples }: Phrases): Scope {
+const isLight = (verb: Word) => verb.kind === 'function' || lightVerbs.has(verb.stem);
+
+/** Whether a request says what is wanted, as "can you do that?" does not. */
+const isSpecific = ({ verb, object }: Request) => (verb !== undefined && !isLight(verb)) || object.some(namesKind);
+
+/** Reads what a workflow does. */
+export function readScope({ name, titles, examples }: Phrases): Scope {
   const described = titles.flatMap((title) => readClauses(title));
   const titled = [...readClauses(name), ...described];
   const shown = examples.flatMap((example) => readClauses(example));
@@ -50,11 +56,9 @@ function readScope({ name, titles, examples }: Phrases): Scope {
 
 /** Whether the workflow does what a verb says. "My plans changed" does not show that it changes things. */
 function coversVerb(scope: Scope, verb: Word | undefined): boolean {
-  if (!scope.hasAct || !verb || verb.kind === 'function' || lightVerbs.has(verb.stem)) return true;
-  return isAmong(
-    verb,
-    scope.words.filter((word) => !isPast(word) || word.text === verb.text),
-  );
+  if (!scope.hasAct || !verb || isLight(verb)) return true;
+  const present = scope.words.filter((word) => !isPast(word) || word.text === verb.text);
+  return isAmong(verb, present);
 }
 
 /** Whether the workflow deals in an object. A message that has none of its words came near by the object's meaning. */
@@ -79,18 +83,16 @@ function reports(scope: Scope, { words }: Clause): boolean {
   });
 }
 
+function turnsDown(scope: Scope, { refuses, request }: Clause): boolean {
+  return refuses === true && request?.verb !== undefined && isAmong(request.verb, scope.verbs);
+}
+
 /** Whether a message that is near a workflow asks for another act or object, turns the act down, or only reports it. */
-export function isNearMiss(message: string, phrases: Phrases, spell: (word: Word) => Word): boolean {
-  const scope = readScope(phrases);
+export function isNearMiss(message: string, scope: Scope, spell: (word: Word) => Word): boolean {
   const clauses = readClauses(message, spell);
   const [words, names] = [clauses.flatMap((clause) => clause.words), namesIn(message)];
-  const wanted = clauses.flatMap(({ request, refuses }) => (request && !refuses ? [request] : []));
-  if (wanted.length > 0)
-    return !wanted.some(({ verb, object }) => coversVerb(scope, verb) && coversObject(scope, object, words, names));
-  return (
-    scope.hasAct &&
-    clauses.some((clause) =>
-      clause.request?.verb ? isAmong(clause.request.verb, scope.verbs) : reports(scope, clause),
-    )
-  );
+  const wanted = requestsIn(clauses.filter(({ refuses }) => !refuses)).filter(isSpecific);
+  const isCovered = ({ verb, object }: Request) => coversVerb(scope, verb) && coversObject(scope, object, words, names);
+  if (wanted.length > 0) return !wanted.some(isCovered);
+  return scope.hasAct && clauses.some((clause) => turnsDown(scope, clause) || reports(scope, clause));
 }

@@ -2,7 +2,7 @@ import type { EmbeddingsOptions, EmbeddingsSetting } from '../models/embeddings/
 import { paced } from '../models/embeddings/pace.ts';
 import { blend, type Comparison, highest } from './comparison.ts';
 import { indexWords } from './lexical.ts';
-import { isNearMiss } from './near-miss.ts';
+import { isNearMiss, readScope, type Scope } from './near-miss.ts';
 import { type Candidate, createRanker, TOP } from './rank.ts';
 import { createSemanticIndex } from './semantic.ts';
 import { type Verdict, verdictOf } from './verdict.ts';
@@ -66,10 +66,6 @@ function textsOf(entry: RouterEntry): string[] {
   return [summary, ...new Set([entry.title ?? '', ...entry.examples].map((text) => text.trim()).filter(Boolean))];
 }
 
-function phrasesIn(entry: RouterEntry) {
-  return { name: spokenName(entry), titles: [entry.title ?? '', entry.description ?? ''], examples: entry.examples };
-}
-
 async function indexEntries(entries: readonly RouterEntry[]) {
   const groups: Word[][][] = [];
   const names: Word[][] = [];
@@ -91,7 +87,14 @@ async function indexEntries(entries: readonly RouterEntry[]) {
   });
   const examples = entries.reduce((sum, entry) => sum + entry.examples.length, 0);
   const { withExamples, withoutExamples } = EMBEDDING_SHARE;
+  const scopes = new Map<RouterEntry, Scope>();
   return {
+    scope(entry: RouterEntry): Scope {
+      const { title = '', description = '', examples } = entry;
+      const scope = scopes.get(entry) ?? readScope({ name: spokenName(entry), titles: [title, description], examples });
+      scopes.set(entry, scope);
+      return scope;
+    },
     lexical: await indexWords(groups),
     phrasesOf: (group: number) => [names[group] ?? [], ...(groups[group] ?? [])],
     nearestExamples(group: number, comparison: Comparison): string[] {
@@ -165,7 +168,7 @@ export function createRouter(options: EmbeddingsOptions & { readonly entries: re
       texts: index.texts,
     });
     const entry = entries[best?.group ?? 0];
-    const missed = verdict === 'clear' && entry && isNearMiss(text, phrasesIn(entry), index.lexical.spell);
+    const missed = verdict === 'clear' && entry && isNearMiss(text, index.scope(entry), index.lexical.spell);
     return { ranking: rankingOf(candidates, comparison), verdict: missed ? 'close' : verdict };
   }
 
