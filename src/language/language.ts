@@ -22,6 +22,8 @@ export interface Tables {
   readonly scale: Table;
   /** Words for a number of people or things: "just me". */
   readonly howMany: Table;
+  /** People who are named and not counted: "my wife and I". */
+  readonly people: Table;
   /** "Double five". */
   readonly repeat: Table;
   /** The codes that a word may mean. The conversation's own currency wins among them. */

@@ -1,5 +1,5 @@
 import type { Phrases } from './language.ts';
-import { blank, isBlank, type Span, WORD_END, WORD_START } from './text.ts';
+import { blank, everyMatch, isBlank, type Span, WORD_END, WORD_START } from './text.ts';
 
 /** Finds some phrases in folded texts, as whole words. */
 export interface PhraseSet {
@@ -34,7 +34,7 @@ export function phraseSet(...lists: readonly (Phrases | undefined)[]): PhraseSet
   const source = sorted.length > 0 ? `(?:${sorted.join('|')})` : '(?:(?!))';
   const pattern = new RegExp(WORD_START + source + WORD_END, 'gu');
   const spans = (text: string) =>
-    [...text.matchAll(pattern)].map(({ 0: found, index }) => ({ start: index, end: index + found.length }));
+    everyMatch(pattern, text).map(({ 0: found, index }) => ({ start: index, end: index + found.length }));
   const remove = (text: string) => text.replace(pattern, (found) => ' '.repeat(found.length));
   return {
     source,

@@ -35,9 +35,17 @@ export function fold(text: string): string {
   return text.replace(/[\u0080-\uffff]/g, foldCharacter).toLowerCase();
 }
 
+/** Every match of a global pattern. `matchAll` copies the pattern first, which is slow for one with many alternatives. */
+export function everyMatch(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match && match[0] !== ''; match = pattern.exec(text)) matches.push(match);
+  return matches;
+}
+
 /** The words and figures of a folded text. */
 export function tokenize(folded: string): Token[] {
-  return [...folded.matchAll(TOKEN)].map(({ 0: word, index }) => ({ word, start: index, end: index + word.length }));
+  return everyMatch(TOKEN, folded).map(({ 0: word, index }) => ({ word, start: index, end: index + word.length }));
 }
 
 /** The folded words of a text, or of a name written in `snake_case` or `camelCase`. */
@@ -57,6 +65,7 @@ export function covers(outer: Span, inner: Span): boolean {
 
 /** A text with spaces in place of some spans. */
 export function blank(text: string, spans: readonly Span[]): string {
+  if (spans.length === 0) return text;
   const characters = text.split('');
   for (const { start, end } of spans) characters.fill(' ', start, end);
   return characters.join('');
@@ -65,8 +74,11 @@ export function blank(text: string, spans: readonly Span[]): string {
 /** Of spans that overlap, the longest. Among equals the first given wins. */
 export function longest<T extends Span>(spans: readonly T[]): T[] {
   const kept: T[] = [];
+  const taken = new Uint8Array(spans.reduce((most, { end }) => Math.max(most, end), 0));
   for (const span of spans.toSorted((a, b) => b.end - b.start - (a.end - a.start))) {
-    if (!kept.some((other) => overlaps(other, span))) kept.push(span);
+    if (taken.subarray(span.start, span.end).includes(1)) continue;
+    taken.fill(1, span.start, span.end);
+    kept.push(span);
   }
   return kept.sort((a, b) => a.start - b.start);
 }

@@ -9,6 +9,7 @@ const MENU_LENGTH = 9;
 
 /** The act that has some folded words among its examples, with or without their courtesy. */
 export function exactAct(folded: string, { vocabulary }: Text): Act | undefined {
+  if (!/\p{L}/u.test(folded)) return undefined;
   const act = vocabulary.actOf(folded) ?? vocabulary.actOf(vocabulary.words('courtesy').remove(folded));
   return act === 'other' ? undefined : act;
 }

@@ -18,8 +18,11 @@ export function isMistypedCommand({ folded, vocabulary }: Text): boolean {
   const { cancel, person, repeat } = vocabulary.examples;
   return (
     folded.length >= 6 &&
+    !/\d/.test(folded) &&
     folded.length < 20 &&
-    [...cancel, ...person, ...repeat].some((each) => editDistance(folded, fold(each)) === 1)
+    [...cancel, ...person, ...repeat].some(
+      (each) => Math.abs(each.length - folded.length) < 2 && editDistance(folded, fold(each)) === 1,
+    )
   );
 }
 
@@ -34,8 +37,8 @@ export function withoutCourtesy(text: Text): Text {
     closing.start > start &&
     (/[,.!] $/.test(folded.slice(0, closing.start)) || /^\p{Ll}{4}/u.test(text.raw.slice(closing.start)));
   const words = text.raw.slice(start, isCourtesy ? closing.start : undefined).replace(/^[,.! ]+|[,! ]+$/g, '');
-  // The stop of an abbreviation stays.
-  const bare = words.replace(/(?<!\.\p{L}|\b\p{Lu}\p{Ll}{0,2})\.$/u, '');
+  // The last stop of "D.C." stays.
+  const bare = words.replace(/(?<!\.\p{L})\.$/u, '');
   const inner = /^["“]([^"“”]+)["”]$/.exec(bare)?.[1] ?? bare;
   const from = text.raw.indexOf(inner);
   return excerpt(text, { start: from, end: from + inner.length });

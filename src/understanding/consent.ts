@@ -1,7 +1,7 @@
 import type { Situation } from '../conversation/understanding.ts';
 import { PLAIN_ANSWERS } from '../language/plain-answers.ts';
 import { tokenize } from '../language/text.ts';
-import { vocabularyFor } from '../language/vocabulary.ts';
+import { LANGUAGES, vocabularyFor } from '../language/vocabulary.ts';
 import { excerpt, type Text } from '../values/parsers/found.ts';
 import { readYesNo } from '../values/parsers/yes-no.ts';
 import { type Clause, splitClauses } from './clauses.ts';
@@ -28,7 +28,7 @@ export function allowsConsent(text: Text, { question, agreed, task }: Situation,
   const isYes = (words: Text) => readYesNo(words, { question: question ?? agreed, subject: task?.subject }) === true;
   // A customer may answer in a language that is not the conversation's.
   const anyLanguage = () =>
-    ['es', ...Object.keys(PLAIN_ANSWERS)].some((code) => isYes({ ...text, vocabulary: vocabularyFor(code) }));
+    Object.keys({ ...LANGUAGES, ...PLAIN_ANSWERS }).some((code) => isYes({ ...text, vocabulary: vocabularyFor(code) }));
   if (isYes(text)) return true;
   const clauses = splitClauses(text);
   const [first, ...rest] = clauses;

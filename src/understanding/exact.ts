@@ -48,6 +48,7 @@ export function exactCommands(text: Text, situation: Situation): Command[] | und
     });
     // A bare value goes to the first field that it fits. Words around it may say which is meant.
     if (
+      asking.length > 1 &&
       asking
         .filter((field) => findValues(text, field, situation.types).some(({ marked }) => marked))
         .some(({ type }, _, all) => type !== all[0]?.type)

@@ -66,6 +66,6 @@ export function labelsOf(field: Field, vocabulary: Vocabulary): { named: Set<str
   const kind = field.type === 'text' || field.choices ? '' : field.type;
   return {
     named: new Set(topicRoots(splitWords(field.name).join(' '), vocabulary)),
-    asked: new Set(topicRoots(`${askingSentence(field.question)} ${kind === 'money' ? 'amount' : kind}`, vocabulary)),
+    asked: new Set(topicRoots(`${askingSentence(field.question)} ${kind}`, vocabulary)),
   };
 }

@@ -2,6 +2,7 @@ import { own } from '../json.ts';
 import { blank, isBlank, longest, overlaps, type Span, tokenize } from '../language/text.ts';
 import { isHandle } from '../secrets/handles.ts';
 import { labelsOf, rolesOf, topicRoots } from './about.ts';
+import { readIsoDate } from './calendar.ts';
 import type { Field, Reading, Setting, ValueTypes } from './field.ts';
 import { findValues } from './find.ts';
 import { MAX_READ_LENGTH, oneOf, prepare, read, type Text, UNREAD } from './parsers/found.ts';
@@ -17,6 +18,7 @@ const MAX_FRAME_WORDS = 6;
 /** Whether the words around some values leave them as they are: courtesy, "it is", and the words of the question. */
 function isFramed(text: Text, values: readonly Span[], field: Field, subject = ''): boolean {
   const { folded, vocabulary } = text;
+  if (isBlank(blank(folded, values))) return true;
   const { named, asked } = labelsOf(field, vocabulary);
   const topic = new Set([...named, ...asked, ...topicRoots(subject.toLowerCase(), vocabulary).slice(0, 1)]);
   const cues = rolesOf(field, vocabulary).flatMap((role) => [
@@ -118,6 +120,10 @@ export function readWhole(
   if (listed) return listed;
   const value = project ? tryType(project, text.raw, text.setting) : undefined;
   if (value !== undefined) return read(value);
+  // The commonest answers need no grammar, which takes a moment to compile.
+  const isFigure = /^\d{1,12}$/.test(text.raw) && ['money', 'number', 'integer'].includes(field.type);
+  if (!project && isFigure) return read(Number(text.raw));
+  if (!project && field.type === 'date' && readIsoDate(text.raw) !== undefined) return read(text.raw);
   if (field.type === 'yes/no' && !project) {
     const agrees = readYesNo(text, { question: field.question, subject: options.subject });
     return agrees === undefined ? undefined : read(agrees);

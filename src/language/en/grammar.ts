@@ -1,6 +1,16 @@
 import type { Grammar, Tables } from '../language.ts';
 import { counted } from '../tables.ts';
 
+const COMPANIONS =
+  'wife husband partner friend girlfriend boyfriend son daughter mother father mom mum dad brother sister';
+const couples = COMPANIONS.split(' ').flatMap((other) =>
+  ['me', 'i', 'myself'].flatMap((self) => [
+    `${self} and my ${other}`,
+    `${self}, my ${other}`,
+    `my ${other} and ${self}`,
+  ]),
+);
+
 export const tables: Tables = {
   cardinal: {
     ...counted(0, 1, 'zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen'),
@@ -15,6 +25,7 @@ export const tables: Tables = {
   },
   scale: { 'and a half': 0.5, dozen: 12, hundred: 100, 'thousand|grand|k': 1e3, lakh: 1e5, million: 1e6, billion: 1e9 },
   howMany: { none: 0, 'just me|only me|just myself|only myself|a single': 1, 'both of us|a pair': 2 },
+  people: { 'me|myself': 1, [couples.join('|')]: 2 },
   repeat: { double: 2, triple: 3 },
   currency: {
     $: 'USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP UYU DOP',
@@ -81,7 +92,7 @@ export const tables: Tables = {
     'night|at night|in the night|tonight': 'night',
   },
   namedHour: { 'noon|midday|12 noon': 12, 'midnight|12 midnight': 0 },
-  fraction: { 'quarter|a quarter': 15, half: 30 },
+  fraction: { 'quarter|a quarter': 15, half: 30, "o'clock|oclock|o clock|o\"clock|o' clock": 0 },
   side: { 'to|till|til': -1, 'past|after': 1 },
   zone: {
     'et|est|edt|eastern': 'America/New_York',
@@ -116,7 +127,10 @@ export const tables: Tables = {
 };
 
 export const grammar: Partial<Grammar> = {
-  numbers: { 'a count in words': '{howMany}' },
+  numbers: {
+    'a count in words': '{howMany}',
+    'the people themselves': '(?<=^|^just |for ){people}(?= ?(?:[.!]|$|please))',
+  },
   notNumbers: {
     'one for a thing':
       '(?:the|this|that|which|another|any|a|no) (?:(?!(?:for|of|with|number|option) )[a-z]+ )?one(?! (?:hundred|thousand))',
@@ -150,11 +164,12 @@ export const grammar: Partial<Grammar> = {
     'a weekday somewhere in a month': '{weekday} (?:in|of) {month}(?! \\d)',
     'a weekday weeks away': '{weekday} (?:week|after next)|(?:week|weeks) (?:on )?(?:{relative}|{which}|{weekday})',
     'a date in a year that is named first': '{whichYear},? (?:on )?(?:{month} {day}|{day} (?:of )?{month})',
+    'a weekday of another week': 'that {weekday}',
     'a day that recurs': '(?:every|each) {weekday}',
     'days from a date': '{count} {dateUnit} (?:from|after|before) {month} {day}',
   },
   times: {
-    "o'clock": `{hour} ?o["' ]? ?clock(?: {period})?`,
+    "o'clock": '{hour} ?(?=o){fraction}(?: {period})?',
     'spoken hour and minute': '{hour} {minute} ?{period}',
     'period, then hour': "(?![ap]\\.?m){period},? (?:at )?{hour}(?:[:.]{minute})?(?: ?o'? ?clock)?",
     'quarter or half': '{fraction} {side} (?:{hour}|{namedHour})(?: ?{period})?',

@@ -18,7 +18,7 @@ export const words: Words = {
     |(?:an?|the|my) (?:good|better|right|correct|nice|great|perfect)(?! (?:idea|plan|deal|info|information|details))|let me (?!know)|(?:ok|okay|right),? i see
     |(?:i'?m|i am) (?:fine|good|ok|okay)(?! with| to)|works now|(?:sure|right),? about|(?<!(?:good|fine|great|right|ok|okay|perfect|correct) )to me
     |(?<!i )confirm the (?:fee|amount|price|cost|total|date|time)`,
-  formality: `details?|info(?:rmation)?|request|process|terms|conditions|policy|everything|all|it all|these|those|sounds?|seems?|looks?
+  formality: `details?|info(?:rmation)?|request|process(?:ing)?|terms|conditions|policy|everything|all|it all|these|those|sounds?|seems?|looks?
     |understand|understood|got|have|has|you(?:'ve|'re)?|your|do|does|can|very|quite|really|totally|completely|pretty|much|well
     |(?:right )?now|right away|at this time|at the moment|interested|willing|glad|up|about|by me|job|done|thing|one|plan|there
     |finali[sz]e|complete|submit|apply|applied|confirm(?:ation|ing)|proceeding|setting|future|file|reservation|said|idea|i see`,
@@ -50,7 +50,7 @@ export const words: Words = {
     |via|friend of|(?<=\\d )(?:out of|x|times)|(?<=me )plus|(?:increase|reduce|raise|lower|up|down) (?:\\w+ ){0,2}by`,
   aside: `busy|away|unavailable|on holiday|on vacation|i work|(?:i'm|i am|i'll be|i will be) (?:at (?:the|an?|work)|in an?(?! (?:group|party)))|i have an? (?:meeting|class)
     |last time|i (?:paid|sent|spent)|owes?|i (?:only )?have \\p{Sc}[\\d,.]+|my (?:old|previous|rent)|is (?:out|empty|too \\w+)|what if`,
-  share: 'each|apiece|more|less|fewer|extra|out of|x|times',
+  share: 'each(?! (?:month|week|day|year))|apiece|more|less|fewer|extra|out of|x|times',
   condition:
     '(?<!(?:me|know|out|see|check|look|wonder|wondering|love|like|great|nice) )if(?! (?:possible|you (?:can|could|please)))|unless|provided|as long as',
   contrast: 'but|because|so',
@@ -82,7 +82,7 @@ export const words: Words = {
     |open|check|show|find|search|look|get|give|tell|track|report|add|remove|make|put|set|play|call|use|try|withdraw|talk|speak|help`,
   unwanted:
     "(?:don'?t|do not|not|no longer) (?:want|need|wish|trying|asking|looking) to|^(?:please )?(?:don'?t|do not)",
-  question: `what(?:'?s)?|why|how|when(?! i\\b)|where(?:'s)?|who|which|(?:is|are|was|were|does|did|will|would|should|shall|can|could|may|do|have|has)(?:n'?t)? (?:i|you|u|we|it(?! ?(?:[.,!]|$|please|now))|there|that(?! ?(?:[.,!]|$|please))|this|they|my|the)
+  question: `what(?:'?s)?|why|how|when(?! i\\b)|where(?:'s)?|who|which(?! (?:is|was) [^?]*$)|(?:is|are|was|were|does|did|will|would|should|shall|can|could|may|do|have|has)(?:n'?t)? (?:i|you|u|we|it(?! ?(?:[.,!]|$|please|now))|there|that(?! ?(?:[.,!]|$|please))|this|they|my|the)
     |(?:(?:can|could) you |please )?(?:tell me|let me know|explain)|i(?:'d like| would like| want| need) to know|i(?: was)? wonder(?:ing)?`,
   proposal: `(?:how|what) about|(?:can|could|may|shall|would|will) (?:you|u|we|i|it) (?:\\w+ )?(?:be|do|make|set|use|put|change|move|switch|go|have|get|try|take)
     |(?:is|would|does|will) .{1,40} (?:ok|okay|alright|fine|good|work|possible)(?= ?[?.!]?$)`,
@@ -173,7 +173,7 @@ export const synonyms = [
   'buy purchase order',
   'fee charge cost',
   'month monthly',
-  'much amount sum',
+  'much amount sum money',
   'date day',
   'age year old',
   'phone mobile cell telephone',

@@ -79,14 +79,22 @@ function namesFor({ roles }: Target, names: readonly Found[], targets: readonly 
   });
 }
 
-/** A count of nothing: "no children". */
-function findNone({ folded, vocabulary }: Text, nouns: ReadonlySet<string>): Found[] {
-  const counts = ({ end }: Span) => nouns.has(vocabulary.root(/^ (\p{L}+)/u.exec(folded.slice(end))?.[1] ?? ''));
-  return vocabulary
-    .words('zero')
-    .spans(folded)
-    .filter(counts)
-    .map((span) => ({ ...span, rule: 'none of a thing', reading: read(0), marked: false }));
+/** The numbers in a text, and counts that have none: "no children" and, in answer to "how many?", "a room". */
+function findCounts(text: Text, { field, labels, status }: Target): Found[] {
+  const { folded, vocabulary } = text;
+  const numbers = findValues(text, field, {});
+  const counts = ({ end }: Span) => labels.named.has(vocabulary.root(/^ (\p{L}+)/u.exec(folded.slice(end))?.[1] ?? ''));
+  const before = (set: 'zero' | 'article', value: number) =>
+    vocabulary
+      .words(set)
+      .spans(folded)
+      .filter(counts)
+      .map((span) => ({ ...span, rule: 'a count with no number', reading: read(value), marked: false }));
+  return [
+    ...numbers,
+    ...before('zero', 0),
+    ...(status === 'asked' && numbers.length === 0 ? before('article', 1) : []),
+  ];
 }
 
 /** Finds every value in a message that some field could take. */
@@ -96,12 +104,23 @@ export function survey(text: Text, clauses: readonly Clause[], situation: Situat
   const subject = topicRoots(fold(task?.subject ?? '').replaceAll('_', ' '), text.vocabulary);
   const topic = new Set([...subject, ...targets.flatMap(({ labels }) => [...labels.named, ...labels.asked])]);
   const isFree = ({ field }: Target) => field.type === 'text' && !own(types, 'text') && !secretKindOf(field);
-  const valuesFor = ({ field, labels }: Target): Found[] => {
+  const valuesFor = (target: Target): Found[] => {
+    const { field, labels, status } = target;
     if (secretKindOf(field) && field.type !== 'code') return findHandles(text);
-    if (field.type === 'integer') return [...findValues(text, field, types), ...findNone(text, labels.named)];
-    return field.choices
+    if (field.type === 'integer' && !own(types, 'integer')) return findCounts(text, target);
+    const found = field.choices
       ? findOptions(text, field, new Set([...labels.named, ...subject.slice(0, 1)]))
       : findValues(text, field, types);
+    // A bare number is a position or an hour only in answer to its question.
+    const isBare = ({ marked, rule }: Found) =>
+      !marked && (field.type === 'time' || (field.choices && rule === 'a number'));
+    return found.filter(
+      (each) =>
+        status === 'asked' ||
+        !isBare(each) ||
+        (!field.choices &&
+          !targets.some((other) => other.roles.includes('headcount') || other.roles.includes('amount'))),
+    );
   };
   const found = targets.flatMap((target) => valuesFor(target).map((each) => ({ ...each, target })));
   const general = ALWAYS_FOUND.flatMap((type) =>

@@ -5,6 +5,7 @@ import { MAX_READ_LENGTH, type Text } from '../../values/parsers/found.ts';
 import { exactAct, wantsDescription } from '../acts.ts';
 import { isMistypedCommand } from '../bare-text.ts';
 import { type Clause, splitClauses } from '../clauses.ts';
+import { allowsConsent } from '../consent.ts';
 import { awaitsConsent, isChoice, type Reader, type Sources } from '../reader.ts';
 import { type Survey, survey as surveyOf } from './candidates.ts';
 import { NAME } from './names.ts';
@@ -48,7 +49,10 @@ function readConsent(survey: Survey, rest: readonly Clause[], asides: readonly A
       (aside) =>
         'workflow' in aside && text.vocabulary.words('again').occursIn(text.folded.slice(aside.start, aside.end)),
     );
-  if (granted) return isApart && rest.length === 1 ? { type: 'consent', granted } : undefined;
+  if (granted)
+    return (isApart && rest.length === 1) || allowsConsent(text, survey.situation, 'plain')
+      ? { type: 'consent', granted }
+      : undefined;
   // A no beside a wish or a value that was not placed is a correction that was not understood, and ends nothing.
   const corrects =
     rest.some(({ mood }) => mood !== 'statement') ||

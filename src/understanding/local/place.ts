@@ -11,6 +11,9 @@ import { NAME } from './names.ts';
 import { readPicks } from './picks.ts';
 import { ENOUGH, isCorrecting, isCurrent, isDenied, isPassing, score } from './score.ts';
 
+/** A message with more possible values than this is no sentence, and scoring them all would take long. */
+const MAX_CANDIDATES = 150;
+
 type Scored = Candidate & { readonly score: number };
 
 /** The commands that a message's values come to, and the stretches of it that they use. */
@@ -129,13 +132,13 @@ export function place(survey: Survey, within: readonly Span[]): Placement {
   const inside = survey.candidates.filter((each) =>
     within.some(({ start, end }) => each.start >= start && each.start < end),
   );
+  if (within.length === 0 || inside.length > MAX_CANDIDATES) return { commands: [], used: [] };
   const scored = inside
     .filter((candidate) => !isDenied(candidate, survey) && !isPassing(candidate, survey) && !isEcho(candidate, survey))
     .map((candidate) => ({ ...candidate, score: score(candidate, survey) }))
     .filter((candidate) => candidate.score >= ENOUGH)
     .sort((a, b) => b.score - a.score || a.start - b.start || b.end - a.end);
   const chosen = assign(scored);
-  if (within.length === 0) return { commands: [], used: [] };
   const commands = survey.targets.flatMap((target) =>
     commandsOf(target, chosen, scored, { ...survey, candidates: inside }),
   );

@@ -32,7 +32,9 @@ export function readStance({ text, situation }: Survey, spans: readonly Span[]):
     return vocabulary.words('reservation', 'denial', 'no', 'cancel').occursIn(text.folded) || /^\W*\?/.test(rest)
       ? undefined
       : true;
-  return vocabulary.words('yes').occursIn(vocabulary.words('approval', 'no').remove(rest)) ? undefined : false;
+  return vocabulary.words('yes').occursIn(vocabulary.words('approval', 'no').remove(rest.replace(/(?<=\w)[.!].*/s, '')))
+    ? undefined
+    : false;
 }
 
 /** A yes or no to a `yes/no` field, or a yes to the only option that is offered. */

@@ -47,6 +47,7 @@ export async function readNearest(survey: Survey, { matcherFor }: Sources): Prom
   const phrases = phrasesOf(survey);
   // A word or two of a longer message say too little, and "cancel the fee" names something else than the task.
   const isTelling = (phrase: string) =>
+    !text.vocabulary.words('frame').fills(phrase) &&
     tokenize(phrase).length <= MAX_PHRASE_WORDS &&
     (phrases.length === 1 || tokenize(phrase).length > 2) &&
     !text.vocabulary.words('cancel').occursIn(phrase);

@@ -1,5 +1,5 @@
 import type { Situation } from '../../conversation/understanding.ts';
-import { isObject, type Json, own, sameJson } from '../../json.ts';
+import { type Json, own, sameJson } from '../../json.ts';
 import { covers, fold } from '../../language/text.ts';
 import { secretKindOf } from '../../secrets/fields.ts';
 import { ADDRESS_PARTS, type Field, type Reading } from '../../values/field.ts';
@@ -16,9 +16,7 @@ function readAddress(written: string, earlier: Json | undefined): Reading {
   const given = written.split('|').map((part) => part.trim());
   if (given.length !== ADDRESS_PARTS.length) return UNREAD;
   const parts = Object.fromEntries(ADDRESS_PARTS.flatMap((part, at) => (given[at] ? [[part, given[at]]] : [])));
-  // The model is shown the earlier parts and repeats those that stay. Some countries have no states.
-  const stateless = isObject(earlier) && earlier.state === '' && { state: '' };
-  return completeAddress(parts, stateless || undefined);
+  return completeAddress(parts, earlier);
 }
 
 /** A value that a model wrote in its type's own form, whatever the locale. */

@@ -152,8 +152,11 @@ function readRest({ raw, folded, vocabulary }: Text, earlier: Parts): Parsed | u
 
 /** An address from its parts and those known earlier, or the doubt that names what is missing. */
 export function completeAddress(parts: Parts, earlier: Json | undefined): Reading {
+  const isWhole = isObject(earlier) && ADDRESS_PARTS.every((part) => part === 'line2' || part in earlier);
+  // A new street and city make a new address, which takes nothing from the old one.
+  const isNew = isWhole && parts.street && parts.city && parts.street !== earlier.street && parts.city !== earlier.city;
   const all: Record<string, Json | undefined> = {
-    ...(isObject(earlier) && earlier),
+    ...(isObject(earlier) && !isNew && earlier),
     ...(parts.street && { line2: undefined }),
     ...parts,
   };
@@ -176,7 +179,6 @@ export function findAddresses(text: Text, earlier: Json | undefined): Found[] {
   const parsed = written ?? (isPartial ? readRest(text, known) : undefined);
   if (!parsed) return [];
   const { parts, ...span } = parsed;
-  // A new street and city make a new address, which takes nothing from the old one.
-  const reading = completeAddress(parts, parts.street && parts.city && !isPartial ? undefined : earlier);
+  const reading = completeAddress(parts, earlier);
   return [{ ...span, rule: 'an address', reading, marked: written !== undefined }];
 }

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { LETTER, type Span, WORD_END, WORD_START } from '../../language/text.ts';
+import { everyMatch, LETTER, type Span, WORD_END, WORD_START } from '../../language/text.ts';
 import { remembering, type Vocabulary } from '../../language/vocabulary.ts';
 import { HANDLES } from '../../secrets/handles.ts';
 import { type Found, read, type Text, UNREAD } from './found.ts';
@@ -24,9 +24,9 @@ const digitPatterns = remembering((vocabulary: Vocabulary) => {
 /** Runs of digits, written or spelt out: "07700 9001 twenty three". */
 export function findDigitRuns(text: Text): (Span & { readonly digits: string })[] {
   const { piece, run } = digitPatterns(text.vocabulary);
-  const runs = [...text.folded.matchAll(run)].filter(([words]) => !/^\d{4}-\d\d-\d\d$/.test(words));
+  const runs = everyMatch(run, text.folded).filter(([words]) => !/^\d{4}-\d\d-\d\d$/.test(words));
   return runs.map(({ 0: words, index }) => {
-    const pieces = [...words.matchAll(piece)].map(([, times = '', digits = '']) =>
+    const pieces = everyMatch(piece, words).map(([, times = '', digits = '']) =>
       (/^\d/.test(digits) ? digits : String(readCount(digits, text))).repeat(
         text.vocabulary.table('repeat').get(times) ?? 1,
       ),

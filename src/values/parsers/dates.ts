@@ -105,7 +105,10 @@ export function findDates(text: Text, outlook: Outlook = {}): Found[] {
     const days = daysMeant(slots, text, outlook).filter(
       (day) => weekday === undefined || partsOf(day).weekday === weekday,
     );
-    const options = days.map((day) => ({ label: spellDay(day, text.setting.locale), value: isoOf(day) }));
+    const options = days.map((day) => ({
+      label: days.length > 1 ? spellDay(day, text.setting.locale) : '',
+      value: isoOf(day),
+    }));
     return { ...match, reading: oneOf(options), marked: true };
   });
 }

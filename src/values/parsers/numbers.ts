@@ -81,8 +81,10 @@ export function findNumbers(text: Text, whole = false): Found[] {
   return longest([...others, ...matchRules(text, 'numbers')]).map(({ slots, ...match }) => {
     const { number, minus } = slots;
     const numeral = number === undefined ? undefined : readNumeral(number, text);
-    const value = numeral ? numeral.value * (minus ? -1 : 1) : lookUp(text, slots, 'howMany');
+    const value = numeral
+      ? numeral.value * (minus ? -1 : 1)
+      : (lookUp(text, slots, 'howMany') ?? lookUp(text, slots, 'people'));
     const unfit = whole && (!Number.isInteger(value) || numeral?.otherwise !== undefined);
-    return { ...match, reading: unfit ? UNREAD : read(value), marked: false };
+    return { ...match, reading: unfit ? UNREAD : read(value), marked: false, loose: slots.people !== undefined };
   });
 }

@@ -1,5 +1,5 @@
 import type { Grammar, Tables, Words } from '../../language/language.ts';
-import { LETTER, type Span, WORD_END, WORD_START } from '../../language/text.ts';
+import { everyMatch, LETTER, type Span, WORD_END, WORD_START } from '../../language/text.ts';
 import { remembering, type Vocabulary } from '../../language/vocabulary.ts';
 import type { Text } from './found.ts';
 
@@ -84,7 +84,7 @@ const compiled = remembering((vocabulary: Vocabulary) => {
 /** Every place where a rule of one kind fits. Matches of different rules may overlap. */
 export function matchRules({ folded, vocabulary }: Pick<Text, 'folded' | 'vocabulary'>, kind: keyof Grammar): Match[] {
   return compiled(vocabulary)(kind).flatMap(({ rule, regex }) =>
-    [...folded.matchAll(regex)].map(({ 0: words, index, groups = {} }) => {
+    everyMatch(regex, folded).map(({ 0: words, index, groups = {} }) => {
       const filled = Object.entries(groups).filter(([, value]) => value !== undefined);
       const slots = Object.fromEntries(filled.map(([name, value]) => [name.split('_')[0], value]));
       return { rule, slots, start: index, end: index + words.length };

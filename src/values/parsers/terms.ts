@@ -22,6 +22,7 @@ export interface OptionIndex {
 }
 
 const REFERENCE = /(?<![a-z\d])(?:[a-z]+-?\d[a-z\d-]*)/g;
+const TYPED_TABLES = ['cardinal', 'ordinal', 'month', 'weekday', 'relative', 'namedHour'] as const;
 const MAX_VALUE_LENGTH = 600;
 
 /** A label as it is compared whole: its letters and digits, and the signs that tell "A+" from "A-". */
@@ -41,16 +42,23 @@ export function findTerms(text: Text): Term[] {
     ...found,
     keys: possibleValues(found.reading).map((value) => sign + String(value).replace(/^\d{4}-/, '')),
   });
+  // Most labels are only words, and a long list is indexed much faster without the grammar.
+  const mayBeTyped =
+    /\d/.test(folded) ||
+    tokenize(folded).some(({ word }) => TYPED_TABLES.some((name) => vocabulary.table(name).has(word)));
   const typed = longest(
-    [
-      ...[...findDates(text), ...findTimes(text).filter(({ marked }) => marked)].map(keyed('@')),
-      ...[...folded.matchAll(REFERENCE)].map(({ 0: id, index }) => ({
-        start: index,
-        end: index + id.length,
-        keys: [id.replaceAll('-', '')],
-      })),
-      ...findNumbers(text).map(keyed('#')),
-    ].filter(({ keys }) => keys.length > 0),
+    (mayBeTyped
+      ? [
+          ...[...findDates(text), ...findTimes(text).filter(({ marked }) => marked)].map(keyed('@')),
+          ...[...folded.matchAll(REFERENCE)].map(({ 0: id, index }) => ({
+            start: index,
+            end: index + id.length,
+            keys: [id.replaceAll('-', '')],
+          })),
+          ...findNumbers(text).map(keyed('#')),
+        ]
+      : []
+    ).filter(({ keys }) => keys.length > 0),
   );
   const small = vocabulary.words(
     'frame',

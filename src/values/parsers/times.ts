@@ -13,7 +13,7 @@ const FIRST_DAYTIME_HOUR = 9;
 
 /** The hours of the day that an hour on a clock face may mean. */
 function hoursMeant(hour: number, slots: Slots, period: Period | undefined, { vocabulary }: Text): number[] {
-  if (hour > 12 || hour === 0) return hour > 24 || (period === 'am' && hour > 12) ? [] : [hour];
+  if (hour > 12 || hour === 0) return hour > 24 || period === (hour > 12 ? 'am' : 'pm') ? [] : [hour];
   if (period === 'night') return [hour === 12 || hour < 5 ? hour % 12 : hour + 12];
   if (period) return [(hour % 12) + (period === 'pm' ? 12 : 0)];
   const exact = (slots.minute ?? slots.fraction ?? slots.count) !== undefined;

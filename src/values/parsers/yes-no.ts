@@ -21,7 +21,11 @@ function contentOf(folded: string, vocabulary: Vocabulary): { words: Content[]; 
   );
   const words: Content[] = [];
   let lead: Content['lead'] = '';
-  for (const { word } of tokenize(rest)) {
+  let previous = 0;
+  for (const { word, start, end } of tokenize(rest)) {
+    // The "to" of "ready to proceed with the update" leads no noun.
+    if (vocabulary.words('yes').occursIn(folded.slice(previous, start))) lead = '';
+    previous = end;
     const leads = (['from', 'to'] as const).find((set) => vocabulary.words(set).fills(word));
     if (!leads)
       words.push({ word, lead, root: /^\d/.test(word) ? word.replace(/[.,]00$/, '') : vocabulary.root(word) });
@@ -47,7 +51,7 @@ function repeats(said: readonly Content[], { question = '', subject = '' }: Aske
     if (undoes(content)) return task.has(root) || root === offeredVerb(question, vocabulary);
     if (task.has(root) && lead === '') return true;
     // A figure, and the object of "cancel", must stand beside the same word as in the question.
-    const tied = /\d/.test(root) || (undoes(said[at - 1]) && !vocabulary.words('order').fills(content.word));
+    const tied = /^[\d.,:]+$/.test(root) || (undoes(said[at - 1]) && !vocabulary.words('order').fills(content.word));
     return asked.some((other, index) => {
       const beside = [said[at - 1], said[at + 1]].some(
         (near) => near && [asked[index - 1]?.root, asked[index + 1]?.root].includes(near.root),
@@ -59,6 +63,7 @@ function repeats(said: readonly Content[], { question = '', subject = '' }: Aske
 
 /** Whether a text is only a plain yes or a plain no. Courtesy and the question's own words may stand beside it. */
 export function readYesNo({ folded, vocabulary }: Text, asked: Asked): boolean | undefined {
+  if (vocabulary.yesOrNo.includes(folded)) return folded === vocabulary.yesOrNo[0];
   const agreeing = vocabulary.words('yes').spans(folded);
   const [refuses, denies] = (['no', 'denial'] as const).map((set) =>
     vocabulary
