@@ -115,3 +115,13 @@ export function leaves(situation, texts) {
     expect(await heard(text, inTask(situation))).not.toMatch(/^\w+:?=|, \w+:?=|YES|\bcancel\b|person/),
   );
 }
+
+/** What a message gives one field with no model: its value, `{ doubt }` with the options, or undefined. */
+export async function answerTo(text, asked, types = {}) {
+  const { commands } = await understand(text, { ...transfer, asking: [asked], types }, sources);
+  const [{ value, doubt } = {}] = commands;
+  return doubt ? { doubt: doubt.options.map((option) => option.value) } : value;
+}
+
+export const answers = (asked, rows) =>
+  it.each(rows)('reads %j as %j', async (text, value) => expect(await answerTo(text, asked)).toEqual(value));

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { prepare } from '../values/parsers/found.ts';
 import { matchRules } from '../values/parsers/rules.ts';
-import { readValue } from '../values/whole.ts';
+import { readValue } from '../values/read.ts';
 import { LANGUAGES } from './vocabulary.ts';
 
 const now = Date.parse('2027-02-09T15:00:00Z');

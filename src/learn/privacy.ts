@@ -1,6 +1,6 @@
 import { isList, isObject, type Json } from '../json.ts';
+import { splitWords } from '../language/text.ts';
 import { wordsOf as matchedWords } from '../routing/words.ts';
-import { wordsOf } from '../values/tokens.ts';
 import { customerOf, groupBy, openingOf, type Run } from './run.ts';
 import { sentencesOf, stemsOf } from './said.ts';
 
@@ -23,7 +23,9 @@ function textsIn(value: Json): string[] {
 /** The words of the short values in a run's calls. Longer ones are a tool's own prose. */
 function dataWordsOf({ calls, customerId }: Run): Set<string> {
   const texts = [String(customerId ?? ''), ...calls.flatMap(({ args, result }) => textsIn([args, result]))];
-  return new Set(texts.map((text) => wordsOf(text.slice(0, 200))).flatMap((words) => (words.length <= 4 ? words : [])));
+  return new Set(
+    texts.map((text) => splitWords(text.slice(0, 200))).flatMap((words) => (words.length <= 4 ? words : [])),
+  );
 }
 
 /**
@@ -33,13 +35,13 @@ function dataWordsOf({ calls, customerId }: Run): Set<string> {
 export function scrubberFor(runs: readonly Run[]): Scrubber {
   const users = new Map<string, Set<string>>();
   for (const run of runs) {
-    for (const word of new Set(run.messages.flatMap(({ text }) => wordsOf(text.slice(0, 2000))))) {
+    for (const word of new Set(run.messages.flatMap(({ text }) => splitWords(text.slice(0, 2000))))) {
       const some = users.get(word) ?? new Set();
       if (some.size < 2) users.set(word, some.add(customerOf(run)));
     }
   }
   const names = runs.flatMap(({ calls }) => calls.flatMap(({ tool, args }) => [tool, ...Object.keys(args)]));
-  const ofTheTrade = new Set([...new Set(names)].flatMap(wordsOf));
+  const ofTheTrade = new Set([...new Set(names)].flatMap(splitWords));
   const isCrowd = new Set(runs.map(customerOf)).size >= CROWD;
   const data = new WeakMap<Run, Set<string>>();
 
@@ -48,7 +50,7 @@ export function scrubberFor(runs: readonly Run[]): Scrubber {
     if (/[\p{N}@⟦•{}]|:\/\/|\w\.\w/u.test(token)) return true;
     const own = data.get(run) ?? dataWordsOf(run);
     data.set(run, own);
-    const words = wordsOf(token).filter((word) => /\p{L}/u.test(word) && !ofTheTrade.has(word));
+    const words = splitWords(token).filter((word) => /\p{L}/u.test(word) && !ofTheTrade.has(word));
     if (words.length === 0 || /^I\b/.test(token)) return false;
     if (!first && /^\P{L}*\p{Lu}/u.test(token)) return true;
     const kinds = matchedWords(token).map(({ kind }) => kind);

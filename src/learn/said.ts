@@ -1,11 +1,10 @@
 import type { Json } from '../json.ts';
+import { fold } from '../language/text.ts';
 import { hasTopic, wordsOf } from '../routing/words.ts';
-import { topicOf } from '../values/cues.ts';
 import type { Field, Setting } from '../values/field.ts';
-import { findMentions } from '../values/mentions.ts';
+import { findValues } from '../values/find.ts';
+import { MAX_READ_LENGTH, prepare } from '../values/parsers/found.ts';
 import { readValue } from '../values/read.ts';
-import { MAX_READ_LENGTH, scanOf } from '../values/scan.ts';
-import { fold } from '../values/tokens.ts';
 import { type Run, valueKey } from './run.ts';
 
 /** A customer's message, with what the agent said just before it. */
@@ -98,11 +97,9 @@ function stanceIn(text: string, setting: Setting): Json[] {
 }
 
 function mentionsIn(text: string, field: Field, setting: Setting): Json[] {
-  const scan = scanOf(text, setting);
-  const search = { asking: [field], others: [], topic: topicOf([], [field], scan.words), types: {} };
-  return findMentions(scan, search)
-    .flatMap(({ candidates }) => candidates)
-    .flatMap(({ reading }) => (reading.status === 'read' ? [reading.value] : []));
+  return findValues(prepare(text, setting), field, {}).flatMap(({ reading }) =>
+    reading.status === 'read' ? [reading.value] : [],
+  );
 }
 
 /** A reader that remembers what it has read. */

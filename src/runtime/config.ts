@@ -124,8 +124,6 @@ export interface Config {
   readonly locale?: string;
   readonly timeZone?: string;
   readonly currency?: string;
-  /** `plain` takes only a plain yes as consent. By default a side question or another request may follow the yes. */
-  readonly consent?: ConsentRule;
   /** Heddle's own words: by name for every locale, or under a language or locale such as `es`. */
   readonly phrases?: Partial<Phrases> | PhraseOverrides;
   readonly now?: () => Date;
@@ -215,7 +213,6 @@ const RULES: Readonly<Record<keyof Config, Rule>> = {
     "a time zone such as 'Europe/Madrid'",
     accepted((timeZone) => new Intl.DateTimeFormat('en', { timeZone })),
   ],
-  consent: ["'plain' or 'two-keys'", (value) => value === 'plain' || value === 'two-keys'],
   currency: ["a currency code such as 'USD'", (value) => typeof value === 'string' && /^[A-Za-z]{3}$/.test(value)],
   phrases: OBJECT,
   now: FUNCTION,
@@ -320,7 +317,6 @@ function checked(config: Config, owner: string) {
     guards: config.guards ?? [],
     locale: config.locale ?? 'en-US',
     timeZone: config.timeZone ?? 'UTC',
-    consent: config.consent ?? 'two-keys',
     currency: config.currency?.toUpperCase() ?? 'USD',
     now: clock ? () => Number(clock()) : () => Date.now(),
     factsMaxAge: millisecondsOf(config.factsMaxAge) ?? 300_000,

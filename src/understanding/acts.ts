@@ -6,6 +6,7 @@ import type { Sources } from './reader.ts';
 
 /** How many workflows are offered to a customer who asks what is on offer. */
 const MENU_LENGTH = 9;
+const NEAREST = 3;
 
 /** The act that has some folded words among its examples, with or without their courtesy. */
 export function exactAct(folded: string, { vocabulary }: Text): Act | undefined {
@@ -22,6 +23,13 @@ export function wantsDescription({ asking }: Situation, { vocabulary }: Text): b
 /** The answer to "what can you do?". */
 export function menu({ workflows }: Sources): Command {
   return { type: 'choose', workflows: [...workflows.keys()].slice(0, MENU_LENGTH), text: '' };
+}
+
+/** The workflows to offer for a request that none fits. */
+export async function nearestMenu({ raw }: Text, { router, workflows }: Sources): Promise<Command> {
+  const { ranking } = await router.route(raw);
+  const names = new Set([...ranking.map(({ workflow }) => workflow), ...workflows.keys()]);
+  return { type: 'choose', workflows: [...names].slice(0, NEAREST), text: raw };
 }
 
 /** What an act comes to in a situation. Nothing, if it makes no sense there. */

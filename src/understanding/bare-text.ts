@@ -6,7 +6,7 @@ import type { Field, Reading } from '../values/field.ts';
 import { findValues } from '../values/find.ts';
 import { excerpt, MAX_READ_LENGTH, read, type Text } from '../values/parsers/found.ts';
 import { readYesNo } from '../values/parsers/yes-no.ts';
-import { readWhole } from '../values/whole.ts';
+import { readWhole } from '../values/read.ts';
 import { commandFor, exactAct } from './acts.ts';
 import { splitClauses } from './clauses.ts';
 

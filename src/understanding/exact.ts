@@ -1,13 +1,12 @@
 import type { Command, Situation, Understanding } from '../conversation/understanding.ts';
 import { own } from '../json.ts';
 import { secretKindOf } from '../secrets/fields.ts';
-import { isHandle } from '../secrets/handles.ts';
 import type { Field, Reading } from '../values/field.ts';
 import { findValues } from '../values/find.ts';
 import { read, type Text } from '../values/parsers/found.ts';
 import { asValue } from '../values/parsers/positions.ts';
 import { readYesNo } from '../values/parsers/yes-no.ts';
-import { readWhole } from '../values/whole.ts';
+import { readWhole } from '../values/read.ts';
 import { commandFor, exactAct } from './acts.ts';
 import { commandsFor } from './answers.ts';
 import { readBareText } from './bare-text.ts';
@@ -17,8 +16,7 @@ import { inScope } from './verify.ts';
 
 function readField(text: Text, field: Field, situation: Situation): Reading | undefined {
   const { types, task, question } = situation;
-  if (secretKindOf(field) && isHandle(text.raw)) return read(text.raw);
-  if (field.type === 'text' && !own(types, 'text')) return readBareText(text, field, situation);
+  if (field.type === 'text' && !own(types, 'text') && !secretKindOf(field)) return readBareText(text, field, situation);
   return readWhole(text, { ...field, question: field.question ?? question }, types, { subject: task?.subject });
 }
 

@@ -1,6 +1,6 @@
 import type { Situation, Understanding } from '../conversation/understanding.ts';
 import { ModelError } from '../models/model.ts';
-import { exactAct, menu } from './acts.ts';
+import { exactAct, menu, nearestMenu } from './acts.ts';
 import { exactCommands } from './exact.ts';
 import { readLocally } from './local/local.ts';
 import { startWith } from './local/requests.ts';
@@ -39,8 +39,13 @@ export async function understand(message: string, situation: Situation, sources:
     });
     if (!proposal) continue;
     const { commands, setAside } = verify(proposal, text, situation, sources);
+    const isLost = commands.length === 0 && situation.scope === 'all' && !situation.task && reader !== 'exact';
     const reasons = [...failures, ...setAside];
-    return { reader, commands, ...(reasons.length > 0 && { setAside: reasons }) };
+    return {
+      reader,
+      commands: isLost ? [await nearestMenu(text, sources)] : commands,
+      ...(reasons.length > 0 && { setAside: reasons }),
+    };
   }
   return { reader: 'local', commands: [] };
 }

@@ -1,8 +1,8 @@
 import type { Command, Situation } from '../conversation/understanding.ts';
 import { canonical, isList, isObject, type Json, own } from '../json.ts';
 import { blank, fold, LETTER, tokenize } from '../language/text.ts';
-import { secretKindOf } from '../secrets/fields.ts';
-import { HANDLES } from '../secrets/handles.ts';
+import { answersSecretField, secretKindOf } from '../secrets/fields.ts';
+import { HANDLES, isHandle } from '../secrets/handles.ts';
 import { rolesOf } from '../values/about.ts';
 import { readIsoDate } from '../values/calendar.ts';
 import { ADDRESS_PARTS, type Field } from '../values/field.ts';
@@ -34,7 +34,11 @@ function fitsType(field: Field, value: Json, { types }: Situation): boolean {
   }
   // Such a value comes only from the type's own `read`.
   if (own(types, field.type)) return true;
-  if (secretKindOf(field) && typeof value === 'string') return value !== '';
+  if (secretKindOf(field))
+    return (
+      typeof value === 'string' &&
+      (isHandle(value) ? answersSecretField(value, field) : field.type === 'code' && /^\d{3,10}$/.test(value))
+    );
   switch (field.type) {
     case 'yes/no':
       return typeof value === 'boolean';

@@ -1,9 +1,10 @@
 import { type Json, own } from '../json.ts';
+import { secretKindOf } from '../secrets/fields.ts';
 import { askingSentence, rolesOf } from './about.ts';
 import type { Day } from './calendar.ts';
 import type { Field, ValueTypes } from './field.ts';
 import { findAddresses } from './parsers/address.ts';
-import { findCodes, findEmails, findHandles, findPhones } from './parsers/contact.ts';
+import { findEmails, findPhones, findSecrets } from './parsers/contact.ts';
 import { findDates, type Outlook } from './parsers/dates.ts';
 import { type Found, MAX_READ_LENGTH, type Text } from './parsers/found.ts';
 import { findAmounts, findCurrencies } from './parsers/money.ts';
@@ -29,6 +30,7 @@ export function findValues(
   if (text.raw.length > MAX_READ_LENGTH) return [];
   const project = own(types, field.type);
   if (project) return findProjectValues(text, project);
+  if (secretKindOf(field)) return findSecrets(text, field);
   switch (field.type) {
     case 'number':
     case 'integer':
@@ -45,11 +47,6 @@ export function findValues(
       return findPhones(text);
     case 'email':
       return findEmails(text);
-    case 'code':
-      return findCodes(text);
-    case 'card':
-    case 'secret':
-      return findHandles(text);
     case 'address':
       return findAddresses(text, field.partial ?? field.value);
     default:

@@ -1,129 +1,145 @@
-import { type Json, own, sameJson } from '../json.ts';
+import { own } from '../json.ts';
+import { blank, isBlank, longest, overlaps, type Span, tokenize } from '../language/text.ts';
 import { secretKindOf } from '../secrets/fields.ts';
-import { isHandle, secretLength } from '../secrets/handles.ts';
+import { isHandle } from '../secrets/handles.ts';
+import { labelsOf, rolesOf, topicRoots } from './about.ts';
 import { readIsoDate } from './calendar.ts';
-import { takesAll, valuesOf } from './choices.ts';
-import { readPhone } from './contact.ts';
-import { onTopic, topicOf } from './cues.ts';
 import type { Field, Reading, Setting, ValueTypes } from './field.ts';
-import { findMentions } from './mentions.ts';
-import { isListMarker } from './numbers.ts';
-import { tryType } from './project-types.ts';
-import { hasTag, indexesOf, MAX_READ_LENGTH, oneOf, scanOf, UNREAD } from './scan.ts';
-import { labelOf } from './show.ts';
-import { readStance } from './stance.ts';
-import { readText, textKindOf } from './text.ts';
-import { vocabularyOf } from './words/vocabulary.ts';
+import { findValues } from './find.ts';
+import { MAX_READ_LENGTH, oneOf, prepare, read, type Text, UNREAD } from './parsers/found.ts';
+import { asValue, linesOf, readPosition } from './parsers/positions.ts';
+import { tryType } from './parsers/project.ts';
+import { matchRules } from './parsers/rules.ts';
+import { labelKey } from './parsers/terms.ts';
+import { readYesNo } from './parsers/yes-no.ts';
 
-const TEN_DIGITS = /^(?:\d{3}[ .-]?|\(\d{3}\) ?)\d{3}[ .-]?\d{4}$/;
+/** The most words that may stand on either side of a label. */
+const MAX_FRAME_WORDS = 6;
 
-/** A yes or a no with at most a "please" or "thanks". */
-export function readBareStance(text: string): boolean | undefined {
-  return /^(?:yes|no)(?:,? (?:please|thanks|thank you))?[.!]?$/i.test(text) ? /^y/i.test(text) : undefined;
+/** Whether the words around some values leave them as they are: courtesy, "it is", and the words of the question. */
+function isFramed(text: Text, values: readonly Span[], field: Field, subject = ''): boolean {
+  const { folded, vocabulary } = text;
+  if (isBlank(blank(folded, values))) return true;
+  const { named, asked } = labelsOf(field, vocabulary);
+  const topic = new Set([...named, ...asked, ...topicRoots(subject.toLowerCase(), vocabulary).slice(0, 1)]);
+  const cues = rolesOf(field, vocabulary).flatMap((role) => [
+    vocabulary.role(role, 'before'),
+    vocabulary.role(role, 'after'),
+  ]);
+  const frames = [vocabulary.words('frame', 'courtesy', 'copula'), ...cues].flatMap((set) => set.spans(folded));
+  const agrees = vocabulary.words('yes').opening(folded);
+  const rest = blank(folded, [
+    ...values,
+    ...frames,
+    ...(agrees && /^ ?[,.!] ?\D|^[,.!] /.test(folded.slice(agrees.end)) ? [agrees] : []),
+  ]);
+  const said = blank(
+    rest,
+    tokenize(rest).filter(({ word }) => topic.has(vocabulary.root(word))),
+  );
+  return isBlank(said) && !vocabulary.words('question').opening(blank(folded, values).replace(/^ +/, '0 '));
 }
 
-/** The commonest answers, which need no search: "yes", "50", a phone number, a currency, an ISO date, a handle or a whole label. */
-export function readBare(text: string, field: Field, setting: Setting, types: ValueTypes): Json | undefined {
-  if (field.partial !== undefined || own(types, field.type)) return undefined;
-  if (isHandle(text) && secretKindOf(field)) return text;
-  switch (field.type) {
-    case 'yes/no':
-      return readBareStance(text);
-    case 'money':
-    case 'number':
-    case 'integer':
-      return /^\d{1,12}$/.test(text) ? Number(text) : undefined;
-    case 'phone':
-      return TEN_DIGITS.test(text) ? readPhone(text.replace(/\D/g, ''), false, setting.locale) : undefined;
-    case 'currency': {
-      const named = vocabularyOf(setting.locale).tables.currencies.get(text.toLowerCase());
-      return named !== undefined && /^[A-Z]{3}$/.test(named) ? named : undefined;
+/** A label, or positions among the lines that were shown. */
+function readPicks(text: Text, field: Field): Reading | undefined {
+  const { folded, vocabulary } = text;
+  const options = field.choices ?? linesOf(field);
+  const byLabel = new Map<string, (typeof options)[number][]>();
+  for (const option of options)
+    byLabel.set(labelKey(option.label), [...(byLabel.get(labelKey(option.label)) ?? []), option]);
+  const picked = (reading: Reading) => (reading.status === 'read' ? read(asValue(field, [reading.value])) : reading);
+  const same = options.filter(({ label }) => label.trim() === text.raw);
+  if (same.length > 0) return picked(oneOf(same));
+  const tokens = tokenize(folded);
+  for (const { start } of tokens.slice(0, MAX_FRAME_WORDS + 1)) {
+    for (const last of tokens.slice(-MAX_FRAME_WORDS - 1).toReversed()) {
+      const end = last.end + (/^[+#-]*/.exec(folded.slice(last.end))?.[0].length ?? 0);
+      const named = end > start ? byLabel.get(labelKey(folded.slice(start, end))) : undefined;
+      const signed = { start: start - (/\p{Sc}$/u.test(folded.slice(0, start)) ? 1 : 0), end };
+      if (named && isFramed(text, [signed], field)) return picked(oneOf(named));
     }
-    case 'date':
-      return readIsoDate(text) === undefined ? undefined : text;
-    case 'code':
-      return /^\d{3,10}$/.test(text) || secretLength(text) ? text : undefined;
-    case 'one of': {
-      const said = text.toLowerCase();
-      const named = field.choices?.filter((choice) => choice.label.toLowerCase() === said);
-      return named?.length === 1 ? named[0]?.value : undefined;
-    }
-    case 'some of': {
-      const { choices = [] } = field;
-      // "1,3" would otherwise be one decimal number.
-      const positions =
-        /^\d+(?:,\d+)+$/.test(text) && !choices.some(({ label }) => /^\d/.test(label))
-          ? text.split(',').map(Number)
-          : [0];
-      return positions.every((at) => choices[at - 1])
-        ? choices.filter((_, at) => positions.includes(at + 1)).map(({ value }) => value)
-        : undefined;
-    }
-    default:
-      return undefined;
   }
+  // "1,3" would otherwise be one decimal number.
+  const spaced = field.type === 'some of' ? { ...text, folded: folded.replace(/(?<=\d),(?=\d)/g, ' ') } : text;
+  const pronouns = matchRules(text, 'notNumbers');
+  const positions = longest(matchRules(spaced, 'positions')).filter(
+    ({ slots, ...span }) =>
+      slots.nth ||
+      !(vocabulary.words('article').fills(slots.count ?? '') || pronouns.some((each) => overlaps(each, span))),
+  );
+  // Beside a position, the question's words could be a label's: "desk 4".
+  const rest = vocabulary.words('frame', 'courtesy').remove(blank(spaced.folded, positions));
+  if (positions.length === 0 || !isBlank(rest) || (positions.length > 1 && field.type !== 'some of')) return undefined;
+  const readings = positions.map(({ slots }) => readPosition(slots, field, text));
+  if (readings.length === 1 && readings[0]?.status === 'doubt') return readings[0];
+  const values = readings.flatMap((reading) => (reading.status === 'read' ? [reading.value] : []));
+  const starts = positions.some(
+    ({ slots }) => slots.nth && options.some(({ label }) => labelKey(label).startsWith(`${slots.nth} `)),
+  );
+  const runOn = positions.some(({ slots, end }, at) => slots.nth && positions[at + 1]?.start === end + 1);
+  return values.length === readings.length && !starts && !runOn ? read(asValue(field, values)) : undefined;
 }
 
-/** What several readings of one field come to: a list for `some of`, the choice that fits them all, or else a doubt. */
-export function combine(field: Field, readings: readonly Reading[]): Reading {
-  const [first = UNREAD] = readings;
-  const possible = readings.map(valuesOf);
-  const blocked = readings.find((_, at) => possible[at]?.length === 0);
-  if (blocked) return blocked;
-  const among = (values: readonly Json[], value: Json) => values.some((each) => sameJson(each, value));
-  const all = possible.flat().filter((value, at, values) => !among(values.slice(0, at), value));
-  if (field.type === 'some of') {
-    const picked = field.choices?.filter((choice) => among(all, choice.value)).map((choice) => choice.value) ?? [];
-    const tie = readings.find((reading) => reading.status === 'doubt');
-    // The answer to a narrower question would stand for the whole list, so a tie among several picks is asked afresh.
-    if (tie) return readings.length === 1 ? tie : UNREAD;
-    return picked.length > 0 ? { status: 'read', value: picked } : UNREAD;
+/** Labels with commas or "and" between them. */
+function readList(text: Text, field: Field): Reading | undefined {
+  const parts = text.vocabulary
+    .words('and')
+    .spans(text.folded)
+    .reduce((raw, { start, end }) => `${raw.slice(0, start)}${','.repeat(end - start)}${raw.slice(end)}`, text.raw);
+  const labels = new Map(field.choices?.map(({ label, value }) => [labelKey(label), value]));
+  const keys = parts
+    .split(/[,\n]/)
+    .filter((part) => part.trim())
+    .map(labelKey);
+  const distinct = labels.size === field.choices?.length;
+  if (text.vocabulary.words('all').fills(text.folded) && !field.listed)
+    return read(field.choices?.map(({ value }) => value));
+  return distinct && keys.length > 0 && keys.every((key) => labels.has(key)) && !text.raw.includes('?')
+    ? read(
+        asValue(
+          field,
+          keys.map((key) => labels.get(key) ?? null),
+        ),
+      )
+    : undefined;
+}
+
+/**
+ * What a text gives a field, if every character of it is accounted for. `loose` allows a value that could be split in
+ * another way. Free text is not read here, since any words can be that.
+ */
+export function readWhole(
+  text: Text,
+  field: Field,
+  types: ValueTypes,
+  options: { subject?: string; loose?: boolean } = {},
+): Reading | undefined {
+  const project = own(types, field.type);
+  if (text.raw.length > MAX_READ_LENGTH) return undefined;
+  if (field.choices) return readPicks(text, field) ?? (field.type === 'some of' ? readList(text, field) : undefined);
+  const listed = field.listed && readPicks(text, field);
+  if (listed) return listed;
+  const value = project ? tryType(project, text.raw, text.setting) : undefined;
+  if (value !== undefined) return read(value);
+  // The commonest answers need no grammar, which takes a moment to compile.
+  const isFigure = /^\d{1,12}$/.test(text.raw) && ['money', 'number', 'integer'].includes(field.type);
+  if (!project && isFigure && !secretKindOf(field)) return read(Number(text.raw));
+  if (!project && field.type === 'date' && readIsoDate(text.raw) !== undefined) return read(text.raw);
+  if (field.type === 'yes/no' && !project) {
+    const agrees = readYesNo(text, { question: field.question, subject: options.subject });
+    return agrees === undefined ? undefined : read(agrees);
   }
-  if (readings.length < 2) return first;
-  // Codes cannot be shown as options.
-  if (field.type === 'code' && all.length > 1) return UNREAD;
-  const shared = all.filter((value) => possible.every((values) => among(values, value)));
-  const label = (value: Json) =>
-    field.choices?.find((choice) => sameJson(choice.value, value))?.label ?? labelOf(value);
-  return oneOf((shared.length > 0 ? shared : all).map((value) => ({ label: label(value), value })));
+  const [found, another] = findValues(text, field, types);
+  if (!found || another || (found.loose && !options.loose) || found.reading.status === 'unread') return undefined;
+  return isFramed(text, [found], field, options.subject) ? found.reading : undefined;
 }
 
 /** Reads a text that is one value of a field, or a plain answer that gives one. Anything more is left unread. */
-export function readValue(text: string, field: Field, setting: Setting, types: ValueTypes): Reading {
-  const said = text.trim();
-  const project = own(types, field.type);
-  const bare = project ? tryType(project, said, setting) : readBare(said, field, setting, types);
-  if (bare !== undefined) return { status: 'read', value: bare };
-  const isText = field.type === 'text' && !project;
-  if (said.length > MAX_READ_LENGTH) {
-    const free = isText && /description|other/.test(textKindOf(field, vocabularyOf(setting.locale)));
-    return free ? { status: 'read', value: said } : UNREAD;
+export function readValue(words: string, field: Field, setting: Setting, types: ValueTypes): Reading {
+  const said = words.trim();
+  if (!own(types, field.type)) {
+    if ((field.type === 'text' && said !== '') || (secretKindOf(field) && isHandle(said))) return read(said);
+    if (field.type === 'yes/no' && /^(?:true|false)$/.test(said)) return read(said === 'true');
   }
-  const scan = scanOf(said, setting);
-  const topic = topicOf([], [field], scan.words);
-  const whole = { from: 0, to: scan.tokens.length };
-  const plain = isText ? readText(scan, whole, field, topic) : undefined;
-  if (plain !== undefined) return { status: 'read', value: plain };
-  if (field.type === 'yes/no' && !project) {
-    const value = /^(?:true|false)$/.test(said)
-      ? said === 'true'
-      : readStance(scan, indexesOf(whole), { topic, question: field.question, strict: false });
-    return value === undefined ? UNREAD : { status: 'read', value };
-  }
-  const mentions = findMentions(scan, { asking: [field], others: [], topic, types });
-  const around = indexesOf(whole).filter(
-    (at) => !mentions.some(({ from, to }) => at >= from && at < to) && !isListMarker(scan, at),
-  );
-  const framing = (at: number) =>
-    hasTag(scan, at, 'yes', 'praise', 'filler', 'everyday', 'greeting', 'thanks', 'aside', 'all') ||
-    (hasTag(scan, at, undefined, 'request', 'past', 'change') && onTopic(scan, at, topic));
-  if (!around.every(framing)) return UNREAD;
-  const readings = mentions.flatMap((mention) => mention.candidates.map((candidate) => candidate.reading));
-  const choices = field.choices?.map((choice) => choice.value) ?? [];
-  if (mentions.length > 0 || choices.length === 0) return combine(field, readings);
-
-  const takesOnly =
-    choices.length === 1 && readStance(scan, around, { topic, question: field.question, strict: false });
-  if (!takesAll(scan, field) && !takesOnly) return UNREAD;
-  return { status: 'read', value: field.type === 'some of' ? choices : (choices[0] ?? null) };
+  return readWhole(prepare(said, setting), field, types, { loose: true }) ?? UNREAD;
 }

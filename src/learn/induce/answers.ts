@@ -1,12 +1,14 @@
 import { isList, isObject, type Json, type JsonObject, own } from '../../json.ts';
+import { hasRole } from '../../values/about.ts';
 import { readValue } from '../../values/read.ts';
-import { textKindOf } from '../../values/text.ts';
-import { vocabularyOf } from '../../values/words/vocabulary.ts';
 import { customerOf, groupBy, type RecordedCall, type Run, shareOf, valueKey } from '../run.ts';
 import { type Exchange, exchangesOf, type Reader } from '../said.ts';
 import type { Sources } from '../sources.ts';
 import { quoted } from './draft.ts';
 import { phraseOf } from './wording.ts';
+
+/** Places, people and references are never a closed set, however few were seen. */
+const OPEN_ROLES = ['place', 'recipient', 'ownName', 'firstName', 'lastName', 'reference'] as const;
 
 /** A value that an argument had, and the message that gave it, if one did. */
 export interface Sample {
@@ -91,8 +93,8 @@ export function typeOf(name: string, all: readonly Sample[], schema: JsonObject,
     return { name: numberType(words, samples, schema) };
   const plain = ['date', 'time', 'email', ...(words.includes('currency') ? ['currency'] : [])].find(readsAs);
   if (plain) return { name: plain };
-  const kind = textKindOf({ name, type: 'text' }, vocabularyOf(setting.locale));
-  const isOpen = /place|person|reference/.test(kind) || !most((value) => /^[\p{L}_ -]{1,40}$/u.test(String(value)));
+  const isNamed = OPEN_ROLES.some((role) => hasRole({ name, type: 'text' }, role, setting.locale));
+  const isOpen = isNamed || !most((value) => /^[\p{L}_ -]{1,40}$/u.test(String(value)));
   const options = isOpen ? undefined : closedSetOf(samples);
   return options ? { name: 'one of', options } : { name: 'text' };
 }

@@ -1,6 +1,6 @@
 import { own } from '../../json.ts';
+import { splitWords } from '../../language/text.ts';
 import { secretKindOf } from '../../secrets/fields.ts';
-import { wordsOf } from '../../values/tokens.ts';
 import type { Signatures } from '../../workflow/signature.ts';
 import { type Condition, negate, passes, printCondition, testsOf } from './condition.ts';
 import { allOf, type Draft, type Drafts, linesOf, mapBlocks } from './draft.ts';
@@ -113,7 +113,7 @@ function confirmation({ tool, args }: Call, secrets: ReadonlySet<string>): strin
   const details = told
     .filter(([, source]) => !secrets.has(source))
     .map(([name, source]) => `${phraseOf(name)}: {${source}}`);
-  const [verb, ...object] = wordsOf(tool);
+  const [verb, ...object] = splitWords(tool);
   const deed =
     VERB.test(verb ?? '') && object.length > 0
       ? `${verb} the ${phraseOf(object.join(' '))}`

@@ -1,4 +1,4 @@
-import { wordsOf } from '../../values/tokens.ts';
+import { splitWords } from '../../language/text.ts';
 import { CROWD } from '../privacy.ts';
 import { commonest, groupBy } from '../run.ts';
 import { sentencesOf } from '../said.ts';
@@ -11,7 +11,7 @@ const SAMPLE = 60;
 
 /** A name in words. */
 export function phraseOf(name: string): string {
-  return wordsOf(name)
+  return splitWords(name)
     .filter((word) => /^[\p{L}\p{N}]+$/u.test(word))
     .join(' ');
 }
@@ -19,7 +19,7 @@ export function phraseOf(name: string): string {
 /** Some words as a name that an expression can hold. */
 export function nameFrom(words: string, otherwise = 'value'): string {
   if (isName(words)) return words;
-  const name = wordsOf(words)
+  const name = splitWords(words)
     .join('_')
     .replace(/\W/g, '')
     .replace(/^_+|_+$/g, '');
@@ -28,7 +28,7 @@ export function nameFrom(words: string, otherwise = 'value'): string {
 
 /** What a tool gives, as a name: `order` for `get_order`. */
 export function nounOf(tool: string): string {
-  const [verb = '', ...rest] = wordsOf(tool);
+  const [verb = '', ...rest] = splitWords(tool);
   const noun = rest.join(' ').replace(/^up /, '');
   return READING_VERBS.test(verb) && noun !== '' ? nameFrom(noun) : nameFrom(`${tool} result`);
 }

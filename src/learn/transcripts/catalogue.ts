@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { readJson } from '../../files/json.ts';
 import { fileError, shownPath } from '../../files/text.ts';
 import { isList, isObject, type Json, own } from '../../json.ts';
+import { splitWords } from '../../language/text.ts';
 import { TOOL_NAME } from '../../tools/signatures.ts';
-import { wordsOf } from '../../values/tokens.ts';
 import type { Signatures, ToolEffect } from '../../workflow/signature.ts';
 import type { Run } from '../run.ts';
 import { readToolFile } from './toolbench.ts';
@@ -66,7 +66,7 @@ export function signaturesFor(runs: readonly Run[], known: Signatures): Signatur
   const names = new Set(
     runs.flatMap(({ calls }) => calls.map(({ tool }) => tool)).filter((tool) => TOOL_NAME.test(tool)),
   );
-  const guess = (name: string): ToolEffect => (READING_VERBS.test(wordsOf(name)[0] ?? '') ? 'read' : 'write');
+  const guess = (name: string): ToolEffect => (READING_VERBS.test(splitWords(name)[0] ?? '') ? 'read' : 'write');
   return Object.fromEntries(
     [...names].map((name) => [name, own(known, name) ?? { description: '', effect: guess(name) }]),
   );

@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject, own } from '../../json.ts';
-import { wordsOf } from '../../values/tokens.ts';
+import { splitWords } from '../../language/text.ts';
 import { commonest, type RecordedCall, type RecordedMessage } from '../run.ts';
 import { holdsWords } from '../said.ts';
 
@@ -53,7 +53,7 @@ function briefedIn({ briefing, calls }: Chat): Id | undefined {
 
 /** An argument such as `account_id` that the agent knew from the start: it had to look nothing up, nor ask for it. */
 function holderIn({ messages, calls }: Chat): Id | undefined {
-  const name = Object.keys(calls[0]?.args ?? {}).find((key) => HOLDER_KEY.test(wordsOf(key).join(' ')));
+  const name = Object.keys(calls[0]?.args ?? {}).find((key) => HOLDER_KEY.test(splitWords(key).join(' ')));
   const id = name === undefined ? undefined : usualOf(calls.map(({ args }) => own(args, name)));
   if (id === undefined || !/\d/.test(String(id))) return undefined;
   const giving = messages.findIndex(({ text }) => holdsWords(text.slice(0, 2000), String(id)));

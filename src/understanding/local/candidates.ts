@@ -6,7 +6,6 @@ import { secretKindOf } from '../../secrets/fields.ts';
 import { labelsOf, rolesOf, topicRoots } from '../../values/about.ts';
 import type { Field } from '../../values/field.ts';
 import { findValues } from '../../values/find.ts';
-import { findHandles } from '../../values/parsers/contact.ts';
 import { type Found, read, type Text } from '../../values/parsers/found.ts';
 import { findOptions } from '../../values/parsers/options.ts';
 import type { Clause } from '../clauses.ts';
@@ -106,7 +105,7 @@ export function survey(text: Text, clauses: readonly Clause[], situation: Situat
   const isFree = ({ field }: Target) => field.type === 'text' && !own(types, 'text') && !secretKindOf(field);
   const valuesFor = (target: Target): Found[] => {
     const { field, labels, status } = target;
-    if (secretKindOf(field) && field.type !== 'code') return findHandles(text);
+    if (secretKindOf(field)) return findValues(text, field, types);
     if (field.type === 'integer' && !own(types, 'integer')) return findCounts(text, target);
     const found = field.choices
       ? findOptions(text, field, new Set([...labels.named, ...subject.slice(0, 1)]))

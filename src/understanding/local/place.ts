@@ -1,5 +1,6 @@
 import type { Command } from '../../conversation/understanding.ts';
 import { overlaps, type Span, tokenize } from '../../language/text.ts';
+import { secretKindOf } from '../../secrets/fields.ts';
 import { readIsoDate } from '../../values/calendar.ts';
 import type { Reading } from '../../values/field.ts';
 import { findValues } from '../../values/find.ts';
@@ -101,9 +102,13 @@ function commandsOf(target: Target, chosen: readonly Scored[], scored: readonly 
   const others = scored.filter(
     (other) => other.target === target && isUnused(other) && (other.score >= best.score || isOr(other)),
   );
-  if (others.length === 0) return commandsFor(field, inPeriod(best, chosen, survey), situation);
+  if (
+    others.every(({ reading }) => JSON.stringify(reading) === JSON.stringify(best.reading)) &&
+    (others.length === 0 || secretKindOf(field))
+  )
+    return commandsFor(field, inPeriod(best, chosen, survey), situation);
   // Several runs of unknown words are a sentence that was not understood.
-  if (best.rule === NAME.unknown || field.type === 'code') return [];
+  if (best.rule === NAME.unknown || secretKindOf(field)) return [];
   const values = [best, ...others].flatMap(({ reading }) => possibleValues(reading));
   return commandsFor(
     field,

@@ -1,12 +1,13 @@
 import type { Command } from '../../conversation/understanding.ts';
 import { isObject, own } from '../../json.ts';
 import { blank, type Span, splitWords, tokenize } from '../../language/text.ts';
+import { secretKindOf } from '../../secrets/fields.ts';
 import { topicRoots } from '../../values/about.ts';
 import { findAddresses } from '../../values/parsers/address.ts';
 import { excerpt, prepare, read } from '../../values/parsers/found.ts';
 import { asValue } from '../../values/parsers/positions.ts';
 import { readYesNo } from '../../values/parsers/yes-no.ts';
-import { readValue } from '../../values/whole.ts';
+import { readValue } from '../../values/read.ts';
 import { commandsFor } from '../answers.ts';
 import { isMistypedCommand, isWrittenAsName, withoutCourtesy } from '../bare-text.ts';
 import type { Survey } from './candidates.ts';
@@ -123,7 +124,9 @@ export function opensAsText({ text, candidates }: Survey): boolean {
 /** The words of some clauses as the answer to the one `text` field that is asked for. */
 export function readText(survey: Survey, spans: readonly Span[]): Command[] {
   const { text, targets, situation } = survey;
-  const [target, another] = targets.filter(({ status, field }) => status === 'asked' && field.type === 'text');
+  const [target, another] = targets.filter(
+    ({ status, field }) => status === 'asked' && field.type === 'text' && !secretKindOf(field),
+  );
   const words = spans.map(({ start, end }) => text.raw.slice(start, end).trim()).join(' ');
   const said = prepare(words, text.setting);
   if (!target || another || !/[\p{L}\d]/u.test(words) || readYesNo(said, {}) !== undefined || isMistypedCommand(said))

@@ -7,8 +7,8 @@ import { findValues } from '../../values/find.ts';
 import { completeAddress } from '../../values/parsers/address.ts';
 import { oneOf, possibleValues, prepare, read, type Text, UNREAD } from '../../values/parsers/found.ts';
 import { tryType } from '../../values/parsers/project.ts';
+import { readValue } from '../../values/read.ts';
 import { showAnswer } from '../../values/show.ts';
-import { readValue } from '../../values/whole.ts';
 
 const PARSED = ['number', 'integer', 'money', 'date', 'time', 'currency'];
 

@@ -1,7 +1,9 @@
 import { createRequire } from 'node:module';
 import { everyMatch, LETTER, type Span, WORD_END, WORD_START } from '../../language/text.ts';
 import { remembering, type Vocabulary } from '../../language/vocabulary.ts';
+import { answersSecretField } from '../../secrets/fields.ts';
 import { HANDLES } from '../../secrets/handles.ts';
+import type { Field } from '../field.ts';
 import { type Found, read, type Text, UNREAD } from './found.ts';
 import { readCount } from './numbers.ts';
 import { slotPattern } from './rules.ts';
@@ -60,21 +62,20 @@ export function findPhones(text: Text): Found[] {
   });
 }
 
-/** Every handle that stands for a secret. */
-export function findHandles({ raw }: Text): Found[] {
-  return [...raw.matchAll(HANDLES)].map(({ 0: handle, index }) => ({
-    start: index,
-    end: index + handle.length,
-    rule: 'a handle',
-    reading: read(handle),
-    marked: true,
-  }));
-}
-
-/** Every code in a text: its handle, or its digits where the text was not masked. */
-export function findCodes(text: Text): Found[] {
-  const handles = findHandles(text);
-  if (handles.length > 0) return handles.filter(({ start }) => !text.raw.startsWith('⟦card', start));
+/** Every handle that can answer a secret field. A `code` may also be digits, where the text was not masked. */
+export function findSecrets(text: Text, field: Field): Found[] {
+  const handles = [...text.raw.matchAll(HANDLES)];
+  if (handles.length > 0 || field.type !== 'code') {
+    return handles
+      .filter(([handle]) => answersSecretField(handle, field))
+      .map(({ 0: handle, index }) => ({
+        start: index,
+        end: index + handle.length,
+        rule: 'a handle',
+        reading: read(handle),
+        marked: true,
+      }));
+  }
   // Among other words, a longer run is more likely a phone number.
   const runs = findDigitRuns(text).filter(
     ({ digits, start }) => digits.length >= 3 && digits.length <= (start === 0 ? 10 : 8),

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { read, reading, spain, table, us } from '../../test/values.ts';
+import { read, reading, spain, table, us } from '../../../test/values.ts';
 
 describe('addresses', () => {
   const home = { street: '18 Elm St', city: 'Salem', state: 'OR', zip_code: '97301', country: 'USA' };
@@ -14,7 +14,7 @@ describe('addresses', () => {
     ['I live at 18 Elm St in Salem, OR 97301, USA', home],
     [
       '18 Elm St, Apt 4B, Salem, Oregon 97301-1234, United States',
-      { ...home, street: '18 Elm St, Apt 4B', state: 'Oregon', zip_code: '97301-1234', country: 'United States' },
+      { ...home, line2: 'Apt 4B', state: 'Oregon', zip_code: '97301-1234', country: 'United States' },
     ],
     [
       '18 elm st, salem, or 97301, usa',

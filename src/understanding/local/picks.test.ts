@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { read, reading, table, us } from '../../test/values.ts';
+import { answers, answerTo, sources, transfer } from '../../../test/understanding.ts';
+import { understand } from '../understand.ts';
 
 describe('choices', () => {
   const orders = [
@@ -9,7 +10,7 @@ describe('choices', () => {
   ];
   const [blue, red, toaster] = orders;
   const field = { name: 'order', type: 'one of', choices: orders.map((value) => ({ label: value.item, value })) };
-  table(field, us, [
+  answers(field, [
     ['toaster', toaster],
     ['the red one', red],
     ['2', red],
@@ -33,7 +34,7 @@ describe('choices', () => {
     ['the cheapest', undefined],
     ['the second to last', { doubt: [red, toaster] }],
   ]);
-  table({ ...field, type: 'some of' }, us, [
+  answers({ ...field, type: 'some of' }, [
     ['1 and 3', [blue, toaster]],
     ['1,3', [blue, toaster]],
     ['the toaster and the blue blender', [blue, toaster]],
@@ -49,24 +50,24 @@ describe('choices', () => {
     type: 'one of',
     choices: labels.map((label) => ({ label, value: label })),
   });
-  table(listed('Economy', 'Premium Economy', 'First Class'), us, [
+  answers(listed('Economy', 'Premium Economy', 'First Class'), [
     ['economy please', 'Economy'],
     ['premium', 'Premium Economy'],
     ['first class', 'First Class'],
     ['first', { doubt: ['Economy', 'First Class'] }],
   ]);
-  table(listed('3', '6', '12'), us, [
+  answers(listed('3', '6', '12'), [
     ['three', '3'],
     ['2', undefined],
     ['the second', '6'],
   ]);
-  table(listed('09:00', '14:30'), us, [
+  answers(listed('09:00', '14:30'), [
     ['2:30 pm', '14:30'],
     ['9am', '09:00'],
     ['2 pm', undefined],
   ]);
   const flights = listed('9:40, $210', '14:05, $95', '18:30, $95', '07:15, $300');
-  table(flights, us, [
+  answers(flights, [
     ['the cheapest', { doubt: ['14:05, $95', '18:30, $95'] }],
     ['the most expensive one', '07:15, $300'],
     ['the earliest', '07:15, $300'],
@@ -75,16 +76,33 @@ describe('choices', () => {
     ['the cheaper one', undefined],
     ['at the latest', undefined],
   ]);
-  table(listed('Bus, $20', 'Train, $45'), us, [
+  answers(listed('Bus, $20', 'Train, $45'), [
     ['the cheaper one', 'Bus, $20'],
     ['a cheaper one', undefined],
   ]);
-  table(listed('Bus, $20', 'Train'), us, [['the cheapest', undefined]]);
-  table({ ...field, choices: field.choices.toReversed() }, us, [['my last order', { doubt: [toaster, blue] }]]);
-  table(listed('savings'), us, [['yes please', 'savings']]);
+  answers(listed('Bus, $20', 'Train'), [['the cheapest', undefined]]);
+  answers({ ...field, choices: field.choices.toReversed() }, [['my last order', { doubt: [toaster, blue] }]]);
+  answers(listed('savings'), [['yes please', 'savings']]);
 
-  it('counts positions among the options of a tie', () => {
-    const reversed = { ...field, choices: field.choices.toReversed() };
-    expect(read('the second', { ...reversed, partial: reading('blender', reversed).doubt.partial })).toEqual(blue);
+  it('keeps the other picks of a list while one is narrowed', async () => {
+    const some = { ...field, type: 'some of' };
+    const { commands } = await understand('the toaster and a blender', { ...transfer, asking: [some] }, sources);
+    const [{ doubt }] = commands;
+    expect(await answerTo('2', { ...some, listed: doubt.options, partial: doubt.partial })).toEqual([red, toaster]);
   });
+
+  answers(listed('Dumbbell Set', 'Yoga Mat'), [
+    ['the luggage set', undefined],
+    ['the dumbbell', 'Dumbbell Set'],
+  ]);
+  const helmets = ['Small', 'Medium'].flatMap((size) =>
+    ['low', 'high'].flatMap((air) => ['red', 'blue'].map((colour) => `${size}, ${colour}, ${air} ventilation`)),
+  );
+  answers(listed(...helmets), [['Medium, high ventilation, blue.', 'Medium, blue, high ventilation']]);
+  answers({ ...listed('Desk', 'Lamp', 'Rug'), type: 'some of' }, [['everything except the lamp', ['Desk', 'Rug']]]);
+  answers(listed('Desk 2', 'Desk 3', 'Desk 4', 'Desk 7'), [
+    ['desk four', 'Desk 4'],
+    ['desk no 4', 'Desk 4'],
+    ['desk number 1', undefined],
+  ]);
 });
