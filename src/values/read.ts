@@ -73,11 +73,8 @@ function readPicks(text: Text, field: Field): Reading | undefined {
   const readings = positions.map(({ slots }) => readPosition(slots, field, text));
   if (readings.length === 1 && readings[0]?.status === 'doubt') return readings[0];
   const values = readings.flatMap((reading) => (reading.status === 'read' ? [reading.value] : []));
-  const starts = positions.some(
-    ({ slots }) => slots.nth && options.some(({ label }) => labelKey(label).startsWith(`${slots.nth} `)),
-  );
   const runOn = positions.some(({ slots, end }, at) => slots.nth && positions[at + 1]?.start === end + 1);
-  return values.length === readings.length && !starts && !runOn ? read(asValue(field, values)) : undefined;
+  return values.length === readings.length && !runOn ? read(asValue(field, values)) : undefined;
 }
 
 /** Labels with commas or "and" between them. */

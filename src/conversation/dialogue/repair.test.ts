@@ -30,7 +30,7 @@ describe('values given early', () => {
   it('are asked for after all when a rule refuses them', async () => {
     const { start } = await bank({ now });
     const reply = await (await start()).send('Send 5000 to Dana');
-    expect(said(reply)).toBe('You only have $1,000.00.\nHow much should I send?');
+    expect(said(reply)).toBe('Got it: Dana.\nYou only have $1,000.00.\nHow much should I send?');
   });
 });
 
@@ -63,7 +63,7 @@ describe('a correction', () => {
   it('after the write says what was done, offers a person, and writes nothing', async () => {
     const { chat, argsOf } = await atConfirmation();
     const reply = await say(chat, 'yes', 'No, make it 80');
-    expect(said(reply)).toContain('already been done: send money (payee Dana, amount 50, date 2027-03-05)');
+    expect(said(reply)).toContain('already been done: send money (payee: Dana, amount: $50.00, date: Friday, March 5)');
     expect(asked(reply)).toEqual(['person']);
     expect((await chat.send('yes')).status).toBe('handed-off');
     expect(argsOf('send_money')).toHaveLength(1);
@@ -117,7 +117,7 @@ describe('consent', () => {
       '1. Set `amount` to `5`.\n2. Confirm "Pay {amount}?"\n3. Set `amount` to `9`.\n4. Call `send_money(amount)`.';
     const { start, argsOf } = await bank({ workflows: { raise } });
     const chat = await start('raise');
-    expect(said(await chat.send('yes'))).toBe('Pay 9?');
+    expect(said(await chat.send('yes'))).toBe('Before I go ahead, let me check once more.\nPay 9?');
     await chat.send('yes');
     expect(argsOf('send_money')).toEqual([{ amount: 9 }]);
   });
@@ -186,7 +186,7 @@ describe('a side question', () => {
   it('leaves the answer beside it standing', async () => {
     const { start } = await bank();
     const reply = await say(await start('transfer'), 'Dana', '50. Who is your chief executive?');
-    expect(said(reply)).toBe("I'm sorry, I don't have an answer to that.\nOn which day?");
+    expect(said(reply)).toBe("Got it: $50.00.\nI'm sorry, I don't have an answer to that.\nOn which day?");
   });
 });
 
@@ -343,7 +343,9 @@ it('asks for consent afresh when a later question replaces a value that the yes 
   const pay = `1. ${ask}\n2. Confirm "Send it?"\n3. ${ask}\n4. Call \`send_money(customer_id, amount)\`.`;
   const { start, argsOf } = await bank({ workflows: { pay } });
   const chat = await start('pay');
-  expect(said(await say(chat, '5', 'yes', '500'))).toBe('Send it?');
+  expect(said(await say(chat, '5', 'yes', '500'))).toBe(
+    'This has changed since it was agreed:\n- Amount: $500.00 (was $5.00)\nSend it?',
+  );
   expect(argsOf('send_money')).toEqual([]);
   await chat.send('yes');
   expect(argsOf('send_money')).toEqual([{ customer_id: '42', amount: 500 }]);

@@ -7,7 +7,7 @@
 - type: integer
   locale: en-US
   reads: { twenty-one: 21, just one: 1, none: 0, a dozen: 12, "1,000": 1000, my wife and I: 2, "it's 4, thanks": 4 }
-  refuses: ["2.5", "1.000", 221B, that one, one way, seven thirty, ORD-17, a few hundred]
+  refuses: ["2.5", "1.000", 221B, that one, the big blue one, one way, seven thirty, ORD-17, a few hundred]
 - type: money
   locale: en-US
   reads:

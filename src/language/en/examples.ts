@@ -55,7 +55,8 @@ export const examples: Examples = {
     "I (don't|do not|can't) (remember|know|recall)",
     "(no idea|I forgot|I have no idea|I don't have it|I can't find it)",
     "I (didn't get|haven't received|never got) (it|the code|a code|anything)",
-    '(resend|resend the code|send the code again|send me a new code|nothing arrived|no code came)',
+    'the (code|text|message|email) (never|has not) (arrived|come|came)',
+    '(resend|can you resend it|resend the code|send the code again|send me a new code|nothing arrived|no code came)',
   ],
   menu: ['what (can|else can) you (do|help with|help me with)', '(how can you help|what can I ask|help|menu|options)'],
   greeting: [

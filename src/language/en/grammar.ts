@@ -134,6 +134,7 @@ export const grammar: Partial<Grammar> = {
   notNumbers: {
     'one for a thing':
       '(?:the|this|that|which|another|any|a|no) (?:(?!(?:for|of|with|number|option) )[a-z]+ )?one(?! (?:hundred|thousand))',
+    'one after its description': 'the (?:(?!(?:for|of|with|is|number|option) )\\S+ ){1,3}one(?= ?(?:[.,!?]|$|please))',
     'one way': 'one[ -]way',
     'a rough number': '(?:a few|several|a couple(?: of)?|half an?|half of) (?:{scale}|{number})',
     'a share': '{number} ?(?:%|percent|per cent)',
@@ -185,7 +186,7 @@ export const grammar: Partial<Grammar> = {
   bareTimes: { 'spoken hour and minute': '{hour} {minute}' },
   zones: { 'a short name': '(?<=[\\dm.] \\(?){zone}(?: time)?', "a city's time": '{city} time' },
   positions: {
-    'an ordinal': '(?:(?<=(?:the|my|and|or|,) )|^(?!first,)){nth}(?: (?:one|option|choice))?',
+    'an ordinal': '(?:(?<=(?:the|my|and|or|,) )|^(?!first,)){nth}(?! {rank})(?: (?:one|option|choice))?',
     'an ordinal with its noun': '{nth} (?:one|option|choice)',
     'a numbered option': '(?:option|number|choice|item|no\\.?) ?#?{count}',
   },

@@ -34,7 +34,7 @@ export const words: Words = {
     |was|were|been|being|do|does|did|have|has|had|can|could|may|might|must|shall|get|got|going|make|put|try|see|look(?:ing)?|think
     |thinking|know|tell|give|help|love|feel|hope|hoping|plan(?:ning)?|interested|decided|mood|really|very|also|too|maybe|now|soon
     |always|about|around|near|nearby|by|into|out|up|off|over|back|or|if|because|which|what|when|where|who|how|why|kind|sort|type
-    |way|thing|other|another|same|more|much|many|still|again|right|good|great|nice|fine|best|area|called|named|bought|ordered|new|will|only|until|till|through|since|down|able|having|liking`,
+    |way|thing|other|another|same|more|much|many|still|again|right|good|great|nice|fine|best|area|called|named|bought|ordered|will|only|until|till|through|since|down|able|having|liking`,
   determiner: 'the|an?|my|our|your|his|her|their|this|that|some',
   copula: "is|are|was|(?:would|will|should) be|it'?s|that'?s|i'?m|i am",
   nameJoiner: 'of|the|de|del|la|van|von|der|da|upon|et|vs',
@@ -82,7 +82,7 @@ export const words: Words = {
     |open|check|show|find|search|look|get|give|tell|track|report|add|remove|make|put|set|play|call|use|try|withdraw|talk|speak|help`,
   unwanted:
     "(?:don'?t|do not|not|no longer) (?:want|need|wish|trying|asking|looking) to|^(?:please )?(?:don'?t|do not)",
-  question: `what(?:'?s)?|why|how|when(?! i\\b)|where(?:'s)?|who|which(?! (?:is|was) [^?]*$)|(?:is|are|was|were|does|did|will|would|should|shall|can|could|may|do|have|has)(?:n'?t)? (?:i|you|u|we|it(?! ?(?:[.,!]|$|please|now))|there|that(?! ?(?:[.,!]|$|please))|this|they|my|the)
+  question: `what(?:'?s)?(?! an? \\w+ ?[.!,])|why|how|when(?! i\\b)|where(?:'s)?|who|which(?! (?:is|was) [^?]*$)|(?:is|are|was|were|does|did|will|would|should|shall|can|could|may|do|have|has)(?:n'?t)? (?:i|you|u|we|it(?! ?(?:[.,!]|$|please|now))|there|that(?! ?(?:[.,!]|$|please))|this|they|my|the)
     |(?:(?:can|could) you |please )?(?:tell me|let me know|explain)|i(?:'d like| would like| want| need) to know|i(?: was)? wonder(?:ing)?`,
   proposal: `(?:how|what) about|(?:can|could|may|shall|would|will) (?:you|u|we|i|it) (?:\\w+ )?(?:be|do|make|set|use|put|change|move|switch|go|have|get|try|take)
     |(?:is|would|does|will) .{1,40} (?:ok|okay|alright|fine|good|work|possible)(?= ?[?.!]?$)`,

@@ -12,7 +12,7 @@ import { NAME } from './names.ts';
 import { place } from './place.ts';
 import { opensAsText, readAgreement, readInOrder, readStance, readText } from './replies.ts';
 import { type Aside, asideCommands, findAsides, readOpening } from './requests.ts';
-import { dropsTask, readDispute, readNearest, readPhrases } from './steering.ts';
+import { dropsTask, readDispute, readNearest, readParting, readPhrases } from './steering.ts';
 
 const listed = (command: Command | undefined): Command[] => (command ? [command] : []);
 
@@ -156,7 +156,14 @@ async function readIdle(survey: Survey, sources: Sources): Promise<Command[]> {
   const act = isSettled ? undefined : await readNearest(survey, sources);
   const steers =
     act?.type === 'person' || (act?.type === 'small-talk' && clauses.every(({ mood }) => mood === 'statement'));
-  return [values, steers ? listed(act) : [], opening, listed(phrase ?? act)].find((each) => each.length > 0) ?? [];
+  return (
+    [
+      values,
+      steers ? listed(act) : [],
+      opening,
+      listed(phrase ?? act ?? (clauses.every(({ mood }) => mood === 'statement') ? readParting(survey) : undefined)),
+    ].find((each) => each.length > 0) ?? []
+  );
 }
 
 /** Whether a message may hold a second thought: some clause of it is more than a known phrase, a question or a request. */

@@ -32,7 +32,7 @@ describe('text', () => {
   ]);
   answers(text('nickname'), [
     ['Rainy day fund (2027)', 'Rainy day fund (2027)'],
-    ['see `note`', 'see `note`'],
+    ['Fund `A`', 'Fund `A`'],
     ['"Piggy bank"', 'Piggy bank'],
   ]);
 });

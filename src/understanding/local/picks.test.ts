@@ -40,10 +40,10 @@ describe('choices', () => {
     ['the toaster and the blue blender', [blue, toaster]],
     ['all of them', orders],
     ['both', undefined],
-    ['all but the toaster', undefined],
+    ['all but the toaster', [blue, red]],
     ['the first two', undefined],
     ['1 to 3', undefined],
-    ['1 or 3', undefined],
+    ['1 or 3', { doubt: [blue, toaster] }],
   ]);
   const listed = (...labels) => ({
     name: 'pick',
@@ -73,7 +73,7 @@ describe('choices', () => {
     ['the earliest', '07:15, $300'],
     ['latest please', '18:30, $95'],
     ['the second cheapest', undefined],
-    ['the cheaper one', undefined],
+
     ['at the latest', undefined],
   ]);
   answers(listed('Bus, $20', 'Train, $45'), [

@@ -134,6 +134,16 @@ export function readText(survey: Survey, spans: readonly Span[]): Command[] {
   if (target.roles.includes('description')) return commandsFor(target.field, read(words), situation);
   const bare = withoutCourtesy(said);
   const { vocabulary } = bare;
+  // "Will" is a name, and "my landlord" as good as one.
+  const size = tokenize(bare.folded).length;
+  const isCalled =
+    size === 1
+      ? isWrittenAsName(bare) &&
+        vocabulary.words('common').fills(bare.folded) &&
+        !vocabulary.words('placeholder').fills(bare.folded)
+      : size === 2 && vocabulary.words('own').opening(bare.folded);
+  if (isCalled && target.roles.some((role) => role === 'recipient' || role === 'ownName' || role === 'firstName'))
+    return commandsFor(target.field, read(bare.raw), situation);
   const framing = blank(bare.folded, [...vocabulary.words('frame').spans(bare.folded)]);
   const isWhole = opensAsText(survey);
   const start = isWhole

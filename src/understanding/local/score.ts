@@ -210,7 +210,7 @@ function formWeight(
   const { vocabulary, raw } = survey.text;
   const { type, choices } = target.field;
   const isCued = cues.label > 0 || cues.role > 0;
-  if (rule === NAME.capitals || rule === NAME.quoted) return WEIGHT.name;
+  if (rule === NAME.capitals || rule === NAME.quoted) return vocabulary.words('own').closing(before) ? 0 : WEIGHT.name;
   const lastWords = before.trim().split(' ').slice(-3).join(' ');
   if (
     !choices &&

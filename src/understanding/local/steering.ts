@@ -55,6 +55,13 @@ export async function readNearest(survey: Survey, { matcherFor }: Sources): Prom
     const { by, ranking } = await matcherFor(text.setting.locale).match(phrase);
     const [best, next] = ranking;
     const denies = (words: string) => text.vocabulary.words('denial').occursIn(fold(words));
+    // "Resend my invoice" is near to "resend the code", and about something else.
+    const examples = topicRoots(fold(text.vocabulary.examples.lacks.join(' ')), text.vocabulary);
+    if (
+      best?.group === 'lacks' &&
+      !topicRoots(phrase, text.vocabulary).every((root) => examples.includes(root) || survey.topic.has(root))
+    )
+      continue;
     // Nearness cannot tell a sentence from its denial.
     if (
       best &&
@@ -67,6 +74,19 @@ export async function readNearest(survey: Survey, { matcherFor }: Sources): Prom
   const command = first(acts, survey);
   const named = text.vocabulary.words('staff').occursIn(text.folded);
   return (command?.type === 'person' && !named) || isMistypedCommand(text) ? undefined : command;
+}
+
+/** Thanks or a goodbye that opens a clause of a longer message: "What a relief. Thanks for sorting me out". */
+export function readParting(survey: Survey): Command | undefined {
+  const openings = phrasesOf(survey).flatMap((phrase) =>
+    tokenize(phrase)
+      .slice(0, 3)
+      .map(({ end }) => survey.text.vocabulary.actOf(phrase.slice(0, end))),
+  );
+  return first(
+    openings.filter((act) => act === 'thanks' || act === 'goodbye'),
+    survey,
+  );
 }
 
 /** Whether a clause turns down the task by naming it and nothing else: "cancel the transfer", "I don't want a refund". */

@@ -1,6 +1,6 @@
 import { isList, isObject, type Json, sameJson } from '../../json.ts';
 import type { Choice, Field, Reading } from '../field.ts';
-import { oneOf, type Text, UNREAD } from './found.ts';
+import { oneOf, type Text } from './found.ts';
 import { readCount } from './numbers.ts';
 import type { Slots } from './rules.ts';
 import { labelKey } from './terms.ts';
@@ -21,7 +21,15 @@ export function readPosition(slots: Slots, field: Field, text: Text): Reading {
   const lines = linesOf(field);
   const position = readCount(slots.nth ?? slots.count, text) ?? 0;
   const line = lines[position - 1];
-  if (slots.nth) return line ? oneOf([line]) : UNREAD;
+  // "First" may also be short for "First Class".
+  if (slots.nth)
+    return oneOf([
+      ...(line ? [line] : []),
+      ...lines.filter(
+        ({ label }) =>
+          field.partial === undefined && text.folded === slots.nth && labelKey(label).startsWith(`${slots.nth} `),
+      ),
+    ]);
   const shape = (label: string) => label.replace(/\d+/, '#');
   const alike =
     lines.length > 1 && lines.every(({ label }) => /\d/.test(label) && shape(label) === shape(lines[0]?.label ?? ''));
