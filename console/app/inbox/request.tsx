@@ -113,7 +113,7 @@ function Request({ item, onChange }: { item: InboxItem; onChange(): void }) {
           {item.claimedBy && isOpen && ` · claimed by ${isMine ? 'you' : item.claimedBy}`}
         </small>
         {me.role === 'operator' && typeof watched === 'string' && <a href={hrefOf('monitor', watched)}>The run</a>}
-        {me.role === 'operator' && watched === undefined && (
+        {me.role === 'operator' && watched === undefined && !('erased' in item.context) && (
           <a href={hrefOf(workflow === undefined ? 'monitor' : 'conversations', item.conversationId)}>
             {workflow === undefined ? 'The run' : 'The conversation'}
           </a>

@@ -42,7 +42,7 @@ export function noticeOf(unfinished: Unfinished, defaultTeam: string, now: numbe
     question: `${describeUnfinished(unfinished)} Note what you did about it.`,
     type: 'text',
     summary: 'What the customer said and what is known of them has been erased.',
-    context: {},
+    context: { erased: unfinished.stream },
   } as const;
   return {
     snapshot: { id, kind: NOTICE, status: 'open', sequence: 0, revision: 1, version: 1, state: {}, ...times },
