@@ -19,6 +19,8 @@ interface Played {
   /** Where the first message led: to the right workflow, to a question, or to another workflow. */
   readonly routing: 'right' | 'asked' | 'wrong';
   readonly answers: readonly Answer[];
+  /** How many messages the customer sent. */
+  readonly turns: number;
   readonly finished: boolean;
   readonly modelCalls: number;
   readonly modelErrors: number;
@@ -81,6 +83,7 @@ async function play(heddle: Heddle, script: Script): Promise<Played> {
     calls: called.filter(({ role }) => role === 'request').map(({ tool, args }) => ({ tool, args })),
     routing,
     answers,
+    turns: events.filter(({ type, from }) => type === 'message' && from === 'customer').length,
     finished: reply.status === 'done',
     modelCalls: usage.length,
     modelErrors: usage.filter(({ error }) => error !== undefined).length,
