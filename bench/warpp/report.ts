@@ -55,6 +55,7 @@ export function reportOf(results: readonly Result[]): string {
     `Answers in recorded words: ${outOf(answers.filter((answer) => answer.recorded).length, answers.length)}`,
     `Questions asked again: ${count(repeated.length)}`,
     ...tally(repeated.map((answer) => answer.topic)),
+    `Turns a conversation: ${mean((result) => result.turns)}`,
     `Model calls a conversation: ${mean((result) => result.modelCalls)} (${mean((result) => result.modelErrors)} failed)`,
     `Tokens a conversation: ${mean((result) => result.tokens)}`,
   ].join('\n');
