@@ -1,6 +1,8 @@
 import { guard, ToolFailure } from 'heddle';
 import { describe, expect, it } from 'vitest';
-import { asked, project, said, say } from '../../test/project.ts';
+import { scriptedModel, toolCalls } from '../../test/models.ts';
+import { asked, gate, project, said, say } from '../../test/project.ts';
+import { HANDLES } from '../secrets/handles.ts';
 
 const [VISA, MASTERCARD] = ['4111111111111111', '5555555555554444'];
 
@@ -26,6 +28,8 @@ describe('an answer', () => {
     ['Which one?', 'a', 'card', '4111 1111 1111 1111', VISA],
     ['Say it.', 'a', 'secret', 'Ünï "c0de" \\ ⟦🙂', 'Ünï "c0de" \\ ⟦🙂'],
     ['What is your PIN?', 'a', 'integer', '739104', 739104],
+    ['What is your PIN?', 'a', 'integer', 'my pin is 739104', 739104],
+    ['Which one?', 'a', 'card', '4111 1111 1111 1111 12/27 123', VISA],
     ['And now?', 'pin', 'text', '073910', '073910'],
     ['What is your password?', 'a', 'text', 'blue moon rising', 'blue moon rising'],
     ['What is your social security number?', 'a', 'text', '078051120', '078051120'],
@@ -51,6 +55,51 @@ describe('an answer', () => {
       'Say "Different."',
     ]);
     expect(said(await say(chat, '4821', again))).toContain(outcome);
+  });
+
+  it.each(['4111 1111 1111 1112', '4111 1111 1111 111', 'the blue one'])(
+    'of %j is no card, and is asked again',
+    async (typed) => {
+      const { chat, calls, log } = await started(['Ask "Which card?" as `card` (card).', 'Call `find(card)`.']);
+      expect([asked(await chat.send(typed)), calls]).toEqual([['card'], []]);
+      expect(await log()).not.toMatch(/4111 ?1111/);
+    },
+  );
+
+  it('is hidden when it overtakes its question', async () => {
+    const [reached, slow] = [gate(), gate()];
+    const steps = [
+      'Ask "Name?" as `name` (text).',
+      'Call `find(name)`.',
+      'Ask "Password?" as `word` (secret).',
+      'Say "Done."',
+    ];
+    const { chat, log } = await started(steps, () => reached.open() ?? slow.opened);
+    const first = chat.send('Ann');
+    await reached.opened;
+    const second = chat.send('sunshine');
+    slow.open(null);
+    await Promise.all([first, second]);
+    expect(await log()).not.toContain('sunshine');
+  });
+
+  it('is hidden when a person asks for it in words', async () => {
+    const { heddle, chat, log } = await started(['Hand off to `support` "Locked out."']);
+    await heddle.inbox.write((await heddle.inbox.list())[0].id, 'Hello! What is your password?', { by: 'sam' });
+    await chat.send('sunshine');
+    expect(await log()).not.toContain('sunshine');
+  });
+
+  it('is hidden from a model that asks for it in words, and still reaches its tool', async () => {
+    const model = scriptedModel(({ last, schema }) => {
+      if (schema) return { problem: '', passes: true };
+      const [word] = last.match(HANDLES) ?? [];
+      return word ? toolCalls({ tool: 'find', args: { word } }) : 'What is your password?';
+    });
+    const { chat, argsOf } = await started(['Sign the customer in with `find`.'], undefined, { model });
+    await chat.send('sunshine');
+    expect(argsOf('find')).toEqual([{ word: 'sunshine' }]);
+    expect(JSON.stringify(model.requests)).not.toContain('sunshine');
   });
 
   it('that is an IBAN meets the rule that blocks it, and another reaches the approver whole', async () => {
