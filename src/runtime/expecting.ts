@@ -4,6 +4,7 @@ import { situationOf } from '../conversation/dialogue/situation.ts';
 import { fieldsOf } from '../conversation/engine/fields.ts';
 import type { State } from '../conversation/state.ts';
 import { type AskedField, type SecretName, secretAskedBy, secretInQuestion } from '../secrets/fields.ts';
+import { holdsHandle } from '../secrets/handles.ts';
 import { type Expecting, expectingFor } from '../secrets/message.ts';
 import { asksForReference } from '../secrets/references.ts';
 import type { Workflow } from '../workflow/tree.ts';
@@ -14,29 +15,23 @@ const secretsOf = (fields: readonly AskedField[]) => fields.flatMap((field) => s
 const takesWords = (field: AskedField) =>
   field.type === 'secret' || (field.type === 'text' && (secretAskedBy(field) ?? 'cardNumber') !== 'cardNumber');
 
-/** What a project's customers can be asked for. */
-export interface Askable {
-  /** The most that any message could be expected to be. What holds no secret even so needs no look at its conversation. */
-  readonly anything: Expecting;
-  /** What a message may be that overtakes the question which it answers. `undefined` when no workflow asks for a secret. */
-  readonly unseen: Expecting | undefined;
-}
+/**
+ * The most that a message could be expected to be, since a person or a model can ask for anything. What holds no secret even
+ * so needs no look at its conversation.
+ */
+export const ANYTHING: Expecting = { asked: ['password', 'pin', 'cardNumber'], alone: true };
 
-const askable = new WeakMap<readonly Workflow[], Askable>();
+const askable = new WeakMap<readonly Workflow[], Required<Pick<Expecting, 'asked' | 'alone'>>>();
 
-/** What these workflows can ask for. */
-export function askableIn(workflows: readonly Workflow[]): Askable {
-  const known = askable.get(workflows);
-  if (known) return known;
-  const fields = workflows.flatMap((workflow) => fieldsOf(workflow).map(({ field }) => field));
-  const asked = [...new Set(secretsOf(fields))];
-  const alone = fields.some(takesWords);
-  const found: Askable = {
-    anything: { asked: ['password', 'pin', 'cardNumber'], alone },
-    unseen: asked.length > 0 ? { asked, alone } : undefined,
-  };
-  askable.set(workflows, found);
-  return found;
+/** What a message may be that overtakes a question of these workflows. `undefined` when none asks for a secret. */
+export function askableIn(workflows: readonly Workflow[]) {
+  let found = askable.get(workflows);
+  if (!found) {
+    const fields = workflows.flatMap((workflow) => fieldsOf(workflow).map(({ field }) => field));
+    found = { asked: [...new Set(secretsOf(fields))], alone: fields.some(takesWords) };
+    askable.set(workflows, found);
+  }
+  return found.asked.length > 0 ? found : undefined;
 }
 
 /** Digits alone, or five to eight among words. Fewer are too like an amount, and more too like a phone number. */
@@ -60,7 +55,11 @@ export function expectingIn(state: State, context: Context, now: number, text: s
     const secret = secretInQuestion(lastSaid);
     if (secret) asked.add(secret);
     else if (asksForReference(lastSaid)) instead = 'reference';
-    alone = secret !== undefined || (busy && inPlay.some(takesWords));
+    // Once it has been given, the customer's next words are words again.
+    const isGiven = situation.history
+      .slice(situation.history.findLastIndex(({ from }) => from !== 'customer') + 1)
+      .some((said) => holdsHandle(said.text));
+    alone = (secret !== undefined && !isGiven) || (busy && inPlay.some(takesWords));
   }
 
   // Digits that answer no open question are most likely the verification's code, typed too soon or too late.

@@ -7,7 +7,7 @@ import { HeddleError } from '../errors.ts';
 import type { Found } from '../secrets/found.ts';
 import { findInMessage } from '../secrets/message.ts';
 import type { QueuedInput } from '../store/store.ts';
-import { askableIn, expectingIn } from './expecting.ts';
+import { ANYTHING, askableIn, expectingIn } from './expecting.ts';
 import type { Intake, Runtime } from './runtime.ts';
 import { openState } from './snapshots.ts';
 
@@ -65,18 +65,23 @@ export function createIntake(runtime: () => Runtime): Intake {
     const { store, vault, driver, project, context } = runtime();
     // Nobody may write a handle themselves, nor the half of one.
     const text = typed.replace(/⟦(?=code|card|secret)/g, '[');
-    const { anything, unseen } = askableIn(project.workflows);
-    if (findInMessage(text, anything).length === 0) return { text: vault.concealMessage(conversation, text, []) };
+    const most = findInMessage(text, ANYTHING);
+    if (most.length === 0) return { text: vault.concealMessage(conversation, text, []) };
+    const unseen = askableIn(project.workflows);
     // Read in this order, input that is handled in between shows in one or the other.
     const queued = unseen && (driver.isBusy(conversation) || (await store.queued(conversation)).length > 0);
     const snapshot = await store.snapshot(conversation);
-    if (!snapshot) return { text: vault.concealMessage(conversation, text, findInMessage(text, anything), true) };
+    if (!snapshot) return { text: vault.concealMessage(conversation, text, most, true) };
     const state = await openState(runtime(), snapshot);
     if (!unseen || !(queued || secrecyOf(state, context).busy))
       return { text: vault.concealMessage(conversation, text, foundIn(runtime(), state, text)) };
     originals.set(`${conversation} ${key}`, text);
     const now = expectingIn(state, context, project.settings.now(), text);
-    const found = findInMessage(text, { ...now, ...unseen, asked: [...(now.asked ?? []), ...(unseen.asked ?? [])] });
+    const found = findInMessage(text, {
+      ...now,
+      asked: [...(now.asked ?? []), ...unseen.asked],
+      alone: now.alone || unseen.alone,
+    });
     return { text: vault.concealMessage(conversation, text, found, true), cautious: true };
   }
 

@@ -86,8 +86,9 @@ describe('an answer', () => {
   it('is hidden when a person asks for it in words', async () => {
     const { heddle, chat, log } = await started(['Hand off to `support` "Locked out."']);
     await heddle.inbox.write((await heddle.inbox.list())[0].id, 'Hello! What is your password?', { by: 'sam' });
-    await chat.send('sunshine');
+    await say(chat, 'sunshine', 'Parcel never came');
     expect(await log()).not.toContain('sunshine');
+    expect(await log()).toContain('Parcel never came');
   });
 
   it('is hidden from a model that asks for it in words, and still reaches its tool', async () => {

@@ -44,7 +44,7 @@ export const englishSecrets: SecretWords = {
   talk: `i|i'm|i'd|i've|i'll|me|my|we|you|your|he|she|they|it|it's|its|this|that|that's|there|here|a|an|the|one|any|some|all|other
     |another|else|something|anything|nothing|am|is|are|was|were|be|been|do|does|did|have|has|had|can|could|would|will|should|may
     |must|(?:do|does|did|is|was|ca|wo|have|has|could|would)n'?t|cannot|not|no|nope|never|yes|yeah|yep|ok|okay|sure|fine|please
-    |thanks|thank|sorry|hi|hello|hey|bye|goodbye|what|what's|why|how|where|when|which|who|to|for|of|on|in|at|by|with|without|from
+    |done|great|thanks|thank|sorry|hi|hello|hey|bye|goodbye|what|what's|why|how|where|when|which|who|to|for|of|on|in|at|by|with|without|from
     |about|up|out|off|over|back|and|or|but|if|so|as|too|very|just|still|also|again|now|later|yet|anymore|instead|actually|rather
     |really|maybe|already|always|want|need|like|know|think|mean|remember|recall|forget|forgot|forgotten|lost|idea|clue|mind
     |nevermind|cancel|stop|quit|exit|abort|skip|restart|start|go|wait|hold|hang|moment|minute|second|sec|let|let's|help|repeat

@@ -37,7 +37,7 @@ export const spanishSecrets: SecretWords = {
   or: '[ou](?: quizas)?',
   and: 'y',
   talk: `yo|mi|se|su|tu|te|le|lo|la|el|un|una|eso|esto|esa|esta|otra|otro|nada|algo|es|estoy|ha|he|hay|si|ya|nunca|vale|claro|por|favor
-    |gracias|perdon|hola|adios|que|cual|como|donde|cuando|quien|de|del|para|con|sin|en|y|o|pero|muy|mas|ahora|luego|mejor|vez|quiero
+    |listo|hecho|gracias|perdon|hola|adios|que|cual|como|donde|cuando|quien|de|del|para|con|sin|en|y|o|pero|muy|mas|ahora|luego|mejor|vez|quiero
     |necesito|puedo|puede|tengo|recuerdo|acuerdo|olvide|perdi|entiendo|cancelar|cancela|cancele|parar|salir|volver|atras|espere|espera
     |momento|ayuda|ayudar|repita|hablar|cambiar|restablecer|funciona|persona|humano|agente|asesor|alguien`,
   topics: 'contrasena|clave|codigo|tarjeta|cuenta',
