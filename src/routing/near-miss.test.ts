@@ -52,9 +52,9 @@ function tellsNearMisses(embeddings) {
     expect((await routers[project].route(text)).verdict).not.toBe('clear');
   });
 
-  it('offers the workflow that was missed', async () => {
+  it('offers only the workflow that was missed', async () => {
     const routing = await routers.support.route('cancel my hotel');
-    expect([routing.verdict, contenders(routing)[0]]).toEqual(['close', 'cancel_flight']);
+    expect([routing.verdict, contenders(routing)]).toEqual(['close', ['cancel_flight']]);
   });
 
   it.each([

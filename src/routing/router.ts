@@ -34,6 +34,8 @@ export interface RankedWorkflow {
 export interface Routing {
   readonly ranking: readonly RankedWorkflow[];
   readonly verdict: Verdict;
+  /** The call is close because the request is near the first workflow, and seems to be for something else. */
+  readonly nearMiss?: true;
 }
 
 /** Finds the workflow for a request. */
@@ -53,10 +55,12 @@ const SHOWN_EXAMPLES = 5;
 /** A customer is offered this many workflows at most, each with this share of the best score at least. */
 const OFFERED = { most: 3, share: 0.3 };
 
-/** The workflows to offer a customer when the call is close, best first. A near miss may have only one. */
-export function contenders({ ranking }: Routing): string[] {
+/** The workflows to offer a customer when the call is close, best first. */
+export function contenders({ ranking, nearMiss }: Routing): string[] {
   const least = OFFERED.share * (ranking[0]?.score ?? 0);
-  return ranking.flatMap(({ workflow, score }) => (score >= least ? [workflow] : [])).slice(0, OFFERED.most);
+  return ranking
+    .flatMap(({ workflow, score }) => (score >= least ? [workflow] : []))
+    .slice(0, nearMiss ? 1 : OFFERED.most);
 }
 
 const spokenName = ({ name, nameInWords }: RouterEntry) => nameInWords ?? phraseOf(name);
@@ -169,7 +173,7 @@ export function createRouter(options: EmbeddingsOptions & { readonly entries: re
     });
     const entry = entries[best?.group ?? 0];
     const missed = verdict === 'clear' && entry && isNearMiss(text, index.scope(entry), index.lexical.spell);
-    return { ranking: rankingOf(candidates, comparison), verdict: missed ? 'close' : verdict };
+    return { ranking: rankingOf(candidates, comparison), verdict, ...(missed && { verdict: 'close', nearMiss: true }) };
   }
 
   return {

@@ -99,10 +99,12 @@ async function routeOne(router: Router, text: string, settle: Settle | undefined
   return { ...(settled ?? routing), reranked: settled !== undefined };
 }
 
-function printRouting({ ranking, verdict, reranked }: Routing & { reranked: boolean }): void {
+function printRouting({ ranking, verdict, nearMiss, reranked }: Routing & { reranked: boolean }): void {
   const outcome = {
     clear: `${reranked ? 'The model chose' : 'Clear:'} ${inert(ranking[0]?.workflow ?? '')}`,
-    close: 'A close call or a near miss: the customer would be asked.',
+    close: nearMiss
+      ? 'A near miss: the customer would be asked. If the first workflow is right, add this to its examples.'
+      : 'A close call: the customer would be asked to choose.',
     none: `${reranked ? 'The model found that nothing' : 'Nothing'} fits. If a workflow should, add this to its examples.`,
   };
   console.log(paint(verdict === 'clear' ? 'green' : 'yellow', outcome[verdict]));
