@@ -71,6 +71,7 @@ export function expectingIn(state: State, context: Context, now: number, text: s
   return {
     asked: [...asked],
     alone: alone && (/\d/.test(text) || !read().isCommand),
+    anyWord: open.anyWord,
     instead,
     passwordAhead: secretsOf(inPlay).includes('password'),
     phoneGiven: answersOf(state).some(({ field }) => field.type === 'phone'),

@@ -13,7 +13,9 @@ const LABELLED =
   /(?:password|passwd|passphrase|secret|(?:api|access|secret)[ _-]?key|(?:access|auth|api)[ _-]?token)\\?["']?(?: {0,3}[:=] {0,3}| is:? )\\?["'`]?(?=[^\s"'`]{0,200}[\d@#$%^&_])([^\s"'`\\]{5,}[^\s"'`\\.,;])/dgi;
 
 /** What every credential that `credentialsIn` finds has in it, as a part of a regular expression that ignores case. */
-export const CREDENTIAL_SIGNS = String.raw`-----begin|\b(?:sk-|[a-z]{2,6}_\w{16}|glpat-|xox|aiza|akia|asia\w{16}|bearer |basic )|:\/\/[^\s/]{0,300}@`;
+export const CREDENTIAL_SIGNS = String.raw`-----begin|\b(?:sk-|[a-z]{2,6}_[\w-]{16}|glpat-|xox|aiza|akia|asia\w{16}|bearer |basic )|:\/\/[^\s/]{0,300}@`;
+
+const SIGNS = new RegExp(CREDENTIAL_SIGNS, 'i');
 
 function matchesOf(text: string, patterns: readonly RegExp[]): Found[] {
   return patterns.flatMap((pattern) =>
@@ -26,7 +28,7 @@ function matchesOf(text: string, patterns: readonly RegExp[]): Found[] {
 
 /** Private keys, API keys with a well-known prefix, and what authorizes a request in its header or its URL. */
 export function credentialsIn(text: string): Found[] {
-  return matchesOf(text, [PRIVATE_KEY, API_KEY, IN_HEADER, IN_URL]);
+  return SIGNS.test(text) ? matchesOf(text, [PRIVATE_KEY, API_KEY, IN_HEADER, IN_URL]) : [];
 }
 
 /** What is likely to be a credential, but may be needed in the open: a JWT is also part of many a link for a customer. */

@@ -29,6 +29,7 @@ function continues(plain: string, last: Group | undefined, start: number): boole
 /** Groups of digits, written or spelt out, that follow each other with only separators between them. */
 export function runsOf(plain: string): Group[][] {
   const runs: Group[][] = [];
+  if (plain.search(PIECES) < 0) return runs;
   let repeat: (Span & { readonly times: number }) | undefined;
   for (const { 0: word, index } of plain.matchAll(PIECES)) {
     const end = index + word.length;

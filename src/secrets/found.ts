@@ -25,6 +25,8 @@ export function before(text: string, offset: number): string {
 
 /** Where each match of a global pattern stands. */
 export function spansOf(text: string, pattern: RegExp): Span[] {
+  // `matchAll` copies its pattern, which costs more than searching a short text that has no match.
+  if (text.search(pattern) < 0) return [];
   return Array.from(text.matchAll(pattern), ({ 0: match, index }) => ({ start: index, end: index + match.length }));
 }
 

@@ -7,7 +7,7 @@ import { type Found, type Replace, replaceFound, settle } from './found.ts';
 import { holdsHandle } from './handles.ts';
 import { namedNationalIds, namedPasswords, nationalIdLike, passwordLike, wholeAnswer } from './passwords.ts';
 import { asksForReference, ibansIn, phonesIn } from './references.ts';
-import { anyOf, plainText, spaced } from './words.ts';
+import { anyOf, plainText, remembering, spaced } from './words.ts';
 
 /** What a message may be the answer to. */
 export interface Expecting {
@@ -15,6 +15,8 @@ export interface Expecting {
   readonly asked?: readonly SecretName[];
   /** Nothing else has been asked for, so the whole message is that secret unless it is talk. */
   readonly alone?: boolean;
+  /** The PIN was asked for as text, so it may be a plain word. Otherwise "expired" would use up a try. */
+  readonly anyWord?: boolean;
   /** A password will be asked for, and may come early. */
   readonly passwordAhead?: boolean;
   /** The customer has given a phone number, and may correct it. */
@@ -28,15 +30,20 @@ const CODE = new RegExp(`\\b${anyOf('code')}\\b`);
 const NOT_SECRET = new RegExp(`\\b${anyOf('notSecret')}\\b`);
 const NAMES_SECRET = new RegExp(`(?<![a-z])(?:${anyOf('pin')}|${anyOf('password')})(?![a-z])`);
 
+const askedInstead = remembering((nameAndQuestion): Expecting['instead'] => {
+  const words = spaced(nameAndQuestion);
+  if (CODE.test(words) && NOT_SECRET.test(words)) return 'code';
+  return asksForReference(words) ? 'reference field' : undefined;
+});
+
 /** What these open fields make of the next message. */
 export function expectingFor(fields: readonly AskedField[]): Expecting {
   const asked = fields.flatMap((field) => secretAskedBy(field) ?? []);
-  if (asked.length > 0) return { asked, alone: fields.length === 1 };
+  if (asked.length > 0) return { asked, alone: fields.length === 1, anyWord: fields[0]?.type === 'text' };
   if (fields.some(({ name }) => name === 'customer_id')) return { instead: 'id' };
-  const words = fields.map(({ name, question = '' }) => spaced(`${name} ${question}`));
-  if (words.some((each) => CODE.test(each) && NOT_SECRET.test(each))) return { instead: 'code' };
-  const isOne = fields.length === 1 && fields.every(({ choices }) => !choices);
-  return isOne && words.some(asksForReference) ? { instead: 'reference field' } : {};
+  const others = fields.map(({ name, question = '' }) => askedInstead(`${name} ${question}`));
+  if (others.includes('code')) return { instead: 'code' };
+  return fields.length === 1 && !fields[0]?.choices && others[0] ? { instead: others[0] } : {};
 }
 
 function numbersIn(plain: string, expected: boolean, long: LongNumbers, phoneGiven = false): Found[] {
@@ -54,9 +61,9 @@ function numbersIn(plain: string, expected: boolean, long: LongNumbers, phoneGiv
 }
 
 /** A PIN or a card number in a form that nothing else recognises, such as "abcd", or half of a card's digits. */
-function oddAnswer(text: string, plain: string, secret: SecretName): Found[] {
+function oddAnswer(text: string, plain: string, secret: SecretName, anyWord = false): Found[] {
   const answer = wholeAnswer(text, plain);
-  const fits = secret === 'pin' ? /^[^\s+(]{3,}$/ : /^\d(?:[ -]?\d){6,}$/;
+  const fits = secret === 'pin' ? (anyWord ? /^[^\s+(]{3,}$/ : /^[A-Z\d]{4,}$/) : /^\d(?:[ -]?\d){6,}$/;
   if (!answer || !fits.test(answer.value)) return [];
   return [{ ...answer, kind: KINDS[secret], value: secret === 'pin' ? answer.value : answer.value.replace(/\D/g, '') }];
 }
@@ -67,13 +74,13 @@ export function findInMessage(text: string, expecting: Expecting = {}): Found[] 
   const plain = plainText(text);
   const [only] = alone ? asked : [];
   const wantsWords = asked.includes('password') || asked.includes('nationalId');
-  const ids = instead === 'id' ? [] : nationalIdLike(text, plain, asked.includes('nationalId'));
+  const hasDigits = /\d/.test(plain);
+  const ids = !hasDigits || instead === 'id' ? [] : nationalIdLike(text, plain, asked.includes('nationalId'));
   const whole = only && wantsWords && !(only === 'nationalId' && ids.length > 0) ? wholeAnswer(text, plain) : undefined;
   // Digits alone, where a code may be wanted too, are left to the rules for codes.
   const isCode = whole && asked.includes('pin') && /^[\d\s-]{3,12}$/.test(whole.value);
   if (whole && !isCode && !holdsHandle(text)) return [whole];
   const wantsCode = asked.includes('pin');
-  const hasDigits = /\d/.test(plain);
   const isReference = instead === 'reference' || instead === 'reference field';
   const long = asked.includes('cardNumber') ? 'card' : isReference ? instead : undefined;
   const isOtherCode = instead === 'code' && !wantsCode && !NAMES_SECRET.test(plain);
@@ -95,7 +102,7 @@ export function findInMessage(text: string, expecting: Expecting = {}): Found[] 
     ...words,
     ...(isOtherCode && numbers.every(({ kind }) => kind === 'code') ? [] : numbers),
     ...(wantsWords || passwordAhead ? passwordLike(text, wantsWords) : []),
-    ...(only && !wantsWords ? oddAnswer(text, plain, only) : []),
+    ...(only && !wantsWords ? oddAnswer(text, plain, only, expecting.anyWord) : []),
   ];
   return settle(text, secrets, () => ibansIn(plain));
 }
