@@ -133,8 +133,9 @@ export const grammar: Partial<Grammar> = {
   },
   notNumbers: {
     'one for a thing':
-      '(?:the|this|that|which|another|any|a|no) (?:(?!(?:for|of|with|number|option) )[a-z]+ )?one(?! (?:hundred|thousand))',
-    'one after its description': 'the (?:(?!(?:for|of|with|is|number|option) )\\S+ ){1,3}one(?= ?(?:[.,!?]|$|please))',
+      '(?<=\\b(?:the|this|that|which|another|any|a|no) (?:(?!(?:for|of|with|number|option|just|only|need|want) )[a-z]+ )?)one(?! (?:hundred|thousand))',
+    'one after its description':
+      '(?<=the (?:(?!(?:for|of|with|is|number|option) )\\S+ ){1,3})one(?= ?(?:[.,!?]|$|please))',
     'one way': 'one[ -]way',
     'a rough number': '(?:a few|several|a couple(?: of)?|half an?|half of) (?:{scale}|{number})',
     'a share': '{number} ?(?:%|percent|per cent)',

@@ -76,7 +76,7 @@ export const words: Words = {
     'humans?|persons?|people|agents?|some(?:one|body)|any(?:one|body)|operator|rep(?:resentative)?|manager|supervisor|staff|advis[eo]r|(?:customer )?(?:service|support)',
   opener: 'also|now|first|actually|just|maybe|oops|by the way|btw|in that case|ok(?:ay)?(?= [a-z])',
   wish: `(?:i|we)(?: \\w+)?(?: (?:want|need|wanna|wish|would (?:\\w+ )?like|have to|must)|'d (?:\\w+ )?like)|(?:i'?m|i am) (?:looking|trying)|help me
-    |let'?s|(?:how|where) (?:do|can|could|would|should) (?:i|we)|how to|(?:can|could|may) (?:i|we|you|u)|(?:would|will) you|is it possible
+    |let'?s|(?:how|where) (?:do|can|could|would|should) (?:i|we)|(?:(?:tell|show) me )?how to|(?:can|could|may) (?:i|we|you|u)|(?:would|will) you|is it possible
     |what(?:'s| is| are) the (?:process|procedure|steps|way)`,
   order: `send|pay|transfer|move|book|reserve|schedule|buy|order|return|refund|exchange|cancel|change|update|reset|block|freeze|close
     |open|check|show|find|search|look|get|give|tell|track|report|add|remove|make|put|set|play|call|use|try|withdraw|talk|speak|help`,
@@ -87,7 +87,7 @@ export const words: Words = {
   proposal: `(?:how|what) about|(?:can|could|may|shall|would|will) (?:you|u|we|i|it) (?:\\w+ )?(?:be|do|make|set|use|put|change|move|switch|go|have|get|try|take)
     |(?:is|would|does|will) .{1,40} (?:ok|okay|alright|fine|good|work|possible)(?= ?[?.!]?$)`,
   terms: `how (?:long|soon|often|much (?:does|do|is|will|would) (?!my|i\\b)\\w+)|what (?:happens|if|would)|why|is there|polic(?:y|ies)
-    |(?:know|wonder|wondering|tell me|explain) (?:how|what|when|where|why|if|whether|about)`,
+    |(?:know|wonder|wondering|tell me|explain) (?:how(?! to)|what|when|where|why|if|whether|about)`,
   own: 'my|our',
   link: 'and(?: then| also)?|but|then|so',
   past: 'did|was|were|happened|last',

@@ -59,7 +59,9 @@ export async function readNearest(survey: Survey, { matcherFor }: Sources): Prom
     const examples = topicRoots(fold(text.vocabulary.examples.lacks.join(' ')), text.vocabulary);
     if (
       best?.group === 'lacks' &&
-      !topicRoots(phrase, text.vocabulary).every((root) => examples.includes(root) || survey.topic.has(root))
+      !topicRoots(text.vocabulary.words('reservation').remove(phrase), text.vocabulary).every(
+        (root) => examples.includes(root) || survey.topic.has(root),
+      )
     )
       continue;
     // Nearness cannot tell a sentence from its denial.

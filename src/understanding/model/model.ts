@@ -37,13 +37,20 @@ async function offeredFor(text: Text, { scope, task }: Situation, { router, work
   });
 }
 
+/** Whether passages are worth their tokens: not for a plain statement in mid-task. */
+function mayAsk(text: Text, { scope, task }: Situation): boolean {
+  const asks =
+    !text.vocabulary.hasFolder || text.vocabulary.words('question').occursIn(text.folded) || text.folded.includes('?');
+  return scope !== 'earlier' && (asks || task === undefined || scope === 'handed-off');
+}
+
 /** Asks the model what a message does, in one call. Rejects with `ModelError` when no usable reply comes. */
 export const readWithModel: Reader = async (text, situation, sources) => {
   const { model, knowledge, onUsage } = sources;
   // An open step's own model gets the words, and can hand off.
   if (!model || situation.scope === 'open-step' || text.raw.length > MAX_MESSAGE_LENGTH) return undefined;
   const offered = await offeredFor(text, situation, sources);
-  const passages = situation.scope === 'earlier' ? [] : await knowledge.nearest(text.raw);
+  const passages = mayAsk(text, situation) ? await knowledge.nearest(text.raw) : [];
   const { commands } = await model.object({
     system: INSTRUCTIONS,
     messages: [{ role: 'user', content: describeTurn(text, situation, offered, passages) }],
