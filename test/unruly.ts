@@ -5,7 +5,7 @@ import { folderWith } from './folders.ts';
 import { reviewer, scriptedModel, toolCalls } from './models.ts';
 import { project } from './project.ts';
 
-const HOLDERS = { '4111111111111111': 'Dana', '5555555555554444': 'Omar', '4000000000021111': 'Priya' };
+const HOLDERS = { '4111111111111111': 'Dana', '5555555555554444': 'Omar', '4000000000061111': 'Priya' };
 
 /** What a generated workflow is made of. */
 export const designs = fc.record({

@@ -136,7 +136,9 @@ describe('secrets', () => {
     await say(chat, `it is ${CODE}`, CODE, `my card is ${CARD}`, 'try 66021 or 66012 for the PIN', 'get me a person');
     expect(argsOf('check_code').map((args) => args.code)).toEqual(['550912', CODE]);
     const kept = JSON.stringify([await chat.events(), await heddle.inbox.list()]) + files(folder);
-    for (const secret of [CODE, '550912', '66021', CARD, CARD.replaceAll(' ', '')]) expect(kept).not.toContain(secret);
+    // A time in milliseconds can end in any five digits.
+    for (const secret of [CODE, '550912', '66021', CARD, CARD.replaceAll(' ', '')])
+      expect(kept).not.toMatch(new RegExp(`(?<!\\d)${secret}`));
     expect(kept).not.toContain(`${CODE.slice(0, 3)}-${CODE.slice(3)}`);
   });
 

@@ -1,6 +1,6 @@
 import { askExpert, assistant, person, runTeam, startChat, team } from 'heddle/team';
 import { expect, it, vi } from 'vitest';
-import { scriptedModel, toolCalls } from '../../test/models.ts';
+import { reviewer, scriptedModel, toolCalls } from '../../test/models.ts';
 import { manualClock, project, said } from '../../test/project.ts';
 import { runtimeOf } from '../runtime/heddle.ts';
 
@@ -52,7 +52,12 @@ it('works in an open step', async () => {
     ({ text }) => toolCalls({ tool: 'finish', args: { message: /It is not/.test(text) ? 'Untaxed.' : 'Lost.' } }),
   ]);
   const workflows = { tax: workflow('1. Find out with `ask_expert` whether it is taxed, and tell the customer.') };
-  const { heddle } = await project({ workflows, tools: { ask_expert: expertTool().ask_expert }, model });
+  const { heddle } = await project({
+    workflows,
+    tools: { ask_expert: expertTool().ask_expert },
+    model,
+    models: { guard: reviewer() },
+  });
   const chat = await heddle.start({ workflow: 'tax' });
   await heddle.inbox.answer((await question(heddle)).id, 'exit', { by: 'sam' });
   await soon(async () => expect(said(await chat.latest())).toContain('Untaxed.'));

@@ -1,5 +1,6 @@
 import { type Json, own, sameJson } from '../../json.ts';
 import { pathsRead, project } from '../../personalize/fields.ts';
+import { handlesIn } from '../../secrets/handles.ts';
 import { type Call, type CallOutcome, SECRET_LOST } from '../calls.ts';
 import { type Draft, log } from '../draft.ts';
 import type { EffectOf } from '../effects.ts';
@@ -10,7 +11,7 @@ import { tell } from '../speech/outbox.ts';
 import type { State } from '../state.ts';
 import { type Fact, frameOf, type Task } from '../task.ts';
 import { handOff } from './hand-off.ts';
-import { askForSecrets, handlesIn, swapHandle, withoutTags } from './secrets.ts';
+import { askForSecrets, swapHandle, withoutTags } from './secrets.ts';
 import { rewind } from './stack.ts';
 
 /** Whether a fact is the latest reading of its thing. */

@@ -1,16 +1,11 @@
 import { isObject, type Json, mapStrings } from '../../json.ts';
-import { HANDLES } from '../../secrets/handles.ts';
+import { HANDLES, handlesIn } from '../../secrets/handles.ts';
 import type { Call } from '../calls.ts';
 import type { Draft } from '../draft.ts';
 import { phrase, tell } from '../speech/outbox.ts';
 import { type Answer, isUnderWay, type Task } from '../task.ts';
 import { handOff } from './hand-off.ts';
 import { rewind } from './stack.ts';
-
-/** The handles in a value, in order. */
-export function handlesIn(value: Json): string[] {
-  return JSON.stringify(value).match(HANDLES) ?? [];
-}
 
 /** A value whose handles say only what kind of secret each is, and its last digits. */
 export function withoutTags(value: Json): Json {

@@ -5,7 +5,7 @@ import { folderWith } from '../../../test/folders.ts';
 import { reviewer, scriptedModel, toolCalls } from '../../../test/models.ts';
 import { asked, project, said, say } from '../../../test/project.ts';
 
-const CARDS = { Dana: '4111 1111 1111 1111', Omar: '5555 5555 5555 4444', Priya: '4000 0000 0002 1111' };
+const CARDS = { Dana: '4111 1111 1111 1111', Omar: '5555 5555 5555 4444', Priya: '4000 0000 0006 1111' };
 const digitsOf = (name) => CARDS[name].replaceAll(' ', '');
 const call = (tool, args = {}) => toolCalls({ tool, args });
 
