@@ -151,6 +151,23 @@ describe('a card in a tool’s result', () => {
     expect(argsOf('use')).toEqual([]);
   });
 
+  it('fails the step after a restart when a write gave it, and repeats nothing', async () => {
+    const tools = {
+      issue: { customer: false, execute: () => ({ card: VISA }) },
+      use: { customer: false, execute: () => null },
+    };
+    const steps = [
+      'Confirm "A new card?"',
+      'Call `issue()` as `made`.',
+      'Confirm "Activate it?"',
+      'Call `use(card: made.card)`.\n  - If it fails:\n    - Say "{error.code}"',
+    ];
+    const { chat, afterRestart, calls } = await started(steps, undefined, { tools });
+    await chat.send('yes');
+    expect(said(await (await afterRestart()).send('yes'))).toContain('secret-lost');
+    expect(calls.map(({ tool }) => tool)).toEqual(['issue']);
+  });
+
   it('does not stand in for what the customer typed', async () => {
     const steps = ['Ask "Card?" as `card` (card).', 'Call `find()`.', 'Confirm "Go?"', 'Call `use(card)`.'];
     const { chat, afterRestart, argsOf } = await started(steps, () => ({ card: VISA }));

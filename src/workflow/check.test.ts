@@ -105,6 +105,7 @@ describe('check', () => {
     [{ a: `${CODE}- Run \`b(x: pin)\``, b: `${TAKES_X}- Say "{x}"` }, 'secret-use b:5:9'],
     ['- Ask "Your password?" as `word` (text).\n- Say "{word}"', 'secret-use a:2:9'],
     ['- Ask "Which?" as `card` (card).\n- If `startsWith(card, "4")`:\n  - Stop.', 'secret-use a:2:18'],
+    ['- Call `anything()` as `user`.\n- Say "{user.password}"', 'secret-use a:2:14'],
     [`${CODE}- Say "{pin}"`, 'secret-use a:2:9'],
     [`${CODE}- If \`pin == "1234"\`:\n  - Stop.`, 'secret-use a:2:7'],
     [`${CODE}- Call \`anything(a: pin + "1")\``, 'secret-use a:2:21'],
