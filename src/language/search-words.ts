@@ -26,6 +26,10 @@ export interface SearchWords {
   readonly compounding: string;
   /** Verbs that leave it to their object to say what is wanted: "make a payment". */
   readonly lightVerbs: string;
+  /** Verbs that each name an act of their own in business, and so are not loose talk for another: "deposit", not "sort". */
+  readonly acts: string;
+  /** Nouns that each name a kind of goods, service or detail of their own. */
+  readonly things: string;
   /** Objects that stand for anything that a business deals in: "item", "something". */
   readonly anything: string;
   /** Somebody who is not the customer. */

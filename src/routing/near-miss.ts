@@ -1,8 +1,10 @@
 // Nearness finds the subject of a request, and is almost blind to what should be done about it: to an embedding model,
 // "deposit $500 into my IRA" is a withdrawal. So the verb and the object are checked against the workflow's own words.
+// People have endless loose ways to ask ("nix my flight"), so a word that the workflow lacks is not enough: it must be
+// known to mean something else, or stand where it says which thing is meant.
 import { stem } from '../language/stem.ts';
 import { type Clause, type Request, readClauses } from './clauses.ts';
-import { isAmong, isPast, namesIn, namesKind, stemList, type Word, wordList } from './words.ts';
+import { isAmong, isPast, namesKind, stemList, type Word, wordList } from './words.ts';
 
 /** What is written of a workflow. `titles` are its title and description. */
 interface Phrases {
@@ -25,15 +27,14 @@ export interface Scope {
 /** With fewer examples than this, a name such as `cancel_flight` is taken for an act though none of them has its verb. */
 const FEW_EXAMPLES = 5;
 const lightVerbs = stemList('lightVerbs');
+const acts = stemList('acts');
+const things = stemList('things');
 const anything = stemList('anything');
 const others = wordList('others');
 
 const requestsIn = (clauses: readonly Clause[]) => clauses.flatMap(({ request }) => request ?? []);
 
 const isLight = (verb: Word) => verb.kind === 'function' || lightVerbs.has(verb.stem);
-
-/** Whether a request says what is wanted, as "can you do that?" does not. */
-const isSpecific = ({ verb, object }: Request) => (verb !== undefined && !isLight(verb)) || object.some(namesKind);
 
 /** Reads what a workflow does. */
 export function readScope({ name, titles, examples }: Phrases): Scope {
@@ -50,36 +51,40 @@ export function readScope({ name, titles, examples }: Phrases): Scope {
     words: [...titled, ...shown].flatMap(({ words }) => words),
     verbs: requests.flatMap(({ verb }) => verb ?? []),
     hasAct,
-    hasObject: hasAct && !takesAnything && requestsIn(titled).some(({ object }) => object.some(namesKind)),
+    hasObject: !takesAnything && requestsIn(titled).some(({ object }) => object.some(namesKind)),
   };
 }
 
-/** Whether the workflow does what a verb says. "My plans changed" does not show that it changes things. */
-function coversVerb(scope: Scope, verb: Word | undefined): boolean {
-  if (!scope.hasAct || !verb || isLight(verb)) return true;
-  const present = scope.words.filter((word) => !isPast(word) || word.text === verb.text);
-  return isAmong(verb, present);
+/** Whether the workflow's words have this act. "My plans changed" does not show that it changes things. */
+function does(scope: Scope, act: Word): boolean {
+  const present = scope.words.filter((word) => !isPast(word) || word.text === act.text);
+  return isAmong(act, present);
 }
 
-/** Whether the workflow deals in an object. A message that has none of its words came near by the object's meaning. */
-function coversObject(
-  scope: Scope,
-  object: readonly Word[],
-  message: readonly Word[],
-  names: ReadonlySet<string>,
-): boolean {
+/** Whether a request is for what the workflow does or for something else; `undefined` when its words do not tell. */
+function judge(scope: Scope, { verb, object }: Request, names: ReadonlySet<string>): 'same' | 'other' | undefined {
+  const nouns = object.filter((word) => namesKind(word) && !names.has(word.text));
   const known = (word: Word) => isAmong(word, scope.words);
-  if (!scope.hasObject || !message.some((word) => word.kind === 'topic' && known(word))) return true;
-  return object.every((word) => !namesKind(word) || names.has(word.text) || known(word));
+  // In "make a deposit", the object is the act.
+  const act = verb && !isLight(verb) ? verb : nouns.findLast((word) => acts.has(word.stem));
+  const isOwnAct = act !== undefined && does(scope, act);
+  if (act && !isOwnAct && acts.has(act.stem)) return 'other';
+  if (scope.hasObject) {
+    if (nouns.some((word) => things.has(word.stem) && !known(word))) return 'other';
+    // The first noun says which thing is meant: "cancel my massage", "cancel my spa booking".
+    if (isOwnAct && act === verb && nouns[0] && !known(nouns[0])) return 'other';
+  }
+  return isOwnAct ? 'same' : undefined;
 }
 
 /** Whether a clause tells that the workflow's act was done already, or is being done by someone else. */
 function reports(scope: Scope, { words }: Clause): boolean {
-  const other = words.findIndex(({ text }) => others.has(text));
-  const byOther = other >= 0 && !scope.words.some(({ text }) => others.has(text));
+  const isNew = ({ text }: Word) => !scope.words.some((word) => word.text === text);
+  const isOther = (word: Word) => others.has(word.text) && isNew(word);
   return words.some((word, at) => {
-    if (!isAmong(word, scope.verbs)) return false;
-    return (byOther && at > other) || (isPast(word) && !scope.words.some(({ text }) => text === word.text));
+    // "Somebody cancel my flight" has the verb as a request has it.
+    if (!isAmong(word, scope.verbs) || scope.verbs.some(({ text }) => text === word.text)) return false;
+    return (isPast(word) && isNew(word)) || words.slice(Math.max(0, at - 2), at).some(isOther);
   });
 }
 
@@ -88,11 +93,13 @@ function turnsDown(scope: Scope, { refuses, request }: Clause): boolean {
 }
 
 /** Whether a message that is near a workflow asks for another act or object, turns the act down, or only reports it. */
-export function isNearMiss(message: string, scope: Scope, spell: (word: Word) => Word): boolean {
-  const clauses = readClauses(message, spell);
-  const [words, names] = [clauses.flatMap((clause) => clause.words), namesIn(message)];
-  const wanted = requestsIn(clauses.filter(({ refuses }) => !refuses)).filter(isSpecific);
-  const isCovered = ({ verb, object }: Request) => coversVerb(scope, verb) && coversObject(scope, object, words, names);
-  if (wanted.length > 0) return !wanted.some(isCovered);
-  return scope.hasAct && clauses.some((clause) => turnsDown(scope, clause) || reports(scope, clause));
+export function isNearMiss(clauses: readonly Clause[], scope: Scope, names: ReadonlySet<string>): boolean {
+  if (!scope.hasAct) return false;
+  const wanted = requestsIn(clauses.filter(({ refuses }) => !refuses));
+  const judged = wanted.map((request) => judge(scope, request, names));
+  if (judged.includes('same')) return false;
+  if (judged.includes('other')) return true;
+  // "I want my flight cancelled" has a past form, and is no report.
+  const asksForIt = ({ request }: Clause) => request?.object.some((word) => isAmong(word, scope.words));
+  return clauses.some((clause) => turnsDown(scope, clause) || (!asksForIt(clause) && reports(scope, clause)));
 }

@@ -1,12 +1,13 @@
 import type { EmbeddingsOptions, EmbeddingsSetting } from '../models/embeddings/embeddings.ts';
 import { paced } from '../models/embeddings/pace.ts';
+import { readClauses } from './clauses.ts';
 import { blend, type Comparison, highest } from './comparison.ts';
 import { indexWords } from './lexical.ts';
 import { isNearMiss, readScope, type Scope } from './near-miss.ts';
 import { type Candidate, createRanker, TOP } from './rank.ts';
 import { createSemanticIndex } from './semantic.ts';
 import { type Verdict, verdictOf } from './verdict.ts';
-import { hasTopic, joined, phraseOf, type Word, wordsOf } from './words.ts';
+import { hasTopic, joined, namesIn, phraseOf, type Word, wordsOf } from './words.ts';
 
 export type { EmbeddingsSetting, Verdict };
 
@@ -161,8 +162,10 @@ export function createRouter(options: EmbeddingsOptions & { readonly entries: re
     const comparison = byMeaning ? blend(byMeaning, byWords, embeddingShare) : byWords;
     const candidates = (byMeaning ? index.rankByBoth : index.rankByWords)(comparison);
     const [best, runnerUp] = candidates;
+    const clauses = readClauses(text, index.lexical.spell);
     const verdict = verdictOf({
       request,
+      hasVerb: clauses.some((clause) => clause.request?.verb && !clause.request.bare),
       byWords,
       phrases: index.phrasesOf(best?.group ?? 0),
       rivalPhrases: runnerUp ? index.phrasesOf(runnerUp.group) : [],
@@ -172,7 +175,7 @@ export function createRouter(options: EmbeddingsOptions & { readonly entries: re
       texts: index.texts,
     });
     const entry = entries[best?.group ?? 0];
-    const missed = verdict === 'clear' && entry && isNearMiss(text, index.scope(entry), index.lexical.spell);
+    const missed = verdict === 'clear' && entry && isNearMiss(clauses, index.scope(entry), namesIn(text));
     return { ranking: rankingOf(candidates, comparison), verdict, ...(missed && { verdict: 'close', nearMiss: true }) };
   }
 

@@ -7,6 +7,8 @@ export type Verdict = 'clear' | 'close' | 'none';
 /** What is known of a request and of the best workflow for it. */
 interface Evidence {
   readonly request: readonly Word[];
+  /** It asks for something to be done. */
+  readonly hasVerb: boolean;
   readonly byWords: WordComparison;
   /** The workflow's name, description and examples. */
   readonly phrases: readonly (readonly Word[])[];
@@ -39,7 +41,7 @@ const VAGUE = { close: 0.3, below: 0.8 };
 
 /** Whether the best workflow can be trusted. */
 export function verdictOf(evidence: Evidence): Verdict {
-  const { request, byWords, phrases, rivalPhrases, best, runnerUp, embeddingShare, texts } = evidence;
+  const { request, hasVerb, byWords, phrases, rivalPhrases, best, runnerUp, embeddingShare, texts } = evidence;
   const base = CHANCE.words + embeddingShare * (CHANCE.embeddings - CHANCE.words);
   const growth = CHANCE_GROWTH * Math.log10(texts);
   const chance = base * (1 + growth);
@@ -55,6 +57,6 @@ export function verdictOf(evidence: Evidence): Verdict {
       phrases.some((phrase) => byWords.mentions(phrase) >= OVERLAP);
     if (weak || !overlaps) return 'close';
   }
-  const vague = best < VAGUE.below && isLoneTopic(request) && byWords.shares(rivalPhrases.flat()) > 0;
+  const vague = best < VAGUE.below && !hasVerb && isLoneTopic(request) && byWords.shares(rivalPhrases.flat()) > 0;
   return runnerUp < best * (vague ? VAGUE.close : CLOSE) ? 'clear' : 'close';
 }

@@ -13,7 +13,7 @@ export const englishSearch: SearchWords = {
     which while who whom whos whose why will with without wont would wouldnt yet you youd youll your youre yours youve
     afternoon bye cheers cool dear evening fine good goodbye great hello hey hi hm hmm morning nice nope oh ok okay sorry
     sure thank thanks um well yeah yep yes plz thx asap
-    want wanted wants wanna need needed needs wish try trying tried able possible help tell know let wondering`,
+    want wanted wants wanna gotta need needed needs wish try trying tried able possible help tell know let wondering`,
   borrowed: 'a has he me no',
   common: `
     allow ask back come customer day find get give go gone got keep last long look made make new next old put request right say
@@ -63,9 +63,9 @@ export const englishSearch: SearchWords = {
     child: 'child children kid',
     pet: 'pet dog cat',
   },
-  wish: `(?:(?:want|need|like|love|wish|trying|(?:im|am|were) going|able|possible|how|(?:i|we) have) to|wanna|please|pls|plz|kindly|help me(?: to)?|lets
+  wish: `(?:(?:want|need|like|love|wish|trying|(?:im|am|were) going|able|possible|how|(?:i|we) have) to|wanna|gotta|please|pls|plz|kindly|help me(?: to)?|lets
     |(?:can|could|may|would|will) (?:you|u)|(?:can|could|may|how do|where do) (?:i|we)|(?:(?:^|(?:i|we) )(?:want|need)|(?:id|would) like)(?: to)?
-    |(?:whats|what is|what are)(?= (?:my|the|your) ))`,
+    |(?:whats|what is|what are)(?= my ))`,
   refusal: '(?:dont|do not|not|no longer|never) (?:want|need|wish|trying|asking) to|^(?:please )?(?:dont|do not)',
   links: 'and but so because then or',
   determiners: 'a an the my our this that these those some another your his her their',
@@ -73,6 +73,17 @@ export const englishSearch: SearchWords = {
   compounding: '',
   lightVerbs: `get make have do be take give go see find look search know ask create request start begin set arrange use
     access process submit file complete handle sort fix organize provide assist receive obtain`,
+  acts: `
+    cancel change update modify reschedule postpone book reserve buy sell rent order place pay refund reimburse return
+    exchange swap replace repair deposit contribute add put invest withdraw transfer roll borrow lend split open close
+    block unblock freeze unfreeze lock unlock activate deactivate upgrade downgrade renew extend increase raise decrease
+    reduce lower subscribe unsubscribe enroll apply dispute contest appeal complain track check verify confirm reset
+    download print share insure`,
+  things: `
+    hotel room flight train bus car taxi ferry cruise tour table restaurant meal seat luggage visa passport lounge parking
+    account balance card loan mortgage pension insurance statement receipt limit interest tax rent tuition
+    electricity gas water internet cable utility subscription membership gym class course concert movie haircut
+    appointment prescription vaccine email phone password pin username address beneficiary voucher warranty`,
   anything: 'something anything someone somebody item product purchase order thing stuff',
   others: 'someone somebody they he she',
   describing: `

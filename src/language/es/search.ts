@@ -64,6 +64,14 @@ export const spanishSearch: SearchWords = {
   compounding: 'de del',
   lightVerbs:
     'hacer tener ver saber pedir solicitar obtener buscar encontrar realizar tramitar consultar usar poner dar ir',
+  acts: `
+    cancelar anular cambiar modificar actualizar aplazar reservar comprar vender alquilar pagar devolver reemplazar reparar
+    ingresar depositar aportar invertir retirar sacar transferir abrir cerrar bloquear desbloquear activar desactivar
+    renovar ampliar aumentar reducir reclamar disputar rastrear verificar confirmar descargar imprimir`,
+  things: `
+    hotel habitacion vuelo tren autobus coche taxi crucero mesa restaurante asiento equipaje pasaporte cuenta saldo tarjeta
+    prestamo hipoteca pension seguro recibo impuesto luz gas agua internet suscripcion gimnasio cita receta correo telefono
+    contrasena direccion garantia`,
   anything: 'algo alguien articulo producto compra pedido cosa',
   others: 'alguien',
   describing: `

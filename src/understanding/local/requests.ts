@@ -1,5 +1,5 @@
 import type { Command, Situation } from '../../conversation/understanding.ts';
-import type { Span } from '../../language/text.ts';
+import { fold, type Span } from '../../language/text.ts';
 import { contenders } from '../../routing/router.ts';
 import { excerpt, prepare, type Text } from '../../values/parsers/found.ts';
 import { type Clause, splitClauses } from '../clauses.ts';
@@ -48,7 +48,7 @@ async function clearWorkflow(
   { router, workflows }: Sources,
 ): Promise<Startable | undefined> {
   const { verdict, ranking } = await router.route(words);
-  return verdict === 'clear' && !vocabulary.words('unwanted').occursIn(words)
+  return verdict === 'clear' && !vocabulary.words('unwanted').occursIn(fold(words))
     ? workflows.get(ranking[0]?.workflow ?? '')
     : undefined;
 }
@@ -66,11 +66,12 @@ export async function findAsides(
   for (const clause of clauses.filter(({ mood }) => anyMood || mood !== 'statement').slice(0, MAX_PARTS)) {
     const { start, end, folded, mood } = clause;
     const asksTerms = vocabulary.words('terms').occursIn(folded);
-    const [passage] = mood === 'question' ? await sources.knowledge.find(text.raw.slice(start, end)) : [];
+    const [passage] =
+      mood === 'question' ? await sources.knowledge.find(text.raw.slice(start, end), situation.task?.subject) : [];
     // "How long does a refund take?" asks about a workflow, and "where is my order?" for one.
     const isAbout =
       mood === 'question' && (asksTerms || (passage !== undefined && !vocabulary.words('own').occursIn(folded)));
-    const workflow = isAbout ? undefined : await clearWorkflow(folded, text, sources);
+    const workflow = isAbout ? undefined : await clearWorkflow(text.raw.slice(start, end), text, sources);
     const isOpen = workflow !== undefined && workflow.name === situation.task?.workflow;
     if (workflow && (!isOpen || (mood === 'wish' && vocabulary.words('again').occursIn(folded))))
       asides.push({ start, end, workflow });
@@ -121,7 +122,7 @@ export async function readOpening(
   if (asksOnly && answered.length > 0) return asideCommands(answered, text, situation);
   const routing = await sources.router.route(text.raw);
   const asksTerms = asksOnly && text.vocabulary.words('terms').occursIn(text.folded);
-  const whole = asksTerms ? undefined : await clearWorkflow(text.folded, text, sources);
+  const whole = asksTerms ? undefined : await clearWorkflow(text.raw, text, sources);
   const workflow = distinct.length === 1 ? distinct[0]?.workflow : whole;
   if (workflow) return [...asideCommands(answered, text, situation), ...startEach(workflow, text, situation)];
   const near: Command[] =
