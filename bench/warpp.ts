@@ -17,11 +17,12 @@ const options = new Command('npm run bench:warpp --')
   .description("Plays WARPP's customers through the support example, and scores the calls.")
   .requiredOption('--data <dir>', 'the folder with replays.jsonl and customers.jsonl', path)
   .option('--out <file>', "where to write each row's calls, as JSON Lines", path)
-  .option('--model <spec>', 'a chat model for the messages that local readers cannot read')
+  .option('--model <spec>', 'a chat model for the messages that are not exact')
   .option('--sample <n>', 'play only this many rows, spread over the intents and modes', wholeNumber())
+  .option('--at-once <n>', 'how many conversations run side by side, for a slow model', wholeNumber(), 1)
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
   .parse()
-  .opts<{ data: string; out?: string; model?: string; sample?: number }>();
+  .opts<{ data: string; out?: string; model?: string; sample?: number; atOnce: number }>();
 
 function writeCalls(file: string, results: readonly Result[]): void {
   const lines = results.map(({ script: { customer_id, mode }, calls }) => JSON.stringify({ customer_id, mode, calls }));
@@ -36,7 +37,7 @@ function writeCalls(file: string, results: readonly Result[]): void {
 try {
   const all = await readRows(options.data);
   const rows = options.sample ? sampleOf(all, options.sample) : all;
-  const results = await replay(options.data, rows, { model: options.model, progress: showProgress('Replaying') });
+  const results = await replay(options.data, rows, { ...options, progress: showProgress('Replaying') });
   if (options.out) writeCalls(options.out, results);
   console.log(`Chat model: ${options.model ?? 'none'}. Embeddings: ${process.env.HEDDLE_EMBEDDINGS || 'default'}.`);
   console.log(reportOf(results));

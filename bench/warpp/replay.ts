@@ -41,11 +41,11 @@ function clockFor(scripts: readonly Script[]): () => Date {
  * A tool that gives the row's recorded result where there is one. It has no `limit`, because each customer is played
  * several times at one instant.
  */
-function replaying({ limit: _, ...tool }: Tool, recorded: () => Json | undefined): Tool {
+function replaying({ limit: _, ...tool }: Tool, recorded: (conversation: string) => Json | undefined): Tool {
   return {
     ...tool,
     async execute(input, context) {
-      const result = recorded();
+      const result = recorded(context.conversationId);
       if (result !== undefined && !isObject(result)) return result;
       const simulated = await tool.execute(input, context);
       // Some recorded results hold only the field that the procedure goes by.
@@ -59,8 +59,9 @@ async function requested(chat: Conversation): Promise<string | undefined> {
   return started.findLast(({ data }) => data.role === 'request')?.data.workflow;
 }
 
-async function play(heddle: Heddle, script: Script): Promise<Played> {
+async function play(heddle: Heddle, script: Script, playing: Map<string, Script>): Promise<Played> {
   const chat = await heddle.start({ customerId: script.customer_id });
+  playing.set(chat.id, script);
   let reply = await chat.send(script.opening ?? PLAIN_REQUESTS[script.intent]);
   const reached = await requested(chat);
   const routing = reached === script.intent ? 'right' : reached === undefined ? 'asked' : 'wrong';
@@ -95,13 +96,20 @@ async function play(heddle: Heddle, script: Script): Promise<Played> {
 export async function replay(
   folder: string,
   rows: readonly Row[],
-  { model, progress }: { readonly model?: Config['model']; readonly progress?: Progress } = {},
+  {
+    model,
+    progress,
+    atOnce = 1,
+  }: { readonly model?: Config['model']; readonly progress?: Progress; readonly atOnce?: number } = {},
 ): Promise<Result[]> {
-  let playing: Script | undefined;
+  const playing = new Map<string, Script>();
   const now = clockFor(rows.map(({ script }) => script));
   const simulated = simulatedTools({ customers: join(folder, 'customers.jsonl'), now, sendText() {} });
   const tools = Object.entries(simulated).map(([name, tool]) => {
-    const recorded = () => playing && (own(playing.tool_results, name) ?? own(playing.assumed_results, name));
+    const recorded = (conversation: string) => {
+      const script = playing.get(conversation);
+      return script && (own(script.tool_results, name) ?? own(script.assumed_results, name));
+    };
     return [name, replaying(tool, recorded)];
   });
   const config = { ...example, folder: EXAMPLE, store: ':memory:', tools: Object.fromEntries(tools), now, model };
@@ -111,11 +119,15 @@ export async function replay(
   };
   try {
     const results: Result[] = [];
-    for (const row of rows) {
-      playing = row.script;
-      results.push({ ...row, ...(await play(engines[playing.mode], playing)) });
-      progress?.(results.length, rows.length);
-    }
+    const waiting = rows.entries();
+    let done = 0;
+    const work = async () => {
+      for (const [at, row] of waiting) {
+        results[at] = { ...row, ...(await play(engines[row.script.mode], row.script, playing)) };
+        progress?.(++done, rows.length);
+      }
+    };
+    await Promise.all(Array.from({ length: atOnce }, work));
     return results;
   } finally {
     await Promise.all(Object.values(engines).map((heddle) => heddle.close()));

@@ -26,6 +26,8 @@ export interface Field {
    * narrower question offered. A position means one of these and nothing else.
    */
   readonly listed?: readonly Choice[];
+  /** The workflow uses an address's `line2`. Otherwise a second line stays in `street`, where it cannot be lost. */
+  readonly withLine2?: true;
   /** The words that ask for it. Readers take cues from them. */
   readonly question?: string;
   /** What an earlier, incomplete or ambiguous answer left: the `partial` of its doubt. */

@@ -48,7 +48,7 @@ export function findValues(
     case 'email':
       return findEmails(text);
     case 'address':
-      return findAddresses(text, field.partial ?? field.value);
+      return findAddresses(text, field);
     default:
       return [];
   }

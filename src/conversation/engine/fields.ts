@@ -2,6 +2,7 @@ import { isList, type Json, sameJson } from '../../json.ts';
 import type { Choice, Field } from '../../values/field.ts';
 import { labelOf } from '../../values/show.ts';
 import { evaluate, holds, render, type Scope } from '../../workflow/evaluate.ts';
+import { printWorkflow } from '../../workflow/print.ts';
 import type { Asked, AskedType, Workflow } from '../../workflow/tree.ts';
 import { stepsOf } from '../../workflow/walk.ts';
 import type { Draft } from '../draft.ts';
@@ -37,6 +38,11 @@ export function fieldOf(asked: Asked, scope?: Scope, text?: string): Field {
   };
 }
 
+/** Marks an address whose second line the workflow uses. Any other keeps both lines in `street`. */
+export function inWorkflow(field: Field, workflow: Workflow): Field {
+  return field.type === 'address' && /\bline2\b/.test(printWorkflow(workflow)) ? { ...field, withLine2: true } : field;
+}
+
 type Placed = { readonly line: number; readonly field: Field };
 
 const fields = new WeakMap<Workflow, readonly Placed[]>();
@@ -48,7 +54,10 @@ export function fieldsOf(workflow: Workflow): readonly Placed[] {
     stepsOf(workflow).flatMap((step) => {
       if (step.kind !== 'ask') return [];
       const text = step.grouped ? undefined : step.text.filter((part) => typeof part === 'string').join('');
-      return step.fields.map((asked) => ({ line: step.at.line, field: fieldOf(asked, undefined, text) }));
+      return step.fields.map((asked) => ({
+        line: step.at.line,
+        field: inWorkflow(fieldOf(asked, undefined, text), workflow),
+      }));
     });
   fields.set(workflow, found);
   return found;

@@ -7,7 +7,7 @@ import type { Asked, StepOf } from '../../workflow/tree.ts';
 import { expressionsOf } from '../../workflow/walk.ts';
 import { type Draft, log, nextSerial, nodeAt, placeOf, scopeOf } from '../draft.ts';
 import { markRead } from '../engine/checkpoints.ts';
-import { fieldOf, isOffered, refusalOf } from '../engine/fields.ts';
+import { fieldOf, inWorkflow, isOffered, refusalOf } from '../engine/fields.ts';
 import { bind, moveOn } from '../engine/frames.ts';
 import type { QuestionOf } from '../question.ts';
 import { lines } from '../speech/outbox.ts';
@@ -60,7 +60,9 @@ function describe(draft: Draft, task: Task, step: Ask, asked: Asked, missing: re
     expressionsOf({ ...step, text: [], until: undefined, fields: [{ ...asked, where: undefined }] }).some((each) =>
       mentions(each, others),
     );
-  return fieldOf(asked, premature ? undefined : scopeOf(draft, frameOf(task)), step.grouped ? undefined : text);
+  const field = fieldOf(asked, premature ? undefined : scopeOf(draft, frameOf(task)), step.grouped ? undefined : text);
+  // A caller may use the address that its child asks for.
+  return task.frames.reduce((marked, { hash }) => inWorkflow(marked, draft.context.workflows.pinned(hash)), field);
 }
 
 /** A field without what one telling of its question has added. */

@@ -41,7 +41,7 @@ export const examples: Examples = {
     "I'm not ready",
   ],
   patience: [
-    "(I'll|I will|I can) wait",
+    "(I'll|I will|I can|ok I'll|okay I'll|fine I'll) wait",
     '(take your time|no rush|no hurry|let me know|keep me posted|still waiting|waiting)',
     '(any news|any update|how much longer|are you still there|is it done yet)',
   ],

@@ -28,7 +28,7 @@ export const words: Words = {
     |cheers|hi|hello|hey|sorry|oh|ah|um+|uh|hm+|well|sir|madam|ma'am`,
   signature: `sent from my .*|get outlook for .*|(?:(?:best|kind|warm) )?regards,?|sincerely,?|best(?: wishes)?,|on .{5,120} wrote:`,
   frame: `i(?:'d|'ll|'m)?|im|we(?:'d|'ll|'re)?|me|my|our|it(?:'?s|'ll|'d)?|that(?:'?s|'ll|'d)?|this|here(?:'s)?|the|an?|is|are|am|be|would
-    |(?<=\\w )will|should|like|want|wish|need|prefer(?:red)?|let'?s|(?<=(?:like|love|want|wish|need|prefer|set|ready|happy|agree|good|free|going|have|you|me) )to|to be|of|for|in|on|at|with|and|so|then|just|as follows|as|use|set
+    |(?<=\\w )will|should|like|want|wish|need|prefer(?:red)?|let'?s|(?<=(?:like|love|want|wish|need|prefer|set|ready|happy|agree|good|free|going|have|you|me) )to|to be|of|for|in|on|at|with|and|so|then|just|as follows|as|use|set(?= )
     |go|take|choose|pick|say|(?<=(?:my|the|our) )new|approx(?:imately)?|exactly|only(?= ?[.!]?$)|total|received|live`,
   common: `you(?:r|'re|'ve|'ll)?|he|she|they|him|his|her|them|their|us|i've|there|these|those|some|any|something|anything|someone|one|ones
     |was|were|been|being|do|does|did|have|has|had|can|could|may|might|must|shall|get|got|going|make|put|try|see|look(?:ing)?|think
@@ -47,7 +47,7 @@ export const words: Words = {
     |no longer|no(?= (?!i|we|it|that|the|make|please|wait|on|at|to|for|from|in|thanks?)\\p{L}+ ?(?:[.,!]|$))`,
   except: 'except(?: for)?|apart from|other than|(?<=(?:all|everything|anything|any \\w+) )but',
   bound: `(?:more|less|fewer|later|earlier) than|at (?:least|most)|up to|over|under|above|below|before|after|between|next to|half of
-    |via|friend of|(?<=\\d )(?:out of|x|times)|(?<=me )plus|(?:increase|reduce|raise|lower|up|down) (?:\\w+ ){0,2}by`,
+    |via|too|friend of|(?<=\\d )(?:out of|x|times)|(?<=me )plus|(?:increase|reduce|raise|lower|up|down) (?:\\w+ ){0,2}by`,
   aside: `busy|away|unavailable|on holiday|on vacation|i work|(?:i'm|i am|i'll be|i will be) (?:at (?:the|an?|work)|in an?(?! (?:group|party)))|i have an? (?:meeting|class)
     |last time|i (?:paid|sent|spent)|owes?|i (?:only )?have \\p{Sc}[\\d,.]+|my (?:old|previous|rent)|is (?:out|empty|too \\w+)|what if`,
   share: 'each(?! (?:month|week|day|year))|apiece|more|less|fewer|extra|out of|x|times',

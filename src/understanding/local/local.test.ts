@@ -684,6 +684,7 @@ describe('at a yes/no question', () => {
     'I would': 'wants_plan=true',
     "I don't need one": 'wants_plan=false',
     "No, I'm good": 'wants_plan=false',
+    "Yes, I'll pay the $340": 'wants_plan=true',
     'yes, $40 a month': 'wants_plan=true, monthly_amount=40',
     "I'd like a payment plan": 'wants_plan=true',
     'Yes. When does it start?': 'wants_plan=true, question',

@@ -10,7 +10,7 @@ import { awaitsConsent, isChoice, type Reader, type Sources } from '../reader.ts
 import { type Survey, survey as surveyOf } from './candidates.ts';
 import { NAME } from './names.ts';
 import { place } from './place.ts';
-import { opensAsText, readAgreement, readInOrder, readStance, readText } from './replies.ts';
+import { opensAsText, readAgreement, readInOrder, readStance, readStranger, readText } from './replies.ts';
 import { type Aside, asideCommands, findAsides, readOpening } from './requests.ts';
 import { dropsTask, readDispute, readNearest, readParting, readPhrases } from './steering.ts';
 
@@ -140,7 +140,9 @@ async function readInTask(survey: Survey, sources: Sources): Promise<Command[]> 
     situation,
   );
   return (
-    [[...beside, ...requests], readText(survey, rest), listed(phrase ?? nearest)].find((each) => each.length > 0) ?? []
+    [[...beside, ...requests], readText(survey, rest), listed(phrase ?? nearest), readStranger(survey)].find(
+      (each) => each.length > 0,
+    ) ?? []
   );
 }
 

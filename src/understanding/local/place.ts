@@ -23,17 +23,6 @@ export interface Placement {
   readonly used: readonly Span[];
 }
 
-/** Whether a value for a later question only repeats what Heddle said: "Yes, I'll pay the $340". */
-function isEcho(candidate: Candidate, { text, situation }: Survey): boolean {
-  const [figure] = /\d[\d,.]*\d|\d/.exec(text.folded.slice(candidate.start, candidate.end)) ?? [];
-  const said = [
-    situation.question ?? '',
-    ...situation.history.filter(({ from }) => from !== 'customer').map((each) => each.text),
-  ];
-  const isSaid = (words: string) => tokenize(words).some(({ word }) => word.replace(/[.,]00$/, '') === figure);
-  return candidate.target.status === 'later' && candidate.target.field.type === 'money' && said.some(isSaid);
-}
-
 /** Gives each stretch to the field that it fits best, and each field its best stretch. Equals go in order. */
 function assign(scored: readonly Scored[]): Scored[] {
   const chosen: Scored[] = [];
@@ -139,7 +128,7 @@ export function place(survey: Survey, within: readonly Span[]): Placement {
   );
   if (within.length === 0 || inside.length > MAX_CANDIDATES) return { commands: [], used: [] };
   const scored = inside
-    .filter((candidate) => !isDenied(candidate, survey) && !isPassing(candidate, survey) && !isEcho(candidate, survey))
+    .filter((candidate) => !isDenied(candidate, survey) && !isPassing(candidate, survey))
     .map((candidate) => ({ ...candidate, score: score(candidate, survey) }))
     .filter((candidate) => candidate.score >= ENOUGH)
     .sort((a, b) => b.score - a.score || a.start - b.start || b.end - a.end);

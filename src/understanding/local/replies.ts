@@ -77,17 +77,34 @@ export function readAgreement(survey: Survey, spans: readonly Span[], isAnswered
     : [];
 }
 
+/** A thing that is named at a choice, and is like none of its options: "the luggage", "a 10". */
+export function readStranger({ text, situation, candidates }: Survey): Command[] {
+  const { folded, vocabulary } = withoutCourtesy(text);
+  const [field, another] = situation.asking;
+  const lead = vocabulary.words('determiner').opening(folded);
+  const noun = folded.slice(lead?.end);
+  const names =
+    lead &&
+    tokenize(noun).length <= 3 &&
+    !vocabulary.known.occursIn(noun) &&
+    candidates.every(({ reading }) => reading.status === 'unread');
+  return names && field?.choices && !another ? [{ type: 'not-offered', name: field.name }] : [];
+}
+
 /** Answers to several fields, given in their order with commas between them, or as one address. */
 export function readInOrder({ text, situation }: Survey): Command[] {
   const { asking, setting, types } = situation;
   if (asking.length < 2) return [];
-  const [{ reading } = { reading: undefined }] = findAddresses(text, undefined);
+  const partOf = (name: string) => text.vocabulary.table('addressPart').get(splitWords(name).join(' ')) ?? name;
+  const [{ reading } = { reading: undefined }] = findAddresses(text, {
+    name: 'address',
+    type: 'address',
+    ...(asking.some(({ name }) => partOf(name) === 'line2') && { withLine2: true }),
+  });
   const address =
     reading?.status === 'read' ? reading.value : reading?.status === 'doubt' ? reading.doubt.partial : undefined;
   const parts = asking.flatMap((field) => {
-    const value =
-      isObject(address) &&
-      own(address, text.vocabulary.table('addressPart').get(splitWords(field.name).join(' ')) ?? '');
+    const value = isObject(address) && own(address, partOf(field.name));
     return value && field.type === 'text' ? commandsFor(field, read(value), situation) : [];
   });
   if (parts.length > 1) return parts;

@@ -1,8 +1,7 @@
 import { isList, sameJson } from '../../json.ts';
 import type { Role } from '../../language/language.ts';
-import { covers, fold, type Span, tokenize } from '../../language/text.ts';
+import { blank, covers, fold, isBlank, type Span, tokenize } from '../../language/text.ts';
 import { possibleValues } from '../../values/parsers/found.ts';
-import { withoutCourtesy } from '../bare-text.ts';
 import type { Candidate, Survey, Target } from './candidates.ts';
 import { NAME } from './names.ts';
 
@@ -117,12 +116,17 @@ export function isPassing(candidate: Candidate, survey: Survey): boolean {
   return !candidate.target.field.choices && vocabulary.words('aside').occursIn(phrase);
 }
 
-function labelWeight(
-  { target, marked, rule }: Candidate,
-  { before, after }: Surroundings,
-  { text, targets }: Survey,
-): number {
-  const { vocabulary } = text;
+function isBesideYesNo({ status, roles }: Target, { situation }: Survey): boolean {
+  return (
+    status === 'later' && roles.includes('amount') && (situation.confirming || situation.asking[0]?.type === 'yes/no')
+  );
+}
+
+function labelWeight({ target, marked, rule }: Candidate, { before, after }: Surroundings, survey: Survey): number {
+  const {
+    text: { vocabulary },
+    targets,
+  } = survey;
   const isNumber = !marked && !Object.values(NAME).includes(rule);
   const isNamedAfter = vocabulary.words('copula').opening(after) !== undefined;
   const following = /^[ -]/.test(after)
@@ -140,7 +144,8 @@ function labelWeight(
   const rivals = targets.filter(({ field }) => field.type === target.field.type);
   const weights = [...roots].map((root) => {
     const naming = rivals.filter(({ labels }) => labels.named.has(root));
-    const asking = naming.length > 0 ? [] : rivals.filter(({ labels }) => labels.asked.has(root));
+    const asking =
+      naming.length > 0 || isBesideYesNo(target, survey) ? [] : rivals.filter(({ labels }) => labels.asked.has(root));
     return naming.includes(target)
       ? WEIGHT.named / naming.length
       : asking.includes(target)
@@ -266,7 +271,11 @@ export function score(candidate: Candidate, survey: Survey): number {
     role,
     label: role < 0 && candidate.target.field.type === 'text' ? 0 : labelWeight(candidate, around, survey),
   };
-  const isWhole = candidate.marked && withoutCourtesy(text).raw.length <= candidate.end - candidate.start;
+  const isWhole =
+    candidate.marked &&
+    isBlank(text.vocabulary.words('courtesy', 'frame', 'no', 'reservation').remove(blank(text.folded, [candidate])));
+  // An amount beside a yes is most likely the one that is agreed to: "Yes, I'll pay the $340".
+  if (isBesideYesNo(candidate.target, survey) && cues.label === 0) return 0;
   const lastChange = text.vocabulary
     .words('change')
     .spans(text.folded)

@@ -12,11 +12,11 @@ import { showAnswer } from '../../values/show.ts';
 
 const PARSED = ['number', 'integer', 'money', 'date', 'time', 'currency'];
 
-function readAddress(written: string, earlier: Json | undefined): Reading {
+function readAddress(written: string, field: Field): Reading {
   const given = written.split('|').map((part) => part.trim());
   if (given.length !== ADDRESS_PARTS.length) return UNREAD;
   const parts = Object.fromEntries(ADDRESS_PARTS.flatMap((part, at) => (given[at] ? [[part, given[at]]] : [])));
-  return completeAddress(parts, earlier);
+  return completeAddress(parts, field);
 }
 
 /** A value that a model wrote in its type's own form, whatever the locale. */
@@ -39,7 +39,7 @@ function readWritten(
     case 'time':
       return read(written.replace(/^\d:/, '0$&'));
     case 'address':
-      return readAddress(written, field.partial ?? field.value);
+      return readAddress(written, field);
     default:
       return readValue(written, { name: field.name, type: field.type }, setting, types);
   }

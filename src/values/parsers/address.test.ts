@@ -14,7 +14,7 @@ describe('addresses', () => {
     ['I live at 18 Elm St in Salem, OR 97301, USA', home],
     [
       '18 Elm St, Apt 4B, Salem, Oregon 97301-1234, United States',
-      { ...home, line2: 'Apt 4B', state: 'Oregon', zip_code: '97301-1234', country: 'United States' },
+      { ...home, street: '18 Elm St, Apt 4B', state: 'Oregon', zip_code: '97301-1234', country: 'United States' },
     ],
     [
       '18 elm st, salem, or 97301, usa',
@@ -60,6 +60,15 @@ describe('addresses', () => {
       partial = doubt.partial;
     }
     expect(read(answers.at(-1), { name: 'address', type: 'address', partial })).toEqual(home);
+  });
+
+  it.each([
+    ['18 Elm St, Apt 4B, Salem, OR 97301, USA', 'Apt 4B'],
+    ['18 Elm St Suite 200, Salem, OR 97301, USA', 'Suite 200'],
+    ['18 Elm St #7 Salem OR 97301 USA', '#7'],
+    ['18 Elm St, Salem, OR 97301, USA', ''],
+  ])('gives the second line of %j apart, where the workflow uses it', (text, line2) => {
+    expect(read(text, { name: 'address', type: 'address', withLine2: true })).toEqual({ ...home, line2 });
   });
 
   it('says which parts are missing', () => {

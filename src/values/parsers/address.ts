@@ -2,7 +2,7 @@ import { isObject, type Json } from '../../json.ts';
 import type { Words } from '../../language/language.ts';
 import { fold, LETTER, type Span, tokenize, WORD_START } from '../../language/text.ts';
 import { remembering, type Vocabulary } from '../../language/vocabulary.ts';
-import { ADDRESS_PARTS, type Reading } from '../field.ts';
+import { ADDRESS_PARTS, type Field, type Reading } from '../field.ts';
 import type { Found, Text } from './found.ts';
 import { slotPattern } from './rules.ts';
 
@@ -150,16 +150,15 @@ function readRest({ raw, folded, vocabulary }: Text, earlier: Parts): Parsed | u
   return parts && { ...whole, parts };
 }
 
-/** An address from its parts and those known earlier, or the doubt that names what is missing. */
-export function completeAddress(parts: Parts, earlier: Json | undefined): Reading {
-  const isWhole = isObject(earlier) && ADDRESS_PARTS.every((part) => part === 'line2' || part in earlier);
+/** An address from its parts and those that its field has already, or the doubt that names what is missing. */
+export function completeAddress(parts: Parts, field: Field & { readonly value?: Json }): Reading {
+  const earlier = earlierParts(field);
   // A new street and city make a new address, which takes nothing from the old one.
-  const isNew = isWhole && parts.street && parts.city && parts.street !== earlier.street && parts.city !== earlier.city;
-  const all: Record<string, Json | undefined> = {
-    ...(isObject(earlier) && !isNew && earlier),
-    ...(parts.street && { line2: undefined }),
-    ...parts,
-  };
+  const isNew =
+    field.partial === undefined && ['street', 'city'].every((part) => parts[part] && parts[part] !== earlier[part]);
+  const { line2, ...all }: Parts = { ...(!isNew && earlier), ...(parts.street && { line2: '' }), ...parts };
+  if (field.withLine2) all.line2 = line2 ?? '';
+  else if (line2 && all.street) all.street += `, ${line2}`;
   const value = Object.fromEntries(
     ADDRESS_PARTS.flatMap((part) => (all[part] === undefined ? [] : [[part, all[part]]])),
   );
@@ -169,16 +168,19 @@ export function completeAddress(parts: Parts, earlier: Json | undefined): Readin
     : { status: 'doubt', doubt: { reason: 'incomplete', missing, partial: value } };
 }
 
-/** The address in a text. It adds to `earlier`, which is a part of one or the one that is being corrected. */
-export function findAddresses(text: Text, earlier: Json | undefined): Found[] {
-  const known = Object.fromEntries(
+/** The parts that an incomplete answer left, or those of the address that is being corrected. */
+function earlierParts({ partial, value }: Field & { readonly value?: Json }): Parts {
+  const earlier = partial ?? value;
+  return Object.fromEntries(
     Object.entries(isObject(earlier) ? earlier : {}).map(([part, words]) => [part, String(words)]),
   );
-  const isPartial = isObject(earlier) && completeAddress({}, earlier).status === 'doubt';
+}
+
+/** The address in a text, or the parts of one that add to what its field has. */
+export function findAddresses(text: Text, field: Field & { readonly value?: Json }): Found[] {
   const written = readLabelled(text) ?? readWritten(text, { start: 0, end: text.raw.length });
-  const parsed = written ?? (isPartial ? readRest(text, known) : undefined);
+  const parsed = written ?? (field.partial === undefined ? undefined : readRest(text, earlierParts(field)));
   if (!parsed) return [];
   const { parts, ...span } = parsed;
-  const reading = completeAddress(parts, earlier);
-  return [{ ...span, rule: 'an address', reading, marked: written !== undefined }];
+  return [{ ...span, rule: 'an address', reading: completeAddress(parts, field), marked: written !== undefined }];
 }

@@ -1,5 +1,6 @@
 import { isObject, own } from '../../json.ts';
 import { secretKindOf } from '../../secrets/fields.ts';
+import { ADDRESS_PARTS } from '../../values/field.ts';
 import { type Node, partsOf } from '../expression/node.ts';
 import type { Asked, Step } from '../tree.ts';
 import { askedOf } from '../walk.ts';
@@ -39,7 +40,7 @@ export const NO_LOCALS: Locals = new Map();
 
 const MAX_CHAIN = 16;
 const ADDRESS = objectOf(
-  ['street', 'city', 'state', 'zip_code', 'country'].map((name) => [name, TEXT]),
+  ADDRESS_PARTS.map((name) => [name, TEXT]),
   'part of an address',
 );
 const ERROR = objectOf(
