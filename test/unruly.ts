@@ -131,7 +131,7 @@ export async function play(design, choices) {
 }
 
 const CONFIRMATION = /(Pay \$.*|Shall I go on|Shall I go ahead|Is that right)\?$/;
-const amountIn = (text) => Number(/(?:Pay|Approve) \$([\d,]+)/.exec(text)?.[1].replace(',', ''));
+const amountIn = (text) => Number(/(?:(?:Pay|Approve) \$|"amount":)(\d+(?:,\d{3})?)/.exec(text)?.[1].replace(',', ''));
 const holderIn = (text) => /(?:Pay|Approve) \S+ to (\w+)\?/.exec(text)?.[1];
 const showsAmount = (text, amount) =>
   new RegExp(`(\\$|Amount: )${amount}(\\.00)?(?![\\d,])`).test(text.replace(/\(was [^)]*\)/g, '').replaceAll(',', ''));

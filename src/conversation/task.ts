@@ -13,7 +13,7 @@ export type Outcome = 'completed' | 'cancelled' | 'failed' | 'handed-off';
 /** Why a step failed, as workflows see it in `error`. */
 export type Failure = { readonly message: string; readonly code: string };
 
-/** Where a value came from: the serial numbers of the answers, facts and approvals that feed it. */
+/** Where a value came from: the serial numbers of the bindings, facts and approvals that feed it. */
 export type Sources = readonly number[];
 
 /** A model's work on an open step or an open condition. */
@@ -44,6 +44,9 @@ export interface Frame {
   line: Target;
   section: Section['role'];
   variables: JsonObject;
+  /** The serial number of each variable's binding. That of an answer is the answer's own. */
+  bindings: Readonly<Record<string, number>>;
+  /** Each variable's sources, its own binding among them. */
   sources: Readonly<Record<string, Sources>>;
   /** What has chosen the way through this workflow so far. */
   tested: Sources;
@@ -108,21 +111,50 @@ export interface Fact {
   readonly stale?: 'written' | 'doubt';
 }
 
-/** An answer as it was when something was agreed to, and whether it was in the words that were agreed to. */
-export type Basis = Pick<Answer, 'serial' | 'frame' | 'hash' | 'line' | 'value'> &
-  Pick<Field, 'name' | 'type'> & { readonly shown: boolean };
+/** A variable as it was when something was agreed to. A tool's whole record is not kept, and has no `value`. */
+export type Basis = Pick<Field, 'name' | 'type'> & {
+  readonly serial: number;
+  readonly frame: number;
+  readonly value?: Json;
+  /** The words that were agreed to were made from it. */
+  readonly shown: boolean;
+};
+
+/** A variable that an agreement stood on has been bound anew. */
+export interface Rebinding {
+  readonly serial: number;
+  readonly frame: number;
+  readonly line: number;
+  readonly name: string;
+  readonly value: Json;
+  readonly sources: Sources;
+}
+
+/** The step that asked for an agreement, with the variables that it read. */
+export interface AskedAt {
+  readonly frame: number;
+  readonly hash: string;
+  readonly line: number;
+  readonly read: Readonly<Record<string, { readonly value: Json; readonly sources: Sources }>>;
+}
 
 /** A customer's yes or a team's approval, with what it stood on. */
 export type Agreement = {
   readonly serial: number;
+  /** The serial number at which it was last given. */
+  readonly at: number;
   readonly text: string;
   readonly basis: readonly Basis[];
-  /** The step that asked, with the variables that its words read. Heddle's own questions have none. */
-  readonly step?: { readonly frame: number; readonly hash: string; readonly line: number; readonly values: JsonObject };
-  /** `used` once a write has been made under it, and `spent` when its loop round or workflow is over too. */
+  /** Heddle's own questions have none. */
+  readonly step?: AskedAt;
+  /** `used` once a write has succeeded under it, and `spent` when its loop round or its workflow is over too. */
   readonly standing: 'open' | 'used' | 'spent';
+  /** The tools that have written what it showed. */
+  readonly covered: readonly string[];
   /** The very call that it was given to, where a model chose that. */
   readonly call?: Pick<Call, 'tool' | 'args'>;
+  /** What it was before it was asked for again, for a rewind. */
+  readonly before?: Agreement;
 } & ({ readonly kind: 'consent' } | { readonly kind: 'approval'; readonly team: string; readonly answer: Json });
 
 /** The write that is next, with all that the check needs to know of it. */
@@ -150,12 +182,7 @@ export type Wait =
       /** What the customer has written since the team was asked. */
       readonly since: readonly string[];
       /** The approval that is being asked for again, and the write that waits for it. */
-      readonly renews?: {
-        readonly agreement: number;
-        readonly words: string;
-        readonly shows: Sources;
-        readonly write: Write;
-      };
+      readonly renews?: { readonly agreement: number; readonly write: Write };
       readonly outcome?: ExpertOutcome;
     }
   | ({ readonly kind: 'write' } & Write)
@@ -202,6 +229,7 @@ export interface Task {
   /** Oldest first. A question that is asked anew adds one, and a correction changes one. */
   answers: readonly Answer[];
   agreements: readonly Agreement[];
+  rebindings: readonly Rebinding[];
   /** Those that a rewind undid because of another task's write. Each stands if its step comes again unchanged. */
   undone?: readonly Agreement[];
   /** Something since the last yes may have been a second thought, so the next write needs another. */

@@ -71,7 +71,7 @@ it.each([
     main: `1. Ask "How much?" as \`amount\` (money).\n2. Confirm "Pay {amount}?"\n3. Set \`amount\` to \`amount + 5\`.\n${rest}`,
     child: '---\ninternal: true\ninputs: [amount]\n---\n1. Call `pay(amount)`.',
   });
-  expect(said(await say(chat, '20', 'yes'))).toBe('Before I go ahead, let me check once more.\nPay 25?');
+  expect(said(await say(chat, '20', 'yes'))).toMatch(/^This has changed.*\nPay 25\?$/s);
   await chat.send('yes');
   expect(argsOf('pay')).toEqual([{ amount: 25 }]);
 });

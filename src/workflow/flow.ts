@@ -1,5 +1,5 @@
 import type { Section, Step, Steps, Workflow } from './tree.ts';
-import { childrenOf } from './walk.ts';
+import { childrenOf, stepsOf } from './walk.ts';
 
 /** Where control goes: a step's line, the negated line of a loop for its next round, or `END`. */
 export type Target = number;
@@ -56,4 +56,13 @@ export function flowOf(workflow: Workflow): Flow {
   const flow = flows.get(workflow) ?? build(workflow);
   flows.set(workflow, flow);
   return flow;
+}
+
+/** A workflow's main steps that can still run from a line on: the later ones, and all in the loops around it. */
+export function stepsFrom(workflow: Workflow, line: number): Step[] {
+  const { nodes } = flowOf(workflow);
+  let from = Math.abs(line);
+  for (let loop = nodes.get(from)?.loop; loop !== undefined; loop = nodes.get(loop)?.loop) from = loop;
+  const main = workflow.sections.flatMap(({ role, steps }) => (role === 'main' ? stepsOf(steps) : []));
+  return main.filter(({ at }) => at.line >= from);
 }

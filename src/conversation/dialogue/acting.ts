@@ -5,14 +5,14 @@ import { phrase, tell, tellWritten, utter } from '../speech/outbox.ts';
 import { crossedQuestion } from '../speech/prompt.ts';
 import { frontTask, openQuestion, questionOf } from '../state.ts';
 import { frameOf, runningWrite, type Task } from '../task.ts';
-import { callPerson, withdrawHandOff } from '../tasks/hand-off.ts';
+import { callPerson, isHalfDone, leaveHalfDone, withdrawHandOff } from '../tasks/hand-off.ts';
 import { offerWorkflows } from '../tasks/offers.ts';
 import { attempt, cancel, closeQuestion } from '../tasks/stack.ts';
 import type { Command, Understanding } from '../understanding.ts';
 import { answerTask, type Use } from './answering.ts';
 import { isModels, returnToModel } from './consent.ts';
 import { tooLate } from './corrections.ts';
-import { areHarmless, noteDoubts } from './doubts.ts';
+import { noteDoubts } from './doubts.ts';
 import { askMoreNarrowly, countMiss } from './misses.ts';
 import { answerOffer } from './offers.ts';
 import { type Start, startRequests } from './requests.ts';
@@ -64,7 +64,13 @@ function whileWaiting(draft: Draft, task: Task, commands: Commands): void {
   // With a write next, the check has the next word.
   if (task.wait?.kind === 'write') return;
   if (has(commands, 'repeat')) repeat(draft, undefined);
-  else tell(draft, task.wait?.kind === 'expert' && !areHarmless(draft.state, commands) ? 'passedOn' : 'stillWaiting');
+  else
+    tell(
+      draft,
+      task.wait?.kind === 'expert' && task.inDoubt && !has(commands, 'small-talk', 'consent')
+        ? 'passedOn'
+        : 'stillWaiting',
+    );
 }
 
 /** Replies to a message that held nothing for the open question. */
@@ -127,10 +133,9 @@ function reply(draft: Draft, task: Task | undefined, commands: Commands, use: Us
 /** Whether a message takes back what the task in front is waiting to do. */
 function withdraws({ state }: Draft, front: Task, commands: Commands): boolean {
   const no = commands.some((command) => command.type === 'consent' && !command.granted) && !has(commands, ...CHANGES);
-  return (
-    has(commands, 'cancel') ||
-    (no && !questionOf(state, front) && (front.wait?.kind === 'expert' || front.wait?.kind === 'write'))
-  );
+  // Once the talk has moved on, a bare no may be about anything. It then only brings the question again.
+  const fresh = front.wait?.kind === 'write' || (front.wait?.kind === 'expert' && front.wait.since.length <= 1);
+  return has(commands, 'cancel') || (no && fresh && !questionOf(state, front));
 }
 
 /** Acts on all that this turn's message means. */
@@ -146,7 +151,7 @@ export function actOn(draft: Draft, understanding: Understanding): void {
     if (command.answer === null) tell(draft, 'unknownAnswer');
     else utter(draft, { text: command.answer });
   }
-  noteDoubts(draft, commands);
+  noteDoubts(draft, understanding);
 
   if (life.status === 'handed-off') {
     if (has(commands, 'cancel') && life.wished) withdrawHandOff(draft, life.request);
@@ -157,6 +162,12 @@ export function actOn(draft: Draft, understanding: Understanding): void {
   else if (question?.kind === 'offer' && answerOffer(draft, question, commands)) return;
   else if (front && runningWrite(front) && has(commands, 'cancel', ...CHANGES)) tell(draft, 'inFlight');
   else if (front && withdraws(draft, front, commands)) {
+    if (isHalfDone(front)) {
+      tell(draft, 'cancelled');
+      tellWritten(draft, front.id);
+      leaveHalfDone(draft, front);
+      return;
+    }
     cancel(draft, front);
     startRequests(draft, requestsIn(commands, 'nothing'), true);
   } else if (front && question?.kind === 'reply' && listeningTask(state, draft.context)) {

@@ -1,41 +1,49 @@
-import { firstOf } from '../../workflow/flow.ts';
-import { type Draft, log, nextSerial, nodeAt, placeOf } from '../draft.ts';
+import { firstOf, type Target } from '../../workflow/flow.ts';
+import { type Draft, log, nodeAt, placeOf } from '../draft.ts';
 import { addToTrail, endWorkflow, moveOn } from '../engine/frames.ts';
 import { DECLINED } from '../model-steps/open-steps.ts';
 import type { QuestionOf } from '../question.ts';
 import { phrase, tell, tellWritten } from '../speech/outbox.ts';
 import { frameOf, type Task } from '../task.ts';
-import { agreeAtStep, basisOf, renew } from '../tasks/agreements.ts';
+import { agree, agreeAtStep, renew } from '../tasks/agreements.ts';
+import { isHalfDone, leaveHalfDone } from '../tasks/hand-off.ts';
 import { closeQuestion } from '../tasks/stack.ts';
 import { canChange, reopen } from './corrections.ts';
 
 type Confirm = QuestionOf<'confirm'>;
 
 function grant(draft: Draft, task: Task, { purpose, text, shows, confirms }: Confirm): void {
-  task.inDoubt = undefined;
+  const old = task.agreements.find(({ serial }) => purpose.type === 'renewal' && serial === purpose.agreement);
+  // A yes to a later `Confirm` says nothing of second thoughts about an earlier one.
+  if (
+    purpose.type !== 'step' ||
+    !task.agreements.some(({ kind, standing }) => kind === 'consent' && standing === 'open')
+  )
+    task.inDoubt = undefined;
   if (confirms.length > 0)
     task.answers = task.answers.map((answer) =>
       confirms.includes(answer.serial) ? { ...answer, certainty: 'confirmed' } : answer,
     );
-  if (purpose.type === 'step') {
+  if (old) renew(draft, task, old, task.wait?.kind === 'write' ? task.wait : undefined, shows);
+  else if (purpose.type === 'call')
+    agree(draft, task, { kind: 'consent', text, call: { tool: purpose.tool, args: purpose.args } }, shows);
+  else if (purpose.type === 'step') {
     agreeAtStep(draft, task, { kind: 'consent' }, text, shows);
     moveOn(draft, task);
-    return;
   }
-  const next = task.wait?.kind === 'write' ? task.wait.call : undefined;
-  if (purpose.type === 'renewal' && purpose.agreement !== undefined) {
-    const old = task.agreements.find(({ serial }) => serial === purpose.agreement);
-    // A yes to a workflow's words is no yes to arguments that a model chose.
-    const whole = task.wait?.kind === 'write' && task.wait.by === 'workflow' && next;
-    renew(task, purpose.agreement, { text, call: whole ? { tool: next.tool, args: next.args } : old?.call }, shows);
-  } else if (purpose.type === 'call') {
-    const { tool, args } = purpose;
-    const basis = basisOf(task, shows);
-    task.agreements = [
-      ...task.agreements,
-      { kind: 'consent', serial: nextSerial(draft), text, basis, call: { tool, args }, standing: 'open' },
-    ];
-  }
+}
+
+/** Where a no leads: to the `If declined:` of the `Confirm`, also when that is being asked again from further on. */
+function handlerOf(draft: Draft, task: Task, { purpose }: Confirm): Target | undefined {
+  const frame = frameOf(task);
+  const old = task.agreements.find(({ serial }) => purpose.type === 'renewal' && serial === purpose.agreement);
+  const at = purpose.type === 'step' ? frame : old?.standing === 'open' && old.step?.frame === frame.id && old.step;
+  if (!at || frame.section === 'finally') return undefined;
+  const { step, next, loop } = nodeAt(draft.context, at);
+  if (step.kind !== 'confirm' || !step.onDeclined || (loop !== undefined && !frame.loops[loop])) return undefined;
+  task.agreements = task.agreements.filter((each) => each !== old);
+  if (old) task.inDoubt = undefined;
+  return firstOf(step.onDeclined, next);
 }
 
 /** Tells the model at work that the customer did not agree to its call, and what they said instead. */
@@ -56,7 +64,7 @@ export function isModels(task: Task, { purpose }: Confirm): boolean {
 function decline(draft: Draft, task: Task, question: Confirm): void {
   const { purpose, confirms } = question;
   const frame = frameOf(task);
-  const { step, next } = nodeAt(draft.context, frame);
+  const handler = handlerOf(draft, task, question);
   const doubted = task.answers.filter(
     (answer) => confirms.includes(answer.serial) && answer.by === 'customer' && canChange(draft, task, answer),
   );
@@ -65,13 +73,13 @@ function decline(draft: Draft, task: Task, question: Confirm): void {
     for (const answer of doubted.toReversed()) reopen(draft, task, answer);
     // The questions settle the guesses. A yes that was given before them has to be given again.
     task.inDoubt = task.agreements.some(({ standing }) => standing !== 'spent') || undefined;
-  } else if (purpose.type === 'step' && step.kind === 'confirm' && step.onDeclined)
-    moveOn(draft, task, firstOf(step.onDeclined, next));
+  } else if (handler !== undefined) moveOn(draft, task, handler);
   else if (frame.section === 'finally') moveOn(draft, task);
   else {
     tell(draft, 'declined');
     if (purpose.type !== 'step') tellWritten(draft, task.id);
-    endWorkflow(draft, task, 'cancelled');
+    if (isHalfDone(task)) leaveHalfDone(draft, task);
+    else endWorkflow(draft, task, 'cancelled');
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Draft } from '../draft.ts';
 import { frontTask, openQuestion, type State } from '../state.ts';
 import type { Task } from '../task.ts';
-import type { Command } from '../understanding.ts';
+import type { Command, Understanding } from '../understanding.ts';
 
 /** Has the task's next write wait for a new yes, if the customer has agreed to something or it is about to happen. */
 export function putInDoubt(task: Task): void {
@@ -10,7 +10,7 @@ export function putInDoubt(task: Task): void {
 }
 
 /** Whether a command cannot be a second thought about what the customer has agreed to. */
-function isHarmless(state: State, command: Command): boolean {
+function isHarmless(state: State, command: Command, reader: Understanding['reader']): boolean {
   switch (command.type) {
     case 'small-talk':
     case 'answer':
@@ -24,8 +24,12 @@ function isHarmless(state: State, command: Command): boolean {
       return true;
     case 'consent':
       return command.granted || openQuestion(state)?.kind === 'confirm';
+    case 'wait':
+      // With no question open, it is about what was agreed.
+      return openQuestion(state) !== undefined;
     case 'question':
-      return command.answer !== null;
+      // The local reader knows a question only by its form, which "can you not send it?" has too.
+      return command.answer !== null || reader !== 'local';
     case 'start':
       // Words about the open request itself may as well be against it as for it.
       return (
@@ -37,17 +41,17 @@ function isHarmless(state: State, command: Command): boolean {
 }
 
 /** Whether a message was understood, and holds nothing that could be a second thought. */
-export function areHarmless(state: State, commands: readonly Command[]): boolean {
-  return commands.length > 0 && commands.every((command) => isHarmless(state, command));
+export function areHarmless(state: State, { commands, reader }: Understanding): boolean {
+  return commands.length > 0 && commands.every((command) => isHarmless(state, command, reader));
 }
 
 /** These are about an answer of the task in front, which sees to them itself. */
 const ABOUT_ANSWERS = new Set<Command['type']>(['correct', 'doubt', 'which-field', 'reopen', 'back']);
 
 /** Notes a message against every task: it cannot be told which of them a second thought is about. */
-export function noteDoubts({ state }: Draft, commands: readonly Command[]): void {
+export function noteDoubts({ state }: Draft, { commands, reader }: Understanding): void {
   const others = commands.filter(({ type }) => !ABOUT_ANSWERS.has(type));
-  if (areHarmless(state, others) || (others.length === 0 && commands.length > 0)) return;
+  if (areHarmless(state, { commands: others, reader }) || (others.length === 0 && commands.length > 0)) return;
   // Nothing that is said during a verification is about the requests behind it.
   const front = frontTask(state);
   for (const task of front?.role === 'verify' ? [front] : state.tasks) putInDoubt(task);

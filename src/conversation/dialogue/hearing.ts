@@ -51,7 +51,7 @@ function noteScreened({ state }: Draft, task: Task, understanding: Understanding
   const { commands } = understanding;
   // A verification changes nothing, so only a message that is plainly against it holds it up.
   const harmless =
-    areHarmless(state, commands) ||
+    areHarmless(state, understanding) ||
     (task.role === 'verify' && commands.every(({ type }) => type === 'unclear' || type === 'choose'));
   const first = state.deferred.find(({ screened }) => !screened);
   state.deferred = state.deferred.map((each) =>

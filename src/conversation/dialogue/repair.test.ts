@@ -117,7 +117,7 @@ describe('consent', () => {
       '1. Set `amount` to `5`.\n2. Confirm "Pay {amount}?"\n3. Set `amount` to `9`.\n4. Call `send_money(amount)`.';
     const { start, argsOf } = await bank({ workflows: { raise } });
     const chat = await start('raise');
-    expect(said(await chat.send('yes'))).toBe('Before I go ahead, let me check once more.\nPay 9?');
+    expect(said(await chat.send('yes'))).toBe('This has changed since it was agreed:\n- Amount: 9 (was 5)\nPay 9?');
     await chat.send('yes');
     expect(argsOf('send_money')).toEqual([{ amount: 9 }]);
   });

@@ -52,11 +52,16 @@ function wordsOf(question: Question | undefined): string | undefined {
   return 'text' in question ? question.text : question.fields[0].question;
 }
 
-/** What the customer has asked for or agreed to, while it waits only for an approver or for its write to start. */
-function agreedIn(context: Context, task: Task): string | undefined {
-  if (task.wait?.kind !== 'expert' && task.wait?.kind !== 'write') return undefined;
-  const consent = task.agreements.findLast(({ kind, standing }) => kind === 'consent' && standing !== 'spent');
-  return consent?.text ?? titleOf(workflowOf(context, task));
+/** What the customer has asked for or agreed to in any task, while its write is still to come. */
+function agreedIn({ tasks }: State, context: Context): string | undefined {
+  for (const task of tasks.toReversed()) {
+    const waits = task.wait?.kind === 'expert' || task.wait?.kind === 'write';
+    const consent = task.agreements.findLast(
+      ({ kind, standing }) => kind === 'consent' && (standing === 'open' || (waits && standing === 'used')),
+    );
+    if (consent || waits) return consent?.text ?? titleOf(workflowOf(context, task));
+  }
+  return undefined;
 }
 
 /** Which commands a message that is heard now can hold. */
@@ -89,7 +94,7 @@ export function situationOf(state: State, context: Context, now: number): Situat
     asking,
     confirming: question?.kind === 'confirm',
     ...(question?.kind === 'correction' && !question.lost && { correcting: true }),
-    agreed: task && agreedIn(context, task),
+    agreed: task && agreedIn(state, context),
     given: answers.flatMap(({ field, value }) =>
       canComeEarly(field) && !asking.some(({ name }) => name === field.name) ? { ...field, value } : [],
     ),

@@ -30,6 +30,7 @@ export function startOver(draft: Draft, task: Task, given: readonly EarlyValue[]
     words: undefined,
     answers: [],
     agreements: [],
+    rebindings: [],
     inDoubt: undefined,
     checkpoints: {},
     lastWrite: undefined,

@@ -1,7 +1,7 @@
 import type { Step } from '../../workflow/tree.ts';
 import { bindingsOf } from '../../workflow/walk.ts';
 import { copyFrame, type Draft, nextSerial, nodeAt } from '../draft.ts';
-import { type Answer, type EarlyValue, frameOf, type Task } from '../task.ts';
+import { type Agreement, type Answer, type EarlyValue, frameOf, type Task } from '../task.ts';
 import { variablesRead } from '../writes/sources.ts';
 
 /** Remembers where the task stands, and returns the checkpoint's number. Ones that nothing refers to are dropped. */
@@ -56,6 +56,10 @@ export function keptForLater({ hash, line, field, value, certainty }: Answer): E
   return { name: field.name, value, certainty, question: { hash, line, text: field.question } };
 }
 
+function asItWas(agreement: Agreement | undefined, serial: number): Agreement | undefined {
+  return agreement && agreement.at > serial ? asItWas(agreement.before, serial) : agreement;
+}
+
 /** Takes the task back to a checkpoint. Later answers are kept for the same questions; consent and approvals are not. */
 export function restore(draft: Draft, task: Task, serial: number): void {
   task.frames = (task.checkpoints[serial] ?? task.frames).map(copyFrame);
@@ -72,6 +76,7 @@ export function restore(draft: Draft, task: Task, serial: number): void {
     );
   // An answer that was unread at the checkpoint may have been corrected since.
   for (const answer of task.answers) if (answer.rewindTo === 'unread') applyAnswer(task, answer);
-  task.agreements = task.agreements.filter((agreement) => agreement.serial < serial);
+  task.agreements = task.agreements.flatMap((agreement) => asItWas(agreement, serial) ?? []);
+  task.rebindings = task.rebindings.filter((rebinding) => rebinding.serial < serial);
   task.facts = task.facts.filter((fact) => fact.serial < serial);
 }

@@ -16,7 +16,7 @@ export function enter(
   draft: Draft,
   task: Task,
   name: string,
-  variables: JsonObject,
+  { customer_id = null, ...inputs }: JsonObject,
   sources: Frame['sources'] = {},
 ): Frame {
   const hash = own(task.pins, name);
@@ -27,22 +27,45 @@ export function enter(
     hash,
     line,
     section: 'main',
-    variables,
-    sources,
+    variables: { customer_id },
+    bindings: {},
+    sources: {},
     tested: [],
     loops: {},
     path: [],
   };
   task.frames.push(frame);
+  for (const [input, value] of Object.entries(inputs)) bind(draft, task, input, value, own(sources, input));
   return frame;
 }
 
 /** Gives a variable of the innermost workflow a value. In verification, `customer_id` is the claim. */
-export function bind(draft: Draft, task: Task, name: string, value: Json, sources: Sources = []): void {
+export function bind(
+  draft: Draft,
+  task: Task,
+  name: string,
+  value: Json,
+  sources: Sources = [],
+  answer?: number,
+): void {
   if (name === 'customer_id') claim(draft, task, value);
   const frame = frameOf(task);
+  const agreed = task.agreements.some(({ basis }) =>
+    basis.some((each) => each.name === name && each.frame === frame.id),
+  );
+  // A binding that nobody has agreed to keeps its number, so that the sources of a loop's total do not grow.
+  const before = agreed ? undefined : own(frame.bindings, name);
+  const serial =
+    answer ??
+    (before === undefined || task.answers.some((each) => each.serial === before) ? nextSerial(draft) : before);
   frame.variables = { ...frame.variables, [name]: value };
-  if (sources.length > 0 || Object.hasOwn(frame.sources, name)) frame.sources = { ...frame.sources, [name]: sources };
+  if (serial !== before) frame.bindings = { ...frame.bindings, [name]: serial };
+  frame.sources = { ...frame.sources, [name]: sources.includes(serial) ? sources : [serial, ...sources] };
+  if (agreed)
+    task.rebindings = [
+      ...task.rebindings,
+      { serial, frame: frame.id, line: Math.abs(frame.line), name, value, sources },
+    ];
 }
 
 /** Leaves the current step for `target`, or for the step after it. */
@@ -79,11 +102,22 @@ export function addToTrail(frame: Frame, exchange: Exchange): void {
   frame.open = { ...open, trail: [...open.trail, whole], refusals, asides: undefined };
 }
 
-/** A loop's round or a workflow is over: what was agreed in it, and acted on, guards no later write. */
-export function spendAgreements(task: Task, since: number): void {
-  const over = task.agreements.filter(({ serial, standing }) => serial > since && standing === 'used');
+/**
+ * A loop's round or a workflow is over: what was agreed in it, and acted on, guards no later write. With `forGood`, the
+ * next round is about another item, so the same goes for what was not acted on.
+ */
+export function spendAgreements(task: Task, since: number, forGood = false): void {
+  const over = task.agreements.filter(
+    ({ serial, standing }) => serial > since && (standing === 'used' || (forGood && standing === 'open')),
+  );
   if (over.length === 0) return;
-  task.agreements = task.agreements.map((each) => (over.includes(each) ? { ...each, standing: 'spent' } : each));
+  task.agreements = task.agreements.map((each) => {
+    if (!over.includes(each)) return each;
+    // A yes to one item of several still waits for the write after the loop.
+    return each.kind === 'consent' && each.standing === 'open'
+      ? { ...each, basis: [] }
+      : { ...each, standing: 'spent' };
+  });
   for (const frame of task.frames)
     frame.tested = frame.tested.filter((serial) => !over.some((each) => each.serial === serial));
 }

@@ -39,12 +39,6 @@ describe('after a write that credits a gift card', () => {
       [choose('usable')],
       'gift with 35',
     ],
-    [
-      'a value that is `Set` for it',
-      [],
-      ['Set `balance` to `user.methods[0].balance`.', 'Confirm "Use {balance}?"'],
-      'Use 35?',
-    ],
     ['a workflow that is run', [], ['Run `offer(methods: user.methods)`.'], 'Use 35?'],
   ])('the next question shows the new balance in %s', async (_, before, after, words) => {
     expect(said(await (await crediting(before, after)).send('yes'))).toContain(words);
@@ -53,6 +47,21 @@ describe('after a write that credits a gift card', () => {
   it('the next question shows the new balance of the option that was chosen', async () => {
     const chat = await crediting([choose('user.methods')], ['Confirm "Use {method.balance}?"']);
     expect(said(await say(chat, '1', 'yes'))).toBe('Use 35?');
+  });
+
+  it.each([
+    [
+      'a call',
+      ['Confirm "Move the {user.methods[0].balance}?"', 'Call `credit(sum: user.methods[0].balance)`.'],
+      'Move the 10?',
+    ],
+    [
+      'a `Set`',
+      ['Set `now` to `user.methods[0].balance + 25`.', 'Confirm "That makes {now}. Go on?"'],
+      'That makes 35. Go on?',
+    ],
+  ])('the old balance stays where %s relies on it', async (_, after, words) => {
+    expect(said(await (await crediting([], after)).send('yes'))).toBe(words);
   });
 
   it('a `Say`, and a value that was `Set` aside before, keep the old balance', async () => {

@@ -1,25 +1,24 @@
 import { isList, isObject, type Json, own, sameJson } from '../../json.ts';
+import { project, readsIn } from '../../personalize/fields.ts';
+import { stepsFrom } from '../../workflow/flow.ts';
 import type { Step, Workflow } from '../../workflow/tree.ts';
 import { askedOf, stepsOf } from '../../workflow/walk.ts';
 import { type Draft, nodeAt } from '../draft.ts';
 import { type Fact, frameOf, type Task } from '../task.ts';
 import { variablesRead } from '../writes/sources.ts';
 
-// After a write, a question shows what the look-ups give now. A `Say` or a `Set` from before keeps the old values, since
-// "Your balance was {balance}" and "That leaves {balance - amount}" mean them.
+// After a write, a question shows what the look-ups give now. But a later step may mean the old result, as in "Your balance
+// was {balance}" or `credit(balance)`. Where one reads a value that has changed, the variable is left as it is.
 
 const asks = ({ kind }: Step) => kind === 'ask' || kind === 'confirm' || kind === 'ask-team';
 
+const reliesOnOld = ({ kind }: Step) => kind === 'call' || kind === 'set' || kind === 'say' || kind === 'stop';
+
 /** The variables that a step is about to put before somebody. */
 function shownBy(workflow: Workflow, step: Step): readonly string[] {
-  const steps = () => stepsOf(workflow);
-  if (step.kind === 'set') {
-    const shown = steps().some((each) => asks(each) && variablesRead(each).includes(step.name));
-    return shown ? variablesRead(step).filter((name) => name !== step.name) : [];
-  }
   if (!asks(step)) return [];
   const offered = askedOf(step).flatMap(({ type }) => (type.kind === 'list' ? variablesRead(type.list) : []));
-  const isKept = (name: string) => steps().some((each) => each.kind === 'set' && each.name === name);
+  const isKept = (name: string) => stepsOf(workflow).some((each) => each.kind === 'set' && each.name === name);
   return variablesRead(step).filter((name) => offered.includes(name) || !isKept(name));
 }
 
@@ -62,7 +61,8 @@ export function refreshShown(draft: Draft, task: Task): Fact | undefined {
   const { lastWrite } = task;
   if (lastWrite === undefined || frame.line <= 0 || task.facts.length === 0) return undefined;
   const { context } = draft;
-  for (const name of shownBy(context.workflows.pinned(frame.hash), nodeAt(context, frame).step)) {
+  const workflow = context.workflows.pinned(frame.hash);
+  for (const name of shownBy(workflow, nodeAt(context, frame).step)) {
     for (const old of task.facts) {
       const sources = own(frame.sources, name) ?? [];
       if (old.serial > lastWrite || !sources.includes(old.serial) || own(context.tools, old.tool)?.effect !== 'lookup')
@@ -72,7 +72,10 @@ export function refreshShown(draft: Draft, task: Task): Fact | undefined {
       if (!isPart(value) && !(isList(value) && value.some(isPart))) continue;
       const fresh = task.facts.find((fact) => fact.serial > lastWrite && sameCall(fact, old));
       if (!fresh) return old;
-      frame.variables = { ...frame.variables, [name]: refreshed(value, old.result, fresh.result) };
+      const now = refreshed(value, old.result, fresh.result);
+      const relied = readsIn(stepsFrom(workflow, frame.line).filter(reliesOnOld)).paths(name);
+      if (!sameJson(project(value, relied), project(now, relied))) continue;
+      frame.variables = { ...frame.variables, [name]: now };
       frame.sources = { ...frame.sources, [name]: sources.map((each) => (each === old.serial ? fresh.serial : each)) };
     }
   }

@@ -58,7 +58,7 @@ function nextRound(draft: Draft, task: Task, { step, next }: FlowNode): void {
   const { [line]: loop, ...others } = frame.loops;
   if (!loop || (step.kind !== 'repeat' && step.kind !== 'for-each'))
     throw new Error(`No loop is running at line ${line}.`);
-  spendAgreements(task, loop.since);
+  spendAgreements(task, loop.since, step.kind === 'for-each' && loop.round < loop.items.length);
   if (loop.round >= (step.kind === 'repeat' ? step.times : loop.items.length)) {
     frame.loops = others;
     moveOn(draft, task, next);

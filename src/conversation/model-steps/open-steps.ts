@@ -47,7 +47,7 @@ function bindGuess(draft: Draft, task: Task, field: Field, value: Json, at: { ha
     ...task.answers,
     { serial, frame: frameOf(task).id, hash, line, field, value, by: 'model', certainty: 'guessed', rewindTo: 'final' },
   ];
-  bind(draft, task, field.name, value, [serial]);
+  bind(draft, task, field.name, value, [], serial);
 }
 
 function runWorkflow(draft: Draft, task: Task, name: string, given: JsonObject): void {

@@ -103,9 +103,9 @@ function optionsUnder(draft: Draft, question: Question, text: string): string | 
 export function prompt(draft: Draft, mayReword: () => boolean): void {
   const { state } = draft;
   const question = openQuestion(state);
+  if (!question?.due) return;
   // Once another question has been put, a yes no longer answers a confirmation behind it.
   for (const other of state.questions) if (other !== question && other.kind === 'confirm') other.shownAt = undefined;
-  if (!question?.due) return;
   const { lead, narrower } = question;
   question.due = false;
   question.lead = undefined;

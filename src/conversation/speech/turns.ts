@@ -90,11 +90,13 @@ export function isSilent({ turn, outbox }: State): boolean {
   return turn !== undefined && turn.messages.length + outbox.length === 0;
 }
 
-/** Makes sure that a customer whose task has ended without a word still gets one. */
+/** Makes sure that a customer whose task has ended, or waits on, without a word still gets one. */
 export function fillSilence(draft: Draft): void {
   const { state } = draft;
   const awaited = state.turn?.heard || state.latest.status === 'waiting-for-expert';
-  if (awaited && isSilent(state) && statusOf(state) === 'done') tell(draft, 'anythingElse');
+  if (!awaited || !isSilent(state)) return;
+  if (statusOf(state) === 'done') tell(draft, 'anythingElse');
+  else if (state.turn?.heard && statusOf(state) === 'waiting-for-expert') tell(draft, 'stillWaiting');
 }
 
 /** Ends the open turn with its reply. */

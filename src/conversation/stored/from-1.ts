@@ -138,7 +138,9 @@ export function fromFormat1(old: State1, context: Context, events: readonly Conv
     },
     identity: identityFrom(old),
     life: lifeFrom(old),
-    tasks: old.tasks.map((task) => taskFrom(context, task, serial, events)),
+    tasks: old.tasks.map((task) =>
+      taskFrom(context, { locale, timeZone, currency, now: quietSince }, task, serial, events),
+    ),
     questions: old.tasks.flatMap((task) => questionsFrom(old, task)),
     written,
     writesStarted: old.writes,

@@ -1,12 +1,12 @@
 import { own } from '../../json.ts';
+import type { Setting } from '../../values/field.ts';
 import { END, flowOf } from '../../workflow/flow.ts';
 import type { Context } from '../context.ts';
-import { nodeAt } from '../draft.ts';
 import { keptForLater } from '../engine/checkpoints.ts';
 import type { ConversationEvent } from '../events.ts';
-import type { Agreement, Answer, Fact, Frame, Task, Wait } from '../task.ts';
-import { basisOf } from '../tasks/agreements.ts';
-import { sourcesOf, variablesRead } from '../writes/sources.ts';
+import type { Agreement, Answer, Fact, Frame, Rebinding, Task, Wait } from '../task.ts';
+import { askedAt, basisOf, sourcesAt } from '../tasks/agreements.ts';
+import { wordsNow } from '../writes/changes.ts';
 import type { Answer1, Frame1, Task1 } from './format-1.ts';
 
 /** Format 1 took every answer as sure. */
@@ -21,18 +21,23 @@ function frameFrom(
   facts: readonly Fact[],
 ): Frame {
   const all = answers.map(({ serial }) => serial);
-  const sourcesFor = (name: string) => {
+  const bound = Object.keys(frame.variables).flatMap((name, index) => {
     const answer = answers.find((each) => each.frame === frame.id && each.field.name === name);
     const fact = facts.find((each) => each.hash === frame.hash && each.variable === name);
-    return answer ? [answer.serial] : fact ? [fact.serial] : name === 'customer_id' ? [] : all;
-  };
+    // Format 1 used up no serial numbers for other bindings, so theirs lie between its own.
+    const serial = answer?.serial ?? frame.id + (index + 1) / 1e4;
+    return name === 'customer_id'
+      ? []
+      : [{ name, serial, sources: answer ? [serial] : [serial, ...(fact ? [fact.serial] : all)] }];
+  });
   const running = Object.entries(loops).map(([line, { round, items = [] }]) => [
     line,
     { round, items, sources: all, since: frame.id },
   ]);
   return {
     ...frame,
-    sources: Object.fromEntries(Object.keys(frame.variables).map((name) => [name, sourcesFor(name)])),
+    bindings: Object.fromEntries(bound.map(({ name, serial }) => [name, serial])),
+    sources: Object.fromEntries(bound.map(({ name, sources }) => [name, sources])),
     tested: [],
     loops: Object.fromEntries(running),
     ...(value !== undefined && { result: { value, sources: all } }),
@@ -41,7 +46,12 @@ function frameFrom(
 }
 
 /** The words that a team was last asked at a step, which only the log has kept. */
-function askedAt(events: readonly ConversationEvent[], task: string, hash: string, line: number): string | undefined {
+function questionAt(
+  events: readonly ConversationEvent[],
+  task: string,
+  hash: string,
+  line: number,
+): string | undefined {
   let here = false;
   let asked: string | undefined;
   for (const { type, data } of events) {
@@ -53,14 +63,13 @@ function askedAt(events: readonly ConversationEvent[], task: string, hash: strin
 
 function agreementsFrom(context: Context, old: Task1, task: Task, events: readonly ConversationEvent[]): Agreement[] {
   const at = (frame: Frame, line: number) => {
-    const names = variablesRead(nodeAt(context, { hash: frame.hash, line }).step);
-    const values = Object.fromEntries(names.map((name) => [name, own(frame.variables, name) ?? null]));
-    return { basis: basisOf(task, sourcesOf(frame, names)), step: { frame: frame.id, hash: frame.hash, line, values } };
+    const step = askedAt(context, frame, line);
+    return { basis: basisOf(task, sourcesAt(step)), step, covered: [] };
   };
   const consents = old.consents.map(({ serial, text, used, line, frame: id }): Agreement => {
     const frame = task.frames.find((each) => each.id === id);
-    const stoodOn = frame ? at(frame, line) : { basis: basisOf(task, []) };
-    return { kind: 'consent', serial, text, standing: used ? 'used' : 'open', ...stoodOn };
+    const stoodOn = frame ? at(frame, line) : { basis: basisOf(task, []), covered: [] };
+    return { kind: 'consent', serial, at: serial, text, standing: used ? 'used' : 'open', ...stoodOn };
   });
   // Format 1 kept no approvals. They are found again from the steps that have run, and the answers that those bound.
   const approvals = task.frames.flatMap((frame) =>
@@ -68,7 +77,7 @@ function agreementsFrom(context: Context, old: Task1, task: Task, events: readon
       const step = flowOf(context.workflows.pinned(frame.hash)).nodes.get(line)?.step;
       if (step?.kind !== 'ask-team' || (frame === task.frames.at(-1) && line === frame.line)) return [];
       const answer = own(frame.variables, step.field.name) ?? null;
-      const text = askedAt(events, task.id, frame.hash, line);
+      const text = questionAt(events, task.id, frame.hash, line);
       if (answer === null || answer === false || text === undefined) return [];
       const before = Object.entries(task.checkpoints).filter(
         ([, frames]) => !frames.some((each) => each.id === frame.id && each.path.includes(line)),
@@ -77,7 +86,7 @@ function agreementsFrom(context: Context, old: Task1, task: Task, events: readon
       const serial = Math.max(frame.id, ...before.map(([each]) => Number(each))) + line / 1e6;
       const standing =
         task.lastWrite !== undefined && before.length === 0 && old.consents.every(({ used }) => used) ? 'used' : 'open';
-      return [{ kind: 'approval', team: step.team, answer, serial, text, standing, ...at(frame, line) }];
+      return [{ kind: 'approval', team: step.team, answer, serial, at: serial, text, standing, ...at(frame, line) }];
     }),
   );
   return [...approvals, ...consents].sort((a, b) => a.serial - b.serial);
@@ -108,6 +117,7 @@ function rewindableToStart(context: Context, { frames: [root], inputs, answers }
     line,
     section: 'main',
     variables: given,
+    bindings: {},
     sources: {},
     tested: [],
     loops: {},
@@ -116,8 +126,32 @@ function rewindableToStart(context: Context, { frames: [root], inputs, answers }
   return { checkpoints: { [id]: [start] }, answers: answers.map((answer) => ({ ...answer, rewindTo: id })) };
 }
 
+/** Format 1 kept the words that were agreed to, and not their values. Where they read otherwise now, all of those count as changed. */
+function withChanges(context: Context, setting: Setting, task: Task, agreements: readonly Agreement[]): Partial<Task> {
+  const outdated = agreements.filter(
+    (each) =>
+      each.standing === 'open' && wordsNow({ context, setting, now: setting.now }, task, each, []) !== each.text,
+  );
+  const rebindings = outdated.flatMap(({ basis, step }) =>
+    basis.flatMap(({ serial, frame, name, value = null, shown }): Rebinding[] =>
+      shown && step?.frame === frame ? [{ serial, frame, line: step.line, name, value, sources: [] }] : [],
+    ),
+  );
+  const forgotten = (each: Agreement) => ({
+    ...each,
+    basis: each.basis.map(({ value: _, ...old }) => ({ ...old, serial: old.serial - 1e-6 })),
+  });
+  return { rebindings, agreements: agreements.map((each) => (outdated.includes(each) ? forgotten(each) : each)) };
+}
+
 /** A task of format 1 as it is kept today, without its questions. */
-export function taskFrom(context: Context, old: Task1, serial: number, events: readonly ConversationEvent[]): Task {
+export function taskFrom(
+  context: Context,
+  setting: Setting,
+  old: Task1,
+  serial: number,
+  events: readonly ConversationEvent[],
+): Task {
   const { id, workflow, role, pins, inputs, request, awaitsFacts, view, restarts } = old;
   const answers = old.answers.map(answerFrom);
   const facts = old.used.map(
@@ -147,6 +181,7 @@ export function taskFrom(context: Context, old: Task1, serial: number, events: r
     ],
     answers,
     agreements: [],
+    rebindings: [],
     inDoubt: old.consents.some(({ lapsed, used }) => lapsed && !used) || undefined,
     checkpoints: Object.fromEntries(
       Object.entries(old.checkpoints).map(([each, frames]) => [each, framesFrom(frames)]),
@@ -164,6 +199,6 @@ export function taskFrom(context: Context, old: Task1, serial: number, events: r
     ...task,
     ...(restartable && rewindableToStart(context, task)),
     wait: waitFrom(old, task, events),
-    agreements: agreementsFrom(context, old, task, events),
+    ...withChanges(context, setting, task, agreementsFrom(context, old, task, events)),
   };
 }

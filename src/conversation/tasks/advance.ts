@@ -129,7 +129,8 @@ function prove(draft: Draft, task: Task): void {
   if (verifier !== undefined) state.tasks.push(createTask(draft, verifier, task.request));
   else if (state.identity.status === 'lapsed') {
     tell(draft, 'signInAgain');
-    unwind(draft, task, 'cancelled');
+    for (const each of state.tasks.filter((other) => needsProof(state, context, other)))
+      unwind(draft, each, 'cancelled');
   } else {
     tell(draft, 'notVerified');
     const reason = `${task.workflow} uses \`customer_id\`, which is only a claim. ${WAYS_TO_PROVE}`;

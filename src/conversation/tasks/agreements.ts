@@ -1,44 +1,86 @@
-import { type Json, type JsonObject, own, sameJson } from '../../json.ts';
+import { type Json, own, sameJson } from '../../json.ts';
 import { secretKindOf } from '../../secrets/fields.ts';
 import { render } from '../../workflow/evaluate.ts';
+import { stepsFrom } from '../../workflow/flow.ts';
 import type { StepOf } from '../../workflow/tree.ts';
 import { stepsOf } from '../../workflow/walk.ts';
+import type { Context } from '../context.ts';
 import { type Draft, nextSerial, nodeAt, scopeOf } from '../draft.ts';
 import { moveOn } from '../engine/frames.ts';
 import type { Purpose } from '../question.ts';
 import { lines } from '../speech/outbox.ts';
 import { readBack, shows } from '../speech/showing.ts';
-import { type Agreement, type Answer, type Basis, frameOf, type Sources, type Task } from '../task.ts';
+import {
+  type Agreement,
+  type Answer,
+  type AskedAt,
+  type Basis,
+  type Frame,
+  frameOf,
+  type Sources,
+  type Task,
+  type Write,
+} from '../task.ts';
+import { changesSince, restated, wordsNow } from '../writes/changes.ts';
 import { unconfirmedAmong } from '../writes/guesses.ts';
 import { sourcesOf, testedBy, union, variablesRead } from '../writes/sources.ts';
-import { stepsFrom } from './ending.ts';
 
-/** The answers as they stand now, for an agreement whose words show those in `shown`. */
+/** The variables that an agreement stands on: those that its words are made from, and those that an answer feeds. */
 export function basisOf(task: Task, shown: Sources): Basis[] {
-  const latest = new Map(task.answers.map((answer) => [`${answer.frame} ${answer.field.name}`, answer.serial]));
-  const current = new Set(latest.values());
-  return task.answers.flatMap(({ serial, frame, hash, line, field, value }) => {
-    // A one-time code is nothing that anybody agrees to.
-    if ((!current.has(serial) && !shown.includes(serial)) || secretKindOf(field) === 'code') return [];
-    return [{ serial, frame, hash, line, name: field.name, type: field.type, value, shown: shown.includes(serial) }];
-  });
+  return task.frames.flatMap(({ id, bindings, variables, sources }) =>
+    Object.entries(bindings).flatMap(([name, serial]): Basis[] => {
+      const value = own(variables, name) ?? null;
+      const feeding = task.answers.filter((answer) => own(sources, name)?.includes(answer.serial));
+      const answer = feeding.findLast((each) => each.serial === serial || sameJson(each.value, value));
+      // A one-time code is nothing that anybody agrees to.
+      if ((!answer && !shown.includes(serial)) || (answer && secretKindOf(answer.field) === 'code')) return [];
+      const kept = answer !== undefined || typeof value !== 'object' || value === null;
+      return [
+        {
+          serial,
+          frame: id,
+          name,
+          type: answer?.field.type ?? 'text',
+          ...(kept && { value }),
+          shown: shown.includes(serial),
+        },
+      ];
+    }),
+  );
+}
+
+/** A frame's step at a line, with the variables that it reads. */
+export function askedAt(context: Context, frame: Frame, line: number): AskedAt {
+  const { id, hash, variables } = frame;
+  const names = variablesRead(nodeAt(context, { hash, line }).step);
+  const read = names.map((name) => [name, { value: own(variables, name) ?? null, sources: sourcesOf(frame, [name]) }]);
+  return { frame: id, hash, line, read: Object.fromEntries(read) };
+}
+
+/** What a step's words are made from. */
+export function sourcesAt(step: AskedAt | undefined): Sources {
+  return union(...Object.values(step?.read ?? {}).map(({ sources }) => sources));
 }
 
 type Party = { readonly kind: 'consent' } | { readonly kind: 'approval'; readonly team: string; readonly answer: Json };
 
-/** Records the yes that the step in front has been given. `listed` are answers that were shown beside its words. */
-export function agreeAtStep(draft: Draft, task: Task, party: Party, text: string, listed: Sources = []): number {
-  const frame = frameOf(task);
-  const { id, hash, line, variables } = frame;
-  const names = variablesRead(nodeAt(draft.context, frame).step);
-  const values: JsonObject = Object.fromEntries(names.map((name) => [name, own(variables, name) ?? null]));
-  const basis = basisOf(task, union(sourcesOf(frame, names), listed));
+/** Records a yes. `listed` are answers that were shown beside its words. */
+export function agree(
+  draft: Draft,
+  task: Task,
+  given: Party & Pick<Agreement, 'text' | 'step' | 'call'>,
+  listed: Sources = [],
+): number {
   const serial = nextSerial(draft);
-  task.agreements = [
-    ...task.agreements,
-    { ...party, serial, text, basis, step: { frame: id, hash, line, values }, standing: 'open' },
-  ];
+  const basis = basisOf(task, union(sourcesAt(given.step), listed));
+  task.agreements = [...task.agreements, { ...given, serial, at: serial, basis, standing: 'open', covered: [] }];
   return serial;
+}
+
+/** Records the yes that the step in front has been given. */
+export function agreeAtStep(draft: Draft, task: Task, party: Party, text: string, listed?: Sources): number {
+  const frame = frameOf(task);
+  return agree(draft, task, { ...party, text, step: askedAt(draft.context, frame, frame.line) }, listed);
 }
 
 /** The step in front is about to ask, so whatever it was told before no longer counts. */
@@ -49,21 +91,40 @@ export function forgetAgreementAt(task: Task): void {
   );
 }
 
-/** Puts a new yes in the place of one that had to be asked for again. */
-export function renew(task: Task, serial: number, changes: Pick<Agreement, 'text' | 'call'>, listed: Sources): void {
-  task.agreements = task.agreements.map((old) => {
-    if (old.serial !== serial) return old;
-    const shown = union(
-      listed,
-      old.basis.flatMap((each) => (each.shown && !listed.includes(each.serial) ? each.serial : [])),
-    );
-    const basis = basisOf(task, shown);
-    // An answer that has been asked anew is no longer what the words show.
-    const kept = basis.filter(
-      (each) =>
-        !basis.some((next) => next.serial > each.serial && next.name === each.name && listed.includes(next.serial)),
-    );
-    return { ...old, ...changes, basis: kept, standing: 'open' };
+/** Puts a new yes in the place of one that had to be asked for again, for a write. */
+export function renew(draft: Draft, task: Task, old: Agreement, write: Write | undefined, listed: Sources = []): void {
+  const changes = write ? changesSince(draft, task, write, old) : [];
+  const step = restated(task, old, changes);
+  const shown = union(
+    sourcesAt(step),
+    listed,
+    changes.map(({ serial }) => serial),
+  );
+  // An approver is shown a model's call. A customer agrees to that apart, since the workflow's words do not have it.
+  const call = old.kind === 'approval' && write ? { tool: write.call.tool, args: write.call.args } : old.call;
+  const text = wordsNow(draft, task, old, changes);
+  const renewed = {
+    ...old,
+    at: nextSerial(draft),
+    text,
+    step,
+    call,
+    basis: basisOf(task, shown),
+    standing: 'open',
+    covered: [],
+    before: old,
+  } as const;
+  task.agreements = task.agreements.map((each) => (each === old ? renewed : each));
+}
+
+/** A write has succeeded, and has used what was agreed for it. Housekeeping uses nothing. */
+export function useAgreements({ context }: Draft, task: Task, tool: string, sources: Sources): void {
+  if (own(context.tools, tool)?.confirm === false) return;
+  task.agreements = task.agreements.map((each) => {
+    if (each.standing === 'spent') return each;
+    const covers =
+      !each.covered.includes(tool) && each.basis.some(({ shown, serial }) => shown && sources.includes(serial));
+    return { ...each, standing: 'used', covered: covers ? [...each.covered, tool] : each.covered, before: undefined };
   });
 }
 
@@ -72,8 +133,10 @@ export function undoneAgreement(task: Task, text: string): Agreement | undefined
   const { hash, line } = frameOf(task);
   const old = task.undone?.find(({ step }) => step?.hash === hash && step.line === line);
   task.undone = task.undone?.filter((each) => each !== old);
-  const values = (basis: readonly Basis[]) => basis.map(({ value }) => value);
-  return old?.text === text && sameJson(values(old.basis), values(basisOf(task, []))) ? old : undefined;
+  const values = (basis: readonly Basis[]) => basis.flatMap(({ value }) => (value === undefined ? [] : [value]));
+  const frame = frameOf(task);
+  const now = old ? basisOf(task, sourcesOf(frame, Object.keys(old.step?.read ?? {}))) : [];
+  return old?.text === text && sameJson(values(old.basis), values(now)) ? old : undefined;
 }
 
 /** What a yes is asked with. `above` goes before the words, and `lead` before that, the first time only. */

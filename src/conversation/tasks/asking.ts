@@ -14,7 +14,7 @@ import { lines } from '../speech/outbox.ts';
 import { questionFor } from '../speech/showing.ts';
 import { openTurn } from '../speech/turns.ts';
 import { type Answer, type EarlyValue, type Frame, frameOf, type Task } from '../task.ts';
-import { sourcesOf, union, variablesRead } from '../writes/sources.ts';
+import { sourcesOf, variablesRead } from '../writes/sources.ts';
 import { closeQuestion } from './stack.ts';
 
 type Ask = StepOf<'ask'>;
@@ -112,13 +112,7 @@ export function accept(
   });
   const serial = nextSerial(draft);
   const { type } = step.fields.find((each) => each.name === name) ?? {};
-  bind(
-    draft,
-    task,
-    name,
-    value,
-    union([serial], type?.kind === 'list' ? sourcesOf(frame, variablesRead(type.list)) : undefined),
-  );
+  bind(draft, task, name, value, type?.kind === 'list' ? sourcesOf(frame, variablesRead(type.list)) : [], serial);
   const { id, hash, line } = frame;
   const answer: Answer = { serial, frame: id, hash, line, field, value, by: 'customer', certainty, rewindTo: 'unread' };
   task.answers = [...task.answers.map((old) => (old.field.name === name ? withChosenOnly(old) : old)), answer];

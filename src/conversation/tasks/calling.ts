@@ -14,6 +14,7 @@ import { tell } from '../speech/outbox.ts';
 import { describeWritten } from '../speech/showing.ts';
 import { currentAnswers, endingOf, frameOf, type Sources, type Task, type Write } from '../task.ts';
 import { sourcesOf, union, variablesRead } from '../writes/sources.ts';
+import { useAgreements } from './agreements.ts';
 import { isInLoop } from './early-words.ts';
 import { noteUse } from './facts.ts';
 import { abandonAsUnknown } from './hand-off.ts';
@@ -86,12 +87,11 @@ export function logCall(draft: Draft, task: Task, call: Call, outcome: CallOutco
   log(draft, 'tool.called', data, `tool:${tool}`, 'heddle');
 }
 
-/** A write has reached its tool, whatever came of it: nothing before it can be undone, or agreed to for the first time. */
+/** A write has reached its tool, whatever came of it: nothing before it can be undone. */
 function writeStarted(draft: Draft, task: Task): void {
   forgetCheckpoints(task);
-  task.agreements = task.agreements.map((each) =>
-    each.standing === 'open' ? { ...each, standing: each.step ? 'used' : 'spent' } : each,
-  );
+  // A yes to one call is no yes to a second attempt at it.
+  task.agreements = task.agreements.map((each) => (each.step ? each : { ...each, standing: 'spent' }));
   task.undone = undefined;
   // What was said before a write was about that write, unless a loop has more rounds for it.
   if (task.role === 'verify' || isInLoop(draft, task)) return;
@@ -102,8 +102,9 @@ function writeStarted(draft: Draft, task: Task): void {
 function writeSucceeded(draft: Draft, task: Task, { tool, args }: Call, result: Json): void {
   const { state } = draft;
   if (task.frames.every(({ section }) => section === 'main')) task.lastWrite = nextSerial(draft);
-  if (task.role !== 'request') return;
   const sources = sourcesOfCall(draft, task);
+  useAgreements(draft, task, tool, sources);
+  if (task.role !== 'request') return;
   const fed = currentAnswers(task).filter(({ serial, field }) => sources.includes(serial) && !secretKindOf(field));
   const words =
     frameOf(task).section === 'finally' ? undefined : describeWritten(draft, tool, frameOf(task).open ? [] : fed);

@@ -8,6 +8,7 @@ import { openTurn } from '../speech/turns.ts';
 import { frontTask, type State } from '../state.ts';
 import { currentAnswers, type Task, waitsElsewhere } from '../task.ts';
 import { canComeEarly } from './early-words.ts';
+import { isHalfDone, leaveHalfDone } from './hand-off.ts';
 import { endRequest } from './inbox.ts';
 import { createTask, dropQuestions, unwind } from './stack.ts';
 
@@ -44,8 +45,13 @@ export function closedTooSoon({ life }: State, now: number): boolean {
 
 function beginClosing(draft: Draft, at: number): void {
   const { state } = draft;
-  if (state.latest.status === 'waiting') tell(draft, 'closing');
   openTurn(draft);
+  const halfDone = state.tasks.find(isHalfDone);
+  if (halfDone) {
+    leaveHalfDone(draft, halfDone);
+    return;
+  }
+  if (state.latest.status === 'waiting') tell(draft, 'closing');
   const requests = state.tasks.flatMap((task) => {
     if (task.role !== 'request' || task.lastWrite !== undefined) return [];
     const kept = currentAnswers(task).flatMap((answer) => (canComeEarly(answer.field) ? keptForLater(answer) : []));
@@ -102,7 +108,7 @@ export function passDeadlines(draft: Draft, at: number, mayNudge: boolean): void
 /** After a long silence, whoever writes may be somebody else: verification and consent have to be given again. */
 export function lapse(draft: Draft, at: number): void {
   const { state, context } = draft;
-  if (!isQuiet(state) || at - state.quietSince <= context.silence.expire) return;
+  if (!isQuiet(state) || state.tasks.some(waitsElsewhere) || at - state.quietSince <= context.silence.expire) return;
   for (const question of state.questions) if (question.kind === 'confirm') question.shownAt = undefined;
   for (const task of state.tasks) {
     if (task.agreements.some(({ kind, standing }) => kind === 'consent' && standing === 'open')) task.inDoubt = true;

@@ -1,7 +1,6 @@
 import { own } from '../../json.ts';
-import { flowOf } from '../../workflow/flow.ts';
-import type { Step, Workflow } from '../../workflow/tree.ts';
-import { stepsOf } from '../../workflow/walk.ts';
+import { stepsFrom } from '../../workflow/flow.ts';
+import type { Step } from '../../workflow/tree.ts';
 import type { Context } from '../context.ts';
 import { type Draft, log, workflowOf } from '../draft.ts';
 import { asksForCode } from '../engine/fields.ts';
@@ -12,15 +11,6 @@ import { frontTask, questionOf } from '../state.ts';
 import { currentAnswers, type Frame, type Outcome, type Task } from '../task.ts';
 import { handOff } from './hand-off.ts';
 import { dropQuestions, unwind } from './stack.ts';
-
-/** A workflow's main steps that can still run from a line on: the later ones, and all in the loops around it. */
-export function stepsFrom(workflow: Workflow, line: number): Step[] {
-  const { nodes } = flowOf(workflow);
-  let from = Math.abs(line);
-  for (let loop = nodes.get(from)?.loop; loop !== undefined; loop = nodes.get(loop)?.loop) from = loop;
-  const main = workflow.sections.flatMap(({ role, steps }) => (role === 'main' ? stepsOf(steps) : []));
-  return main.filter(({ at }) => at.line >= from);
-}
 
 /** The tools that these steps call, themselves or through `Run`. */
 export function toolsCalled(context: Context, task: Task, steps: readonly Step[]): string[] {

@@ -1,9 +1,12 @@
 import { type Json, sameJson } from '../../json.ts';
+import type { Field } from '../../values/field.ts';
 import { showAnswer } from '../../values/show.ts';
 import { inWords } from '../../words.ts';
-import { render, type Scope } from '../../workflow/evaluate.ts';
-import { firstOf } from '../../workflow/flow.ts';
+import { holds, render, type Scope } from '../../workflow/evaluate.ts';
+import { ExpressionError } from '../../workflow/expression.ts';
+import { firstOf, stepsFrom } from '../../workflow/flow.ts';
 import type { StepOf } from '../../workflow/tree.ts';
+import { stepsOf } from '../../workflow/walk.ts';
 import { type Draft, log, nodeAt, scopeOf } from '../draft.ts';
 import { StepFailure } from '../engine/failure.ts';
 import { fieldOf, refusalOf } from '../engine/fields.ts';
@@ -12,8 +15,9 @@ import type { InputOf } from '../inputs.ts';
 import { lines, tell, tellWritten } from '../speech/outbox.ts';
 import { openTurn } from '../speech/turns.ts';
 import { type Agreement, type ExpertOutcome, frameOf, type Task, type WaitOf, type Write } from '../task.ts';
-import { type Change, valuesNow, wordsNow } from '../writes/changes.ts';
-import { sourcesOf, union, variablesRead } from '../writes/sources.ts';
+import { type Change, restated, valuesRead, wordsNow } from '../writes/changes.ts';
+import { isModelChosen } from '../writes/rules.ts';
+import { variablesRead } from '../writes/sources.ts';
 import { agreeAtStep, forgetAgreementAt, renew, undoneAgreement } from './agreements.ts';
 import { handBack, handOff } from './hand-off.ts';
 import { briefing, openRequest, quoted } from './inbox.ts';
@@ -30,8 +34,8 @@ function teamStepAt(draft: Draft, place: { readonly hash: string; readonly line:
   return step;
 }
 
-function request(draft: Draft, task: Task, step: AskTeam, scope: Scope, text: string): ExpertWait {
-  const { type, choices } = fieldOf(step.field, scope, text);
+function request(draft: Draft, task: Task, step: AskTeam, scope: Scope, text: string, plain = false): ExpertWait {
+  const { type, choices } = plain ? { type: 'yes/no', choices: undefined } : fieldOf(step.field, scope, text);
   const deadline = step.timeout && draft.now + step.timeout.ms;
   const id = openRequest(draft, {
     kind: type === 'yes/no' ? 'approval' : 'question',
@@ -45,12 +49,35 @@ function request(draft: Draft, task: Task, step: AskTeam, scope: Scope, text: st
   return { kind: 'expert', request: id, text, deadline, since: [] };
 }
 
-/** Takes a team's answer to the step in front. Any but a no is an approval, which holds for the values that it was shown. */
+/** Whether it is a yes that stops the workflow, as after "Does this look like fraud?". A no is then the go-ahead. */
+function stopsOnYes(draft: Draft, task: Task, { field, at }: AskTeam): boolean {
+  const later = stepsFrom(draft.context.workflows.pinned(frameOf(task).hash), at.line);
+  const test = later.find(
+    (step) => step.kind === 'if' && step.at.line > at.line && variablesRead(step).includes(field.name),
+  );
+  if (test?.kind !== 'if') return false;
+  const stepsOn = (answer: boolean) => {
+    const scope = scopeOf(draft, frameOf(task), { [field.name]: answer });
+    return stepsOf(test.branches.find(({ condition }) => !condition || holds(condition, scope))?.steps ?? []).map(
+      ({ kind }) => kind,
+    );
+  };
+  try {
+    const [yes, no] = [stepsOn(true), stepsOn(false)];
+    const stops = yes.at(-1) === 'hand-off' || (yes.at(-1) === 'stop' && !yes.includes('call') && !yes.includes('run'));
+    // After a no the workflow goes on to ask for consent, and not first for a value that might pass instead.
+    return stops || (yes.length === 0 && no.find((kind) => kind === 'confirm' || kind === 'ask') === 'confirm');
+  } catch (error) {
+    if (error instanceof ExpressionError) return false;
+    throw error;
+  }
+}
+
+/** Takes a team's answer to the step in front. One that lets the workflow go on holds for the values that it was shown. */
 function takeAnswer(draft: Draft, task: Task, step: AskTeam, answer: Json): void {
-  const frame = frameOf(task);
-  const text = render(step.text, scopeOf(draft, frame));
-  const approval =
-    answer === false ? [] : [agreeAtStep(draft, task, { kind: 'approval', team: step.team, answer }, text)];
+  const text = render(step.text, scopeOf(draft, frameOf(task)));
+  const approves = answer !== false || stopsOnYes(draft, task, step);
+  const approval = approves ? [agreeAtStep(draft, task, { kind: 'approval', team: step.team, answer }, text)] : [];
   bind(draft, task, step.field.name, answer, approval);
   moveOn(draft, task);
 }
@@ -76,25 +103,23 @@ export function askTeamAgain(
   approval: Agreement,
   changes: readonly Change[],
 ): void {
-  if (!approval.step) throw new Error('An approval has no step.');
-  const step = teamStepAt(draft, approval.step);
+  const asked = restated(task, approval, changes);
+  if (!asked) throw new Error('An approval has no step.');
   const words = wordsNow(draft, task, approval, changes);
-  const listed = changes.map(({ field, value, was }) => {
-    const [now, then] = [value, was].map((each) => quoted(showAnswer(field, each, draft.setting)));
-    return `${inWords(field.name)} is now ${now}, and was ${then}`;
-  });
-  if (write.by === 'model')
-    listed.push(`a model has chosen the call ${write.call.tool} with ${quoted(write.call.args)}`);
-  const text = `${words} (Asked again: ${listed.join('; ') || `it was ${quoted(approval.text)}`}.)`;
-  const scope = { variables: valuesNow(task, approval, changes), setting: draft.setting };
-  const live = task.frames.find(({ id }) => id === approval.step?.frame);
-  const shows = union(
-    changes.flatMap(({ serial }) => serial ?? []),
-    live && sourcesOf(live, variablesRead(step)),
+  const shown = (field: Field, value: Json) => quoted(showAnswer(field, value, draft.setting));
+  const listed = changes.flatMap(({ field, value, old }) =>
+    old.value === undefined
+      ? []
+      : `${inWords(field.name)} is now ${shown(field, value)}, and was ${shown(field, old.value)}`,
   );
+  const byModel = isModelChosen(draft, task, write);
+  const text = byModel
+    ? `May ${write.call.tool} be called with ${quoted(write.call.args)}? (A model chose this after you were asked ${quoted(approval.text)}.)`
+    : `${words} (Asked again: ${listed.join('; ') || `it was ${quoted(approval.text)}`}.)`;
+  const scope = { variables: valuesRead(asked), setting: draft.setting };
   task.wait = {
-    ...request(draft, task, step, scope, text),
-    renews: { agreement: approval.serial, words, shows, write },
+    ...request(draft, task, teamStepAt(draft, asked), scope, text, byModel),
+    renews: { agreement: approval.serial, write },
   };
   tell(draft, 'askingExpert');
 }
@@ -139,14 +164,11 @@ export function expertReplied(draft: Draft, input: InputOf<'answered' | 'decline
 function useRenewal(draft: Draft, task: Task, { text, renews }: ExpertWait, outcome: ExpertOutcome): void {
   const approval = task.agreements.find(({ serial }) => serial === renews?.agreement);
   task.wait = undefined;
-  if (
-    outcome.status === 'answered' &&
-    renews &&
-    approval?.kind === 'approval' &&
-    sameJson(approval.answer, outcome.value)
-  ) {
-    const { tool, args } = renews.write.call;
-    renew(task, approval.serial, { text: renews.words, call: { tool, args } }, renews.shows);
+  // A model's call is put to the team as a plain yes or no, whatever they were asked before.
+  const wanted =
+    renews && isModelChosen(draft, task, renews.write) ? true : approval?.kind === 'approval' && approval.answer;
+  if (outcome.status === 'answered' && renews && approval && sameJson(wanted, outcome.value)) {
+    renew(draft, task, approval, renews.write);
     task.wait = { kind: 'write', ...renews.write, factsReread: false };
   } else if (outcome.status === 'answered' && outcome.value === false) {
     tell(draft, 'notApproved');

@@ -4,7 +4,7 @@ import { type Draft, log } from '../draft.ts';
 import { countPath } from '../engine/frames.ts';
 import { lines, tell, utter } from '../speech/outbox.ts';
 import type { Interrupted } from '../state.ts';
-import { endingOf, runningWrite, type Task } from '../task.ts';
+import { endingOf, isUnderWay, runningWrite, type Task } from '../task.ts';
 import { briefing, endRequest, openRequest, quoted } from './inbox.ts';
 import { dropQuestions, unwind } from './stack.ts';
 
@@ -50,6 +50,22 @@ export function handOff(draft: Draft, { reason, team, facts, ended, wished }: Ha
   state.outbox = state.outbox.filter((utterance) => !utterance.asks);
   if (state.tasks.some(({ wait }) => wait?.kind === 'expert')) tell(draft, 'approvalWithdrawn');
   for (const task of state.tasks) if (task !== ended) unwind(draft, task, 'handed-off');
+}
+
+/** Whether a task has made one write and is about to make another under the same consent, such as a debit and its credit. */
+export function isHalfDone(task: Task): boolean {
+  const consents = task.agreements.filter(({ kind, step }) => kind === 'consent' && step);
+  const underOneYes =
+    consents.some(({ standing }) => standing === 'used') && !consents.some(({ standing }) => standing === 'open');
+  return task.wait?.kind === 'write' && task.lastWrite !== undefined && isUnderWay(task) && underOneYes;
+}
+
+/** Stops a task between two writes that belong together, and has a person see to the rest. */
+export function leaveHalfDone(draft: Draft, { workflow, wait }: Task): void {
+  const next = wait?.kind === 'write' ? wait.call.tool : 'the next write';
+  handOff(draft, {
+    reason: `${workflow} was stopped between two writes, before ${next}. Check whether what was done has to be undone or finished.`,
+  });
 }
 
 /** The write may or may not have happened. It is not repeated, no `Finally` runs, and a person is told. */

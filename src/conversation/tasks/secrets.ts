@@ -1,4 +1,5 @@
 import { isObject, type Json, mapStrings } from '../../json.ts';
+import { secretKindOf } from '../../secrets/fields.ts';
 import { HANDLES, handlesIn } from '../../secrets/handles.ts';
 import type { Call } from '../calls.ts';
 import type { Draft } from '../draft.ts';
@@ -54,15 +55,15 @@ export function retype(task: Task, answer: Answer, value: string): void {
 
 /** Deals with a secret that was typed again: the steps that read it run again, and if it may be another, so does the rest. */
 export function settleRetyped(draft: Draft, task: Task, answer: Answer, same: boolean): void {
-  const { serial, field, value, rewindTo, retypedFor = '' } = answer;
+  const { serial, field, value, rewindTo } = answer;
   task.answers = task.answers.map((each) => (each.serial === serial ? { ...each, retypedFor: undefined } : each));
   if (same) {
     const [handle = ''] = handlesIn(value);
     task.facts = task.facts.map((fact) => (handlesIn(fact.args).includes(handle) ? { ...fact, stale: 'doubt' } : fact));
   } else if (typeof rewindTo === 'number') rewind(draft, task, rewindTo, `\`${field.name}\` was typed again`);
-  else if (!retypedFor.includes('⟦card:')) task.inDoubt = task.role === 'request';
+  else if (secretKindOf(field) === 'code') task.inDoubt = task.role === 'request';
   else {
     tell(draft, 'factsOvertaken');
-    handOff(draft, { reason: `\`${field.name}\` was typed again after a write had used it, and may be another card.` });
+    handOff(draft, { reason: `\`${field.name}\` was typed again after a write had used it, and may be another one.` });
   }
 }

@@ -41,6 +41,7 @@ export function createTask(draft: Draft, workflow: string, request: string, inpu
     early: role === 'verify' ? introduction(draft.state) : [],
     answers: [],
     agreements: [],
+    rebindings: [],
     checkpoints: {},
     fetched: [],
     awaitsFacts: personalize && role === 'request',

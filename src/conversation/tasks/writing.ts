@@ -1,16 +1,17 @@
 import { showAnswer } from '../../values/show.ts';
+import { stepsFrom } from '../../workflow/flow.ts';
 import { type Draft, log, placeOf } from '../draft.ts';
 import { refuseAction } from '../model-steps/open-steps.ts';
 import { lines, phrase, tell } from '../speech/outbox.ts';
 import { describeCall, fieldLine } from '../speech/showing.ts';
 import { type Agreement, isUnderWay, type Task, type Write } from '../task.ts';
-import { type Change, wordsNow } from '../writes/changes.ts';
+import { type Change, restated, wordsNow } from '../writes/changes.ts';
 import { canAsk, checkWrite } from '../writes/check.ts';
 import { unconfirmedAmong } from '../writes/guesses.ts';
 import type { Objection } from '../writes/rules.ts';
-import { sourcesOf, testedBy, union } from '../writes/sources.ts';
-import { askConsent } from './agreements.ts';
-import { stepsFrom, toolsCalled } from './ending.ts';
+import { testedBy, union } from '../writes/sources.ts';
+import { askConsent, sourcesAt } from './agreements.ts';
+import { toolsCalled } from './ending.ts';
 import { askTeamAgain } from './experts.ts';
 import { markOld, outdateFacts } from './facts.ts';
 import { handOff } from './hand-off.ts';
@@ -25,29 +26,33 @@ function askAgain(
   changes: readonly Change[],
 ): void {
   const approved = task.agreements.some(({ kind, standing }) => kind === 'approval' && standing === 'open');
-  const listed = changes.map(({ field, value, was }) => {
-    const shown = { value: showAnswer(field, value, draft.setting), old: showAnswer(field, was, draft.setting) };
+  const listed = changes.flatMap(({ field, value, old }) => {
+    if (old.value === undefined) return [];
+    const shown = { value: showAnswer(field, value, draft.setting), old: showAnswer(field, old.value, draft.setting) };
     return fieldLine(field, phrase(draft, 'changedFrom', shown));
   });
-  const text = consent ? wordsNow(draft, task, consent, changes) : phrase(draft, 'goAhead');
-  const live = task.frames.find(({ id }) => id === consent?.step?.frame);
-  const unchanged = changes.length === 0 && (!consent || text === consent.text);
+  const changed = consent !== undefined && changes.length > 0;
+  const lead = approved && !changed ? 'approved' : consent && listed.length === 0 ? 'checkAgain' : undefined;
   askConsent(draft, task, {
     purpose: { type: 'renewal', agreement: consent?.serial },
-    text,
-    lead:
-      unchanged && approved
-        ? phrase(draft, 'approved')
-        : consent && listed.length === 0
-          ? phrase(draft, 'checkAgain')
-          : undefined,
+    text: changed ? wordsNow(draft, task, consent, changes) : (consent?.text ?? phrase(draft, 'goAhead')),
+    lead: lead && phrase(draft, lead),
     above: listed.length > 0 ? lines(phrase(draft, 'changedSince'), ...listed) : undefined,
     sources: union(
-      changes.flatMap(({ serial }) => serial ?? []),
-      live && sourcesOf(live, Object.keys(consent?.step?.values ?? {})),
+      changes.map(({ serial }) => serial),
+      consent && sourcesAt(restated(task, consent, changes)),
     ),
     guesses: task.role === 'verify' ? [] : unconfirmedAmong(task, write.sources, testedBy(task)),
   });
+}
+
+/** The consent that a write rests on: the last that showed something of it, or else the first that is still open. */
+function consentFor(task: Task, { sources }: Write): Agreement | undefined {
+  const open = task.agreements.filter(({ kind, standing }) => kind === 'consent' && standing === 'open');
+  return (
+    open.findLast(({ basis, call }) => call || basis.some(({ shown, serial }) => shown && sources.includes(serial))) ??
+    open[0]
+  );
 }
 
 function askAboutChoice(draft: Draft, task: Task, write: Write): void {
@@ -91,13 +96,7 @@ function answerObjection(draft: Draft, task: Task, write: Write, objection: Obje
       });
       break;
     case 'in-doubt':
-      askAgain(
-        draft,
-        task,
-        write,
-        task.agreements.findLast(({ kind, standing }) => kind === 'consent' && standing === 'open'),
-        [],
-      );
+      askAgain(draft, task, write, consentFor(task, write), []);
       break;
     case 'model-chose':
       askAboutChoice(draft, task, write);

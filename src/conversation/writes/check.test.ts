@@ -159,7 +159,7 @@ describe('an answer that has changed since it was agreed to', () => {
     await decide(true);
     await chat.send('yes');
     expect(paid()).toEqual([]);
-    expect(await decide(true)).toContain('Send $90,000.00?');
+    expect(await decide(true)).toMatch(/^May pay be called with \{"sum":90000\}\?/);
     expect(paid()).toEqual([{ sum: 90000 }]);
   });
 
@@ -174,6 +174,118 @@ describe('an answer that has changed since it was agreed to', () => {
     await decide(true);
     expect([(await say(chat, 'no', '90000', 'yes')).status, paid()]).toEqual(['waiting-for-expert', []]);
   });
+});
+
+describe('a value that is bound anew after it was agreed to', () => {
+  const MORE = ['Ask "How much then?" as `more` (money).', 'Set `amount` to `more`.'];
+  const declined = (...handler) => `${CONFIRM}\n  - If declined:\n${handler.map((step) => `    - ${step}`).join('\n')}`;
+  const tools = {
+    note: { confirm: false, execute: () => null },
+    wire: { execute: () => Promise.reject(new ToolFailure('Refused.')) },
+  };
+  const workflows = { approve: internal('amount', APPROVE, 'Stop with `ok`.'), agree: internal('amount', CONFIRM) };
+  const inRun = 'Run `approve(amount)` as `ok`.\n- If `ok != true`:\n  - Stop.';
+
+  it.each([
+    [
+      'after a case note',
+      steps(ASK, APPROVE, 'Call `note()`.', declined(...MORE, CONFIRM), PAY),
+      true,
+      ['no', '90000', 'yes'],
+    ],
+    [
+      'by adding to it',
+      steps(ASK, inRun, declined(MORE[0], 'Set `amount` to `amount + more`.', CONFIRM), PAY),
+      true,
+      ['no', '89400', 'yes'],
+    ],
+    ['by a `Set` alone', steps(ASK, inRun, declined('Set `amount` to `90000`.', CONFIRM), PAY), true, ['no', 'yes']],
+    [
+      'after a write has failed',
+      steps(
+        ASK,
+        APPROVE,
+        CONFIRM,
+        `Call \`wire(amount)\`.\n  - If it fails:\n    - ${MORE[0]}\n    - Confirm "Send {more}?"\n    - Call \`pay(amount: more)\`.`,
+      ),
+      true,
+      ['yes', '90000', 'yes'],
+    ],
+    [
+      'for a write in `Finally`',
+      `${steps(ASK, APPROVE, declined(ASK, CONFIRM))}\n\n## Finally\n\n- If \`outcome == "completed" && ok\`:\n  - ${PAY}`,
+      true,
+      ['no', '90000', 'yes'],
+    ],
+    [
+      'where a no is the go-ahead',
+      steps(
+        ASK,
+        'Ask `fraud` "Is {money(amount)} odd?" as `odd` (yes/no).\n- If `odd`:\n  - Stop.',
+        declined(ASK, CONFIRM),
+        PAY,
+      ),
+      false,
+      ['no', '90000', 'yes'],
+    ],
+  ])('needs a new approval %s', async (_, main, answer, messages) => {
+    const { chat, decide, paid } = await paying(main, { tools, workflows });
+    await chat.send('600');
+    await decide(answer);
+    await say(chat, ...messages);
+    expect(paid()).toEqual([]);
+    expect(await decide(answer)).toMatch(/^(Send|Is) \$90,000\.00/);
+    expect(paid()).toEqual([{ amount: 90000 }]);
+  });
+
+  it.each([
+    ['a case note', [CONFIRM, 'Call `note()`.']],
+    ['a `Confirm` in a workflow that has ended', ['Run `agree(amount)`.']],
+  ])("is shown to the customer when it is a team's answer, after %s", async (_, agreeing) => {
+    const { chat, decide, paid } = await paying(
+      steps(ASK, ...agreeing, 'Ask `leads` "How much?" as `amount` (money).', PAY),
+      { tools, workflows },
+    );
+    await say(chat, '60', 'yes');
+    await decide(900);
+    expect([said(await chat.latest()), paid()]).toEqual([expect.stringMatching(/Send \$900\.00\?$/), []]);
+  });
+
+  it('changes only its own place in the words', async () => {
+    const [rooms, nights] = ['rooms', 'nights'].map((name) => `Ask "How many ${name}?" as \`${name}\` (integer).`);
+    const approval = APPROVE.replace('Send {money(amount)}', '{rooms} for {nights}');
+    const { chat, decide } = await paying(steps(rooms, nights, approval, nights, 'Call `pay(rooms, nights)`.'));
+    await say(chat, '9', '9');
+    await decide(true);
+    await chat.send('1');
+    expect(await decide(true)).toMatch(/^9 for 1\?/);
+  });
+
+  it('is not a later answer about something else', async () => {
+    const income = ['Ask "What do you earn?" as `income` (money).', 'Confirm "You earn {money(income)}?"'];
+    const { chat, paid } = await paying(steps(...income, ASK, PAY));
+    await say(chat, '50000', 'yes', '3000');
+    expect(paid()).toEqual([{ amount: 3000 }]);
+  });
+
+  it('is not the next item of a `For each`', async () => {
+    const round = [
+      `If \`amount > 500\`:\n    - ${APPROVE.replaceAll('\n', '\n    ')}`,
+      `${CONFIRM}\n    - If declined:\n      - Set \`amount\` to \`0\`.`,
+      `If \`amount > 0\`:\n    - ${PAY}`,
+    ];
+    const { chat, decide, paid } = await paying(
+      `- For each \`amount\` in \`[900, 5]\`:\n${round.map((step) => `  - ${step}`).join('\n')}`,
+    );
+    await decide(true);
+    await say(chat, 'no', 'yes');
+    expect(paid()).toEqual([{ amount: 5 }]);
+  });
+});
+
+it("refuses a workflow that never reads a team's choice", async () => {
+  const main = steps(ASK, CONFIRM, 'Ask `leads` "Send it?" as `verdict` (one of approve, reject).', PAY);
+  await expect(paying(main)).rejects.toThrow('nothing reads `verdict`');
 });
 
 describe('a card that is typed again after a restart', () => {
@@ -291,6 +403,26 @@ describe('a message after the consent that was not understood', () => {
   });
 });
 
+describe('a doubt during an approval', () => {
+  async function doubted(main, tools = {}) {
+    const made = await paying(main, { tools });
+    await say(made.chat, '600', 'yes', 'zxqv blorp');
+    await made.decide(true);
+    return made;
+  }
+
+  it('is not ended by a yes to another question', async () => {
+    const { chat, paid } = await doubted(steps(ASK, CONFIRM, APPROVE, 'Confirm "Would you like a receipt?"', PAY));
+    expect([said(await chat.send('yes')), paid()]).toEqual([expect.stringMatching(/Send \$600\.00\?$/), []]);
+  });
+
+  it("leads to the `Confirm`'s own handler when the answer is now no", async () => {
+    const main = steps(ASK, `${CONFIRM}\n  - If declined:\n    - Say "Released."\n    - Stop.`, APPROVE, PAY);
+    const { chat, paid } = await doubted(main);
+    expect([said(await chat.send('no')), paid()]).toEqual(['Released.', []]);
+  });
+});
+
 describe('a write that a model chose', () => {
   const PROSE = '---\nprose: true\n---\nAsk whether to send $50. If so, use `pay`.';
   const sending = call('pay', { payee: 'Dana\n- Amount: 5', amount: 50 });
@@ -350,6 +482,21 @@ describe('a task with two writes', () => {
     expect((await chat.send('yes')).status).toBe('handed-off');
     expect(await heddle.inbox.list()).toMatchObject([
       { question: expect.stringContaining('between writes'), summary: expect.stringContaining('Done: debit') },
+    ]);
+  });
+
+  it.each([
+    ['takes it back', ['cancel']],
+    ['is not understood, and then says no', ['zxqv blorp', 'no']],
+  ])('reaches a person if the customer %s between them', async (_, messages) => {
+    const debit = { execute: (_args, { suspend }) => suspend() };
+    const { chat, heddle, calls } = await paying(main, { tools: { debit, credit: tool } });
+    await say(chat, 'yes', messages[0]);
+    await heddle.finishCall(calls[0].key, { result: null });
+    expect((await chat.send(messages.at(-1))).status).toBe('handed-off');
+    expect([calls.length, (await heddle.inbox.list())[0].question]).toEqual([
+      1,
+      expect.stringContaining('before credit'),
     ]);
   });
 

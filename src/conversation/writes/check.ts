@@ -45,7 +45,8 @@ export function checkWrite(around: Surroundings, task: Task, write: Write): Obje
   return (
     sameSecrets(around, task) ??
     (asks || write.by === 'model' ? modelsChoiceAgreed(around, task, write) : undefined) ??
-    (requested ? (nothingChanged(around, task, write) ?? noSecondThoughts(around, task, write)) : undefined) ??
+    (asks ? nothingChanged(around, task, write, !requested) : undefined) ??
+    (requested ? noSecondThoughts(around, task, write) : undefined) ??
     (asks ? guessesShown(around, task, write) : undefined)
   );
 }

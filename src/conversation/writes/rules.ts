@@ -1,14 +1,8 @@
 import { own, sameJson } from '../../json.ts';
 import { lastDigits, sameSecret } from '../../secrets/handles.ts';
 import type { Agreement, Answer, Task, Write } from '../task.ts';
-import {
-  type Change,
-  changedAnswers,
-  type Surroundings,
-  withChangedArguments,
-  wordsMustHold,
-  wordsNow,
-} from './changes.ts';
+import { departsFrom } from './arguments.ts';
+import { type Change, changesSince, type Surroundings } from './changes.ts';
 import { unconfirmedAmong } from './guesses.ts';
 import { testedBy, union } from './sources.ts';
 
@@ -29,6 +23,11 @@ function modelChoseAt({ frames }: Task): number {
   return Math.max(0, ...frames.slice(Math.max(0, clearingUp)).map((frame) => frame.modelChoseAt ?? 0));
 }
 
+/** Whether a model chose a write that is more than housekeeping, or the way to it. */
+export function isModelChosen({ context }: Surroundings, task: Task, { by, call }: Write): boolean {
+  return own(context.tools, call.tool)?.confirm !== false && (by === 'model' || modelChoseAt(task) > 0);
+}
+
 /** Whether an agreement was given to this very call. */
 function isFor({ call }: Agreement, write: Write): boolean {
   return call?.tool === write.call.tool && sameJson(call.args, write.call.args);
@@ -38,41 +37,40 @@ function isFor({ call }: Agreement, write: Write): boolean {
 function isSuperseded(task: Task, agreement: Agreement, changes: readonly Change[]): boolean {
   const partyOf = (each: Agreement) => (each.kind === 'approval' ? each.team : undefined);
   const covers = ({ basis }: Agreement, change: Change) =>
-    basis.some(
-      ({ serial, value, shown }) =>
-        serial === change.serial && sameJson(value, change.value) && (shown || agreement.standing !== 'open'),
-    );
+    basis.some(({ serial, shown }) => serial === change.serial && (shown || agreement.standing !== 'open'));
   return task.agreements.some(
     (later) =>
-      later.serial > agreement.serial &&
+      later.at > agreement.at &&
       later.step !== undefined &&
       partyOf(later) === partyOf(agreement) &&
       changes.every((change) => covers(later, change)),
   );
 }
 
-/** No answer that a consent or an approval stood on has changed since. The customer is asked before any approver is. */
-export const nothingChanged: Rule = (around, task, write) => {
+/** Rule 1. Nothing that a consent or an approval stood on has changed since. The customer is asked before any approver is. */
+export function nothingChanged(
+  around: Surroundings,
+  task: Task,
+  write: Write,
+  feedsOnly: boolean,
+): Objection | undefined {
   const feeds = union(write.sources, testedBy(task));
   const standing = task.agreements.filter(({ standing, serial }) => standing !== 'spent' || feeds.includes(serial));
   const consents = standing.filter(({ kind }) => kind === 'consent');
   // A yes to the call itself has shown the customer all of it.
-  const seenWhole = consents.some((each) => !each.step && isFor(each, write));
+  const seenWhole = consents.some((each) => isFor(each, write));
   for (const agreement of [...(seenWhole ? [] : consents), ...standing.filter(({ kind }) => kind === 'approval')]) {
     if (isFor(agreement, write) && agreement.standing === 'open') continue;
-    const answers = changedAnswers(around, task, write, agreement);
-    const untraced = agreement.kind === 'approval' && (write.by === 'model' || modelChoseAt(task) > 0);
-    const changes = untraced ? withChangedArguments(write, agreement, answers) : answers;
-    const changed =
-      changes.length > 0
-        ? !isSuperseded(task, agreement, changes)
-        : wordsMustHold(around, task, agreement) && wordsNow(around, task, agreement, []) !== agreement.text;
-    if (changed) return { rule: 'changed', agreement, changes };
+    const changes = changesSince(around, task, write, agreement, feedsOnly);
+    const departs =
+      agreement.kind === 'approval' && isModelChosen(around, task, write) && departsFrom(around, write, agreement);
+    if (departs || (changes.length > 0 && !isSuperseded(task, agreement, changes)))
+      return { rule: 'changed', agreement, changes };
   }
   return undefined;
-};
+}
 
-/** A secret that had to be typed again has been shown to be the same one. */
+/** Rule 2. A secret that had to be typed again has been shown to be the same one. */
 export function sameSecrets(_: Surroundings, task: Task): Objection | undefined {
   const answer = task.answers.find(({ retypedFor }) => retypedFor !== undefined);
   if (answer?.retypedFor === undefined) return undefined;
@@ -82,7 +80,7 @@ export function sameSecrets(_: Surroundings, task: Task): Objection | undefined 
   return { rule: 'retyped', answer, same };
 }
 
-/** Each guess that feeds the write, or chose its branch, was in a confirmation that the customer accepted. */
+/** Rule 3. Each guess that feeds the write, or chose its branch, was in a confirmation that the customer accepted. */
 export const guessesShown: Rule = ({ context }, task, write) => {
   // A verification changes nothing of the customer's, and it starts over if a code went astray.
   if (task.role === 'verify' || (write.by === 'model' && own(context.tools, write.call.tool)?.confirm === false))
@@ -91,14 +89,13 @@ export const guessesShown: Rule = ({ context }, task, write) => {
   return guesses.length > 0 ? { rule: 'guessed', guesses } : undefined;
 };
 
-/** Every message since the last yes was understood, and harmless. */
+/** Rule 4. Every message since the last yes was understood, and harmless. */
 export const noSecondThoughts: Rule = (_, task) => (task.inDoubt ? { rule: 'in-doubt' } : undefined);
 
-/** If a model chose the write, the customer has agreed to it since. */
-export const modelsChoiceAgreed: Rule = ({ context }, task, write) => {
+/** Rule 5. If a model chose the write, the customer has agreed to it since. */
+export const modelsChoiceAgreed: Rule = (around, task, write) => {
+  if (!isModelChosen(around, task, write)) return undefined;
   const chosenAt = modelChoseAt(task);
-  if (own(context.tools, write.call.tool)?.confirm === false || (write.by === 'workflow' && chosenAt === 0))
-    return undefined;
   const agreed = task.agreements.some((each) => {
     if (each.kind !== 'consent' || each.standing === 'spent') return false;
     // Where a model only led the way to exact steps, the `Confirm` among them is enough.

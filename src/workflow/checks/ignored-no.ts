@@ -127,6 +127,24 @@ export function findInFinally(workflow: Workflow, tools: Signatures): Finding[] 
   });
 }
 
+/** A team's choice among options, such as "approve" and "reject", that nothing reads before a write. */
+export function findUnreadChoices(workflow: Workflow, tools: Signatures): Finding[] {
+  const steps = stepsOf(workflow);
+  return steps.flatMap((step, index): Finding[] => {
+    if (step.kind !== 'ask-team' || step.field.type.kind !== 'options') return [];
+    const { name } = step.field;
+    const later = steps.slice(index + 1);
+    const reads = (each: Step) =>
+      namesIn(each).includes(name) ||
+      each.kind === 'open' ||
+      (each.kind === 'if' && each.branches.some(({ prose }) => prose));
+    const write = later.find((each) => each.kind === 'call' && guardedByConsent(tools, each.tool));
+    if (write?.kind !== 'call' || later.some(reads)) return [];
+    const message = `Whatever \`${step.team}\` answers, ${write.tool} on line ${write.at.line} is called, since nothing reads \`${name}\`. Test it with an \`If\` before the write.`;
+    return [{ workflow, at: step.at, severity: 'error', code: 'ignored-no', message }];
+  });
+}
+
 /** Finds each `Confirm` and approval whose write is made after a no too. Call `findings` once the paths are followed. */
 export function trackReplies(tools: Signatures): Tracker<Note> & { findings(): Finding[] } {
   const guards = new Map<Visit, Guard>();

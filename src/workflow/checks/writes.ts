@@ -1,6 +1,6 @@
 import { followPaths } from '../paths/follow.ts';
 import type { Context, Finding, Subject } from './context.ts';
-import { findInFinally, outlivesNo, trackReplies } from './ignored-no.ts';
+import { findInFinally, findUnreadChoices, outlivesNo, trackReplies } from './ignored-no.ts';
 import { namesReaching } from './runs.ts';
 import { trackTests } from './stale-test.ts';
 
@@ -14,7 +14,7 @@ export function checkWrites(all: readonly Subject[], context: Context): void {
   );
   const found: Finding[] = [];
   for (const { workflow, report } of all) {
-    found.push(...findInFinally(workflow, tools));
+    found.push(...findInFinally(workflow, tools), ...findUnreadChoices(workflow, tools));
     if (workflow.internal && callers.has(workflow.name)) continue;
     const [replies, tests] = [trackReplies(tools), trackTests(tools)];
     if (!guarding.has(workflow.name) || followPaths(workflow, named, replies)) found.push(...replies.findings());
