@@ -107,6 +107,8 @@ export interface Words {
   readonly frame: Phrases;
   /** Other words that are in no name, and pick no option. */
   readonly common: Phrases;
+  /** Those of them after which a figure is no position: "at 3". */
+  readonly preposition: Phrases;
   readonly determiner: Phrases;
   readonly copula: Phrases;
   /** Small words within a name: "Bank of America". */

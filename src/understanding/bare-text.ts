@@ -15,15 +15,14 @@ const MAX_WORDS = { name: 10, plain: 3 };
 
 /** Whether a text is one slip of the finger from a command, as "cancle" is. */
 export function isMistypedCommand({ folded, vocabulary }: Text): boolean {
-  const { cancel, person, repeat } = vocabulary.examples;
-  return (
-    folded.length >= 6 &&
-    !/\d/.test(folded) &&
-    folded.length < 20 &&
-    [...cancel, ...person, ...repeat].some(
-      (each) => Math.abs(each.length - folded.length) < 2 && editDistance(folded, fold(each)) === 1,
-    )
-  );
+  const { cancel, person, repeat, menu } = vocabulary.examples;
+  const sorted = (word: string) => [...word].sort().join('');
+  // Many names are one letter from a short word, so there only swapped letters count.
+  const isSlip = (command: string) =>
+    (folded.length >= 6
+      ? Math.abs(command.length - folded.length) < 2
+      : folded.length >= 4 && sorted(command) === sorted(folded)) && editDistance(folded, fold(command)) === 1;
+  return !/\d/.test(folded) && [...cancel, ...person, ...repeat, ...menu].some(isSlip);
 }
 
 /** A text without "Hi," before it, "please" after it, and the marks around it. */
@@ -35,7 +34,7 @@ export function withoutCourtesy(text: Text): Text {
   const isCourtesy =
     closing &&
     closing.start > start &&
-    (/[,.!] $/.test(folded.slice(0, closing.start)) || /^\p{Ll}{4}/u.test(text.raw.slice(closing.start)));
+    (/[,.!] $/.test(folded.slice(0, closing.start)) || /^(?:\p{Ll}{4}|\p{L}{6})/u.test(text.raw.slice(closing.start)));
   const words = text.raw.slice(start, isCourtesy ? closing.start : undefined).replace(/^[,.! ]+|[,! ]+$/g, '');
   // The last stop of "D.C." stays.
   const bare = words.replace(/(?<!\.\p{L})\.$/u, '');
@@ -50,13 +49,24 @@ export function isWrittenAsName({ raw, folded, vocabulary }: Text): boolean {
   return /\p{Ll}/u.test(raw) && words.every(({ start }) => !/^\p{Ll}/u.test(raw.slice(start)));
 }
 
+/** Whether a known word at the start may be a name's own: the "The" of a title, or the "Ty" of "Ty Moore". */
+export function opensName({ folded, vocabulary }: Text): boolean {
+  const short = vocabulary.words('courtesy', 'yes').opening(folded);
+  const isName = short !== undefined && short.end <= 2 && vocabulary.actOf(folded.slice(0, 2)) !== 'greeting';
+  return (
+    isName || (vocabulary.words('determiner').opening(folded) !== undefined && !vocabulary.words('own').opening(folded))
+  );
+}
+
 /** An account in the customer's words is whole, unless a part of it asks for something, corrects or steers. */
 function isOnlyDescription(text: Text, situation: Situation): boolean {
   const { folded, vocabulary } = text;
   const words = tokenize(folded).length;
   const isForeign = words > MAX_WORDS.plain && tokenize(vocabulary.known.remove(folded)).length > 0.8 * words;
   const steers = (phrase: string) => {
-    const act = exactAct(phrase, text);
+    const act =
+      exactAct(phrase, text) ??
+      (vocabulary.actOf(phrase.trim().split(' ', 2).join(' ')) === 'wait' ? 'wait' : undefined);
     const command = act && commandFor(act, text, situation);
     return (
       (command !== undefined && command.type !== 'small-talk') ||
@@ -75,11 +85,19 @@ function isOnlyName(text: Text, field: Field, situation: Situation): boolean {
   const shared = asking.filter(({ type }) => type === 'text').length > 1;
   if (
     words.length > MAX_WORDS.name ||
-    /[?\n]|[.!] \S.* /.test(raw.replace(/\b\p{L}{1,3}\./gu, '')) ||
+    /[?\n]|: |[.!] \S.* /.test(raw.replace(/\b\p{L}{1,3}\./gu, '')) ||
     (shared && words.length > 1)
   )
     return false;
-  if ((asking.length > 1 && raw.includes(',')) || vocabulary.words('placeholder').fills(folded)) return false;
+  if (
+    (asking.length > 1 && raw.includes(',')) ||
+    vocabulary.words('placeholder').fills(folded) ||
+    vocabulary.words('staff').occursIn(folded)
+  )
+    return false;
+  const roles = rolesOf(field, vocabulary);
+  if (roles.includes('reference') && !roles.includes('title') && /^\D*\p{Ll}\D*$/u.test(raw) && roles.length === 1)
+    return false;
   const fitsOther = (other: Field) =>
     other.type !== 'yes/no' &&
     (findValues(text, other, types).some(({ marked }) => marked) ||
@@ -94,9 +112,8 @@ function isOnlyName(text: Text, field: Field, situation: Situation): boolean {
   for (const root of topicRoots(fold(task?.subject ?? '').replaceAll('_', ' '), vocabulary)) topic.add(root);
   if (words.length > 1 && isWrittenAsName(text)) {
     // Any first word has a capital, so "In Berkeley" and "It's Dana" only look like names.
-    const leads =
-      vocabulary.known.opening(folded) && !vocabulary.words('determiner', 'courtesy', 'yes').opening(folded);
-    return (!leads || /^\p{Lu}{2}/u.test(raw)) && !vocabulary.words('own').opening(folded);
+    const leads = vocabulary.known.opening(folded) && !opensName(text);
+    return !leads || /^\p{Lu}{2}/u.test(raw);
   }
   return (
     words.length <= MAX_WORDS.plain &&

@@ -32,6 +32,10 @@ describe('a bare answer to a text question', () => {
 
   it.each([
     'cancle',
+    'agnet',
+    'Hi Dana Lee',
+    'Name: Dana',
+    'Real Human',
     'To Dana',
     "It's Dana",
     'not Dana',
@@ -80,7 +84,7 @@ describe('a pick', () => {
     expect(valueFor('2', { ...gates, listed: doubt.options, partial: doubt.partial })).toBe('Gate 4');
   });
 
-  it.each(['that one', 'the new one', 'a hat', 'not 2', '2?', 'the red one'])('is not %j', (message) =>
+  it.each(['that one', 'at 3', 'the new one', 'a hat', 'not 2', '2?', 'the red one'])('is not %j', (message) =>
     expect(valueFor(message, hats)).toBeUndefined(),
   );
 

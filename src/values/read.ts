@@ -20,6 +20,7 @@ const MAX_FRAME_WORDS = 6;
 function isFramed(text: Text, values: readonly Span[], field: Field, subject = ''): boolean {
   const { folded, vocabulary } = text;
   if (isBlank(blank(folded, values))) return true;
+  if (vocabulary.words('bound', 'share').occursIn(blank(folded, values))) return false;
   const { named, asked } = labelsOf(field, vocabulary);
   const topic = new Set([...named, ...asked, ...topicRoots(subject.toLowerCase(), vocabulary).slice(0, 1)]);
   const cues = rolesOf(field, vocabulary).flatMap((role) => [
@@ -69,7 +70,13 @@ function readPicks(text: Text, field: Field): Reading | undefined {
   );
   // Beside a position, the question's words could be a label's: "desk 4".
   const rest = vocabulary.words('frame', 'courtesy').remove(blank(spaced.folded, positions));
-  if (positions.length === 0 || !isBlank(rest) || (positions.length > 1 && field.type !== 'some of')) return undefined;
+  if (
+    positions.length === 0 ||
+    !isBlank(rest) ||
+    vocabulary.words('preposition').closing(folded.slice(0, positions[0]?.start)) ||
+    (positions.length > 1 && field.type !== 'some of')
+  )
+    return undefined;
   const readings = positions.map(({ slots }) => readPosition(slots, field, text));
   if (readings.length === 1 && readings[0]?.status === 'doubt') return readings[0];
   const values = readings.flatMap((reading) => (reading.status === 'read' ? [reading.value] : []));

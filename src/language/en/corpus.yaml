@@ -7,7 +7,20 @@
 - type: integer
   locale: en-US
   reads: { twenty-one: 21, just one: 1, none: 0, a dozen: 12, "1,000": 1000, my wife and I: 2, "it's 4, thanks": 4 }
-  refuses: ["2.5", "1.000", 221B, that one, the big blue one, one way, seven thirty, ORD-17, a few hundred]
+  refuses:
+    [
+      "2.5",
+      "1.000",
+      221B,
+      me and 2,
+      4 with me,
+      that one,
+      the big blue one,
+      one way,
+      seven thirty,
+      ORD-17,
+      a few hundred,
+    ]
 - type: money
   locale: en-US
   reads:
@@ -121,6 +134,7 @@
     - the first Monday of March
     - Friday in March
     - Friday week
+    - tomorrow week
     - every Friday
     - that Friday
     - 2 days from March 3
@@ -200,6 +214,7 @@
     👍: true
     No thanks: false
     no way: false
+    of course not: false
     don't send it: false
     that's not right: false
     No, that's fine: false
@@ -217,6 +232,9 @@
     - yes if it's free
     - I'm fine
     - fine for now
+    - it's fine as it is
+    - ok I'll send it
+    - ok so
     - ok I have to go
     - ok I will do it myself
     - I'd like a better one

@@ -53,7 +53,7 @@ export const examples: Examples = {
   more: ['(more|next|show more|show me more|more options|next page|what else|any others|show me the rest)'],
   lacks: [
     "I (don't|do not|can't) (remember|know|recall)",
-    "(no idea|I forgot|I have no idea|I don't have it|I can't find it)",
+    "(no idea|idk|dunno|I forgot|I have no idea|I don't have it|I can't find it)",
     "I (didn't get|haven't received|never got) (it|the code|a code|anything)",
     'the (code|text|message|email) (never|has not) (arrived|come|came)',
     '(resend|can you resend it|resend the code|send the code again|send me a new code|nothing arrived|no code came)',

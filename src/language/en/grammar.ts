@@ -129,7 +129,7 @@ export const tables: Tables = {
 export const grammar: Partial<Grammar> = {
   numbers: {
     'a count in words': '{howMany}',
-    'the people themselves': '(?<=^|^just |for ){people}(?= ?(?:[.!]|$|please))',
+    'the people themselves': '(?<=^|^just |for (?!me\\W*$)){people}(?= ?(?:[.!]|$|please))',
   },
   notNumbers: {
     'one for a thing':
@@ -164,7 +164,8 @@ export const grammar: Partial<Grammar> = {
   notDates: {
     'a weekday counted in a month': '(?:{nth} {weekday}|last {weekday}(?= of| in))(?: (?:of|in) (?:the )?[a-z]+)?',
     'a weekday somewhere in a month': '{weekday} (?:in|of) {month}(?! \\d)',
-    'a weekday weeks away': '{weekday} (?:week|after next)|(?:week|weeks) (?:on )?(?:{relative}|{which}|{weekday})',
+    'a weekday weeks away':
+      '(?:{weekday}|{relative}) (?:week|after next)|(?:week|weeks) (?:on )?(?:{relative}|{which}|{weekday})',
     'a date in a year that is named first': '{whichYear},? (?:on )?(?:{month} {day}|{day} (?:of )?{month})',
     'a weekday of another week': 'that {weekday}',
     'a day that recurs': '(?:every|each) {weekday}',

@@ -14,7 +14,8 @@ export const words: Words = {
   reservation: `but|however|(?:al)?though|(?<!(?:me|know|out|see|check) )if|unless|provided|assuming|as long as|depends?|only|except
     |before|after|first|until|once|later|yet|instead|actually|rather|maybe|perhaps|probably|guess|suppose|kidding|wait|hold
     |hang on|stop|keep|never ?mind|forget|mind|second thoughts?|make (?:it|that|sure)|be sure|twice|again|half|myself|undo`,
-  noConsent: `i(?:'ll| will| did)(?: do| confirm|(?= ?[.!]?$))|(?:need|have|got) to|would have|for now|all of|(?:want|need|like) (?:\\w+ )?(?:details|info|information|terms|confirmation)
+  noConsent: `i(?:'ll| will| did| should)(?! (?:take (?:it|that)(?! from)|accept|proceed|go|have|pay))|as (?:it )?is|i'?m done|i have (?:it|one|the|an?)
+    |i need an?|be right|(?:so|(?<!very |as |works )well)(?= ?$)(?<!(?:do|think|it) so)|(?:need|have|got) to|would have|for now|all of|(?:want|need|like) (?:\\w+ )?(?:details|info|information|terms|confirmation)
     |(?:an?|the|my) (?:good|better|right|correct|nice|great|perfect)(?! (?:idea|plan|deal|info|information|details))|let me (?!know)|(?:ok|okay|right),? i see
     |(?:i'?m|i am) (?:fine|good|ok|okay)(?! with| to)|works now|(?:sure|right),? about|(?<!(?:good|fine|great|right|ok|okay|perfect|correct) )to me
     |(?<!i )confirm the (?:fee|amount|price|cost|total|date|time)`,
@@ -35,22 +36,23 @@ export const words: Words = {
     |thinking|know|tell|give|help|love|feel|hope|hoping|plan(?:ning)?|interested|decided|mood|really|very|also|too|maybe|now|soon
     |always|about|around|near|nearby|by|into|out|up|off|over|back|or|if|because|which|what|when|where|who|how|why|kind|sort|type
     |way|thing|other|another|same|more|much|many|still|again|right|good|great|nice|fine|best|area|called|named|bought|ordered|will|only|until|till|through|since|down|able|having|liking`,
+  preposition: 'in|on|at|for|of',
   determiner: 'the|an?|my|our|your|his|her|their|this|that|some',
   copula: "is|are|was|(?:would|will|should) be|it'?s|that'?s|i'?m|i am",
   nameJoiner: 'of|the|de|del|la|van|von|der|da|upon|et|vs',
   pointer: '(?:that|this) one',
   kin: 'brother|sister|mother|father|mom|mum|dad|wife|husband|partner|son|daughter|friend|boss',
   placeholder: `(?:the |my )?(?:same|usual)(?: one| as \\w+)?|(?:that|this|the other) one|(?:the one )?on (?:file|record|my account)
-    |any(?:thing|where|one|body)|wh(?:at|ich|er|o)ever|unknown|tb[acd]|later|maybe|help|lol|(?:ha){2,}h?|omg|wtf|ugh+|nothing|none`,
+    |any(?:thing|where|one|body)|wh(?:at|ich|er|o)ever|unknown|nobody|no one|pass|tb[acd]|later|maybe|help|lol|(?:ha){2,}h?|omg|wtf|ugh+|nothing|none`,
 
   denial: `not|never|nor|without|cannot|(?:do|does|did|wo|would|ca|could|should|is|are|was|have|has)n'?t|instead of|rather than
     |no longer|no(?= (?!i|we|it|that|the|make|please|wait|on|at|to|for|from|in|thanks?)\\p{L}+ ?(?:[.,!]|$))`,
   except: 'except(?: for)?|apart from|other than|(?<=(?:all|everything|anything|any \\w+) )but',
   bound: `(?:more|less|fewer|later|earlier) than|at (?:least|most)|up to|over|under|above|below|before|after|between|next to|half of
-    |via|too|friend of|(?<=\\d )(?:out of|x|times)|(?<=me )plus|(?:increase|reduce|raise|lower|up|down) (?:\\w+ ){0,2}by`,
+    |via|too|friend of|(?<=\\d )(?:out of|x|times)|(?:me|i|myself) (?:plus|and)|(?:increase|reduce|raise|lower|up|down) (?:\\w+ ){0,2}by`,
   aside: `busy|away|unavailable|on holiday|on vacation|i work|(?:i'm|i am|i'll be|i will be) (?:at (?:the|an?|work)|in an?(?! (?:group|party)))|i have an? (?:meeting|class)
     |last time|i (?:paid|sent|spent)|owes?|i (?:only )?have \\p{Sc}[\\d,.]+|my (?:old|previous|rent)|is (?:out|empty|too \\w+)|what if`,
-  share: 'each(?! (?:month|week|day|year))|apiece|more|less|fewer|extra|out of|x|times',
+  share: 'each(?! (?:month|week|day|year))|apiece|(?:and|with|plus) (?:me|myself)|more|less|fewer|extra|out of|x|times',
   condition:
     '(?<!(?:me|know|out|see|check|look|wonder|wondering|love|like|great|nice) )if(?! (?:possible|you (?:can|could|please)))|unless|provided|as long as',
   contrast: 'but|because|so',
@@ -73,10 +75,10 @@ export const words: Words = {
   cancel: 'cancel(?:l?ing|lation)?|abort|call off|stop',
   reason: "changed? (?:of |my )mind|(?:don'?t|do not|no longer) (?:want|need)",
   staff:
-    'humans?|persons?|people|agents?|some(?:one|body)|any(?:one|body)|operator|rep(?:resentative)?|manager|supervisor|staff|advis[eo]r|(?:customer )?(?:service|support)',
+    'humans?|persons?|people|agents?|some(?:one|body)|any(?:one|body)|operator|rep(?:resentative)?|manager|supervisor|boss|staff|advis[eo]r|(?:customer )?(?:service|support)',
   opener: 'also|now|first|actually|just|maybe|oops|by the way|btw|in that case|ok(?:ay)?(?= [a-z])',
   wish: `(?:i|we)(?: \\w+)?(?: (?:want|need|wanna|wish|would (?:\\w+ )?like|have to|must)|'d (?:\\w+ )?like)|(?:i'?m|i am) (?:looking|trying)|help me
-    |let'?s|(?:how|where) (?:do|can|could|would|should) (?:i|we)|(?:(?:tell|show) me )?how to|(?:can|could|may) (?:i|we|you|u)|(?:would|will) you|is it possible
+    |let'?s|let me(?! know)|(?:how|where) (?:do|can|could|would|should) (?:i|we)|(?:(?:tell|show) me )?how to|(?:can|could|may) (?:i|we|you|u)|(?:would|will) you|is it possible
     |what(?:'s| is| are) the (?:process|procedure|steps|way)`,
   order: `send|pay|transfer|move|book|reserve|schedule|buy|order|return|refund|exchange|cancel|change|update|reset|block|freeze|close
     |open|check|show|find|search|look|get|give|tell|track|report|add|remove|make|put|set|play|call|use|try|withdraw|talk|speak|help`,
@@ -104,8 +106,8 @@ export const words: Words = {
   streetKind: `st|street|ave|avenue|rd|road|blvd|boulevard|ln|lane|dr|drive|way|ct|court|pl|place|terrace|circle|cir|parkway|pkwy
     |highway|hwy|square|sq|trail|loop|close|crescent|row|alley|plaza`,
   streetLead: 'p\\.? ?o\\.? box',
-  compass: '[ns][ew]?|[ew]',
-  unit: 'apt|apartment|suite|ste|unit|floor|flat|building|bldg|room',
+  compass: '[ns][ew]?|[ew]|(?:north|south|east|west)(?=,)',
+  unit: 'c/o(?: [a-z]+){1,3}|apt|apartment|suite|ste|unit|floor|flat|building|bldg|room',
   state: `a[lkzr]|c[aot]|d[ec]|fl|ga|hi|i[dlna]|k[sy]|la|m[edainsot]|n[evhjmycd]|o[hkr]|p[ar]|ri|s[cd]|t[nx]|ut|v[ta]|w[aviy]|alabama
     |alaska|arizona|arkansas|california|colorado|connecticut|delaware|florida|georgia|hawaii|idaho|illinois|indiana|iowa|kansas
     |kentucky|louisiana|maine|maryland|massachusetts|michigan|minnesota|mississippi|missouri|montana|nebraska|nevada

@@ -63,5 +63,7 @@
       vale: true,
       "no, gracias": false,
       no está bien: false,
+      claro que no: false,
     }
-  refuses: [si es seguro, si no hay comisión, no sé, ya lo tengo, estoy bien así, por qué no, "sí, mañana", "y"]
+  refuses:
+    [si es seguro, si no hay comisión, no sé, ya lo tengo, estoy bien así, está bien así, por qué no, "sí, mañana", "y"]

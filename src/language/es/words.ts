@@ -8,7 +8,8 @@ export const words: Partial<Words> = {
   reservation: `pero|aunque|sin embargo|salvo|excepto|solo|siempre que|a menos que|depende|antes|despues|primero|hasta que|luego|mas tarde
     |todavia|aun|mejor|en realidad|quizas?|tal vez|supongo|no (?:lo )?se|esper[ae]|momento|olvid\\w+|qued(?:o|arme)\\w*|otra vez|mitad
     |si (?!por|gracias|claro|senor|quiero|adelante|esta bien|es correcto|confirmo|acepto|de acuerdo|si\\b)\\p{L}+`,
-  noConsent: 'estoy bien|ya (?:lo )?(?:tengo|esta)|lo hago yo|^(?:k|y)$|por que',
+  noConsent:
+    'bien asi|^bien,? gracias|^(?:venga )?ya$|estoy bien|ya (?:lo )?(?:tengo|esta)|lo hago yo|^(?:k|y)$|por que',
   formality:
     'datos|detalles|solicitud|todo|esta|estoy|parece|suena|muy|asi|ahora|ya|puedes?|entiendo|entendido|segur[oa]|hacerlo',
   offer: '(?:quieres?|deseas?)(?: que)?',
@@ -19,6 +20,7 @@ export const words: Partial<Words> = {
     |quiero|quisiera|queremos|gustaria|deseo|necesito|prefiero|preferiria|usar?|nuev[oa]`,
   common:
     'tu|sus?|usted|nos|se|tengo|hay|voy|vamos|ir|hacer|ver|algo|alguno|otr[oa]|tambien|hasta|sobre|cerca|o|como|cuando|donde|compre',
+  preposition: 'en|por|para',
   determiner: 'el|la|los|las|un|una|mis?|sus?|tu|est[ea]|es[ea]',
   copula: 'es|son|era|sea|ser(?:a|ia)|soy|me llamo|se llama',
   nameJoiner: 'los|las|y',

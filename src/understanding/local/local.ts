@@ -94,8 +94,12 @@ function isAboutTask(clause: Clause, { text, candidates, topic }: Survey): boole
 async function readInTask(survey: Survey, sources: Sources): Promise<Command[]> {
   const { text, situation, clauses } = survey;
   const phrase = readPhrases(survey);
-  if (phrase?.type === 'person') return [phrase];
-
+  // A request for a person is looked for first, or it could pass for a name or a reason.
+  const mayCall =
+    text.vocabulary.words('staff').occursIn(text.folded) &&
+    (!wantsDescription(situation, text) || clauses.some(({ mood }) => mood !== 'statement'));
+  const call = phrase ?? (mayCall ? await readNearest(survey, sources) : undefined);
+  if (call?.type === 'person') return [call];
   // "Can you make it 80 instead?" and "Friday?" only have the form of questions.
   const proposes = ({ folded, mood }: Clause) =>
     mood === 'question' && !text.vocabulary.words('question').occursIn(folded) && !folded.includes('¿');

@@ -9,7 +9,7 @@ import { asValue } from '../../values/parsers/positions.ts';
 import { readYesNo } from '../../values/parsers/yes-no.ts';
 import { readValue } from '../../values/read.ts';
 import { commandsFor } from '../answers.ts';
-import { isMistypedCommand, isWrittenAsName, withoutCourtesy } from '../bare-text.ts';
+import { isMistypedCommand, isWrittenAsName, opensName, withoutCourtesy } from '../bare-text.ts';
 import type { Survey } from './candidates.ts';
 import { NAME } from './names.ts';
 
@@ -127,9 +127,10 @@ export function readInOrder({ text, situation }: Survey): Command[] {
 export function opensAsText({ text, candidates }: Survey): boolean {
   const bare = withoutCourtesy(text);
   const { folded, vocabulary } = bare;
-  const isName =
-    isWrittenAsName(bare) &&
-    !vocabulary.words('frame', 'from', 'to', 'order', 'change', 'denial', 'opener').opening(folded);
+  const leads = vocabulary
+    .words('frame', 'from', 'to', 'order', 'change', 'denial', 'opener', 'yes', 'courtesy')
+    .opening(folded);
+  const isName = isWrittenAsName(bare) && (!leads || opensName(bare)) && !vocabulary.words('own').opening(folded);
   const isPlain = !vocabulary.known.opening(folded) && !vocabulary.words('wish', 'question').opening(folded);
   const holdsMore = candidates.some(
     ({ rule, target, marked }) =>

@@ -132,7 +132,7 @@ function labelWeight({ target, marked, rule }: Candidate, { before, after }: Sur
   const following = /^[ -]/.test(after)
     ? tokenize(after.replace(/[,;.].*/, '')).slice(
         0,
-        isNamedAfter ? REACH.before : isNumber ? REACH.number : REACH.other,
+        isNamedAfter ? REACH.before : isNumber || target.roles.includes('amount') ? REACH.number : REACH.other,
       )
     : [];
   const preceding = tokenize(before.replace(/.*[,;]/s, '')).slice(-REACH.before);

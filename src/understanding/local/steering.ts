@@ -69,7 +69,8 @@ export async function readNearest(survey: Survey, { matcherFor }: Sources): Prom
       best &&
       best.score >= NEAR[by] &&
       best.score - (next?.score ?? 0) >= NEAR.lead &&
-      (!denies(phrase) || denies(best.example))
+      denies(phrase) === denies(best.example) &&
+      (best.group === 'wait' || best.group === 'keep' || !/\d/.test(phrase))
     )
       acts.push(best.group);
   }

@@ -37,6 +37,9 @@ describe('addresses', () => {
       { street: '24 Sussex Dr', city: 'Ottawa', state: 'ON', zip_code: 'K1M 1M4', country: 'Canada' },
     ],
     ...['OH', 'OK', 'HI', 'IN', 'ME'].map((state) => [`18 Elm St, Salem, ${state} 97301, USA`, { ...home, state }]),
+    ['18 Elm St Salem, OR 97301, USA, thanks', home],
+    ['Flat 2, 18 Elm St, Salem, OR 97301, USA', { ...home, street: '18 Elm St, Flat 2' }],
+    ['18 Elm St, c/o Bob, Salem, OR 97301, USA', { ...home, street: '18 Elm St, c/o Bob' }],
     ['I have 2 cats', undefined],
     ['same as before', undefined],
   ]);

@@ -96,19 +96,35 @@ function readWritten({ raw, folded, vocabulary }: Text, within: Span): Parsed | 
   if (inline?.index === 0) [lines[1], tail] = [tail.slice(0, inline[0].length).trim(), tail.slice(inline[0].length)];
   while (fold(others[0] ?? '').search(unit) === 0) lines.push(others.shift() ?? '');
   const lead = vocabulary.role('place', 'before').opening(fold(tail));
-  if (!lead && tail && others.length > 1) [lines[0], tail] = [lines[0] + tail, ''];
-  const segments = [tail.slice(lead?.end), ...others];
+  const [before = ''] = /[^,\n]*(?=[,\n] ?$)/.exec(raw.slice(within.start, start)) ?? [];
+  const unitAt = fold(before).search(unit);
+  if (unitAt >= 0) lines.push(before.slice(unitAt).trim());
   // What follows the address may be a remark: ", thanks".
-  for (let size = segments.length; size > 0; size--) {
-    const locality = readLocality(segments.slice(0, size), {}, vocabulary);
-    if (!locality || (!found[1] && Object.keys(locality).length < 2 && /^\d/.test(first))) continue;
-    const line2 = lines.slice(1).join(', ');
-    const dropped = segments.slice(size).join(', ').length;
-    const parts = { street: tidy(lines[0] ?? ''), ...(line2 && { line2 }), ...locality };
-    const marker = /\d\d?[.)] $/.exec(raw.slice(0, start))?.[0].length ?? 0;
-    return { start: start - marker, end: end - dropped, parts, loose: tail !== '' && !lead };
-  }
-  return undefined;
+  const remark = others.findIndex(
+    (segment) =>
+      /^\p{Ll}/u.test(segment) &&
+      vocabulary.words('courtesy', 'link', 'frame').opening(fold(segment)) &&
+      !/\d/.test(segment) &&
+      segment.length > 2,
+  );
+  const segments = remark < 0 ? others : others.slice(0, remark);
+  const withTail = readLocality([tail.slice(lead?.end), ...segments], {}, vocabulary);
+  const locality = withTail ?? readLocality(segments, {}, vocabulary);
+  if (!locality || (!found[1] && Object.keys(locality).length < 2 && /^\d/.test(first))) return undefined;
+  const line2 = lines.slice(1).join(', ');
+  const isNamed = withTail || (segments.length > 0 && isPlace(tail, vocabulary));
+  const parts = {
+    street: tidy((lines[0] ?? '') + (!withTail && isNamed ? tail : '')),
+    ...(line2 && { line2 }),
+    ...locality,
+  };
+  const marker = /\d\d?[.)] $/.exec(raw.slice(0, start))?.[0].length ?? 0;
+  return {
+    start: unitAt < 0 ? start - marker : raw.lastIndexOf(before, start) + unitAt,
+    end: end - others.slice(segments.length).join(', ').length,
+    parts,
+    loose: tail !== '' && !lead,
+  };
 }
 
 /** Parts that follow their names: "City: Salem", "the zip code is 97301". */

@@ -2,7 +2,7 @@ import { longest } from '../../language/text.ts';
 import type { Reading } from '../field.ts';
 import { showMoney } from '../show.ts';
 import { type Found, oneOf, read, type Text, UNREAD } from './found.ts';
-import { readCount, readNumeral } from './numbers.ts';
+import { isSpaced, readCount, readNumeral } from './numbers.ts';
 import { exceptions, lookUp, type Match, matchRules } from './rules.ts';
 
 const THREE_DECIMALS = /^(?:BHD|IQD|JOD|KWD|LYD|OMR|TND)$/;
@@ -59,7 +59,12 @@ function readAmount(text: Text, { slots }: Match): Reading {
 export function findAmounts(text: Text): Found[] {
   const marked = matchRules(text, 'money').filter((match) => isMeant(text, match));
   const matches = longest([...exceptions(text, 'notNumbers'), ...marked, ...matchRules(text, 'numbers')]);
-  return matches.map((match) => ({ ...match, reading: readAmount(text, match), marked: marked.includes(match) }));
+  return matches.map((match) => ({
+    ...match,
+    reading: readAmount(text, match),
+    marked: marked.includes(match),
+    loose: isSpaced(match.slots.number, text),
+  }));
 }
 
 /** Every currency in a text, as an ISO code. */

@@ -45,7 +45,7 @@ function addUp(words: string, vocabulary: Vocabulary, lead?: number): number | u
       if (value >= room) return undefined;
       group = (group ?? 0) + value;
       room = value >= 100 ? 100 : value >= 20 && value % 10 === 0 ? 10 : 0;
-    } else if (scale < 1) group = (group ?? 0) + scale * (group === undefined ? room : 1);
+    } else if (scale < 1) group = (group ?? 0) + scale * (room >= 100 ? room : 1);
     else if (scale < 1000) [group, room] = [(group ?? 1) * scale, scale];
     else if (total > 0 && total < scale) [total, group, room] = [(total + (group ?? 0)) * scale, undefined, scale];
     else [total, group, room] = [total + (group ?? 1) * scale, undefined, scale];
@@ -75,6 +75,11 @@ export function readCount(words: string | undefined, { vocabulary }: Text): numb
   return vocabulary.words('article').fills(words) ? 1 : addUp(words, vocabulary);
 }
 
+/** Whether "100 200" may be two numbers, because the locale does not group digits with spaces. */
+export function isSpaced(words: string | undefined, { setting }: Text): boolean {
+  return /\d \d/.test(words ?? '') && !/\s/.test((1e6).toLocaleString(setting.locale));
+}
+
 /** Every number in a text. With `whole`, a fraction is found but unread. */
 export function findNumbers(text: Text, whole = false): Found[] {
   const others = exceptions(text, 'notNumbers');
@@ -85,6 +90,11 @@ export function findNumbers(text: Text, whole = false): Found[] {
       ? numeral.value * (minus ? -1 : 1)
       : (lookUp(text, slots, 'howMany') ?? lookUp(text, slots, 'people'));
     const unfit = whole && (!Number.isInteger(value) || numeral?.otherwise !== undefined);
-    return { ...match, reading: unfit ? UNREAD : read(value), marked: false, loose: slots.people !== undefined };
+    return {
+      ...match,
+      reading: unfit ? UNREAD : read(value),
+      marked: false,
+      loose: slots.people !== undefined || isSpaced(number, text),
+    };
   });
 }

@@ -15,6 +15,8 @@ const FIRST_DAYTIME_HOUR = 9;
 function hoursMeant(hour: number, slots: Slots, period: Period | undefined, { vocabulary }: Text): number[] {
   if (hour > 12 || hour === 0) return hour > 24 || period === (hour > 12 ? 'am' : 'pm') ? [] : [hour];
   if (period === 'night') return [hour === 12 || hour < 5 ? hour % 12 : hour + 12];
+  // "12 in the morning" is said of both.
+  if (hour === 12 && period === 'am' && !/^a\.?m/.test(slots.period ?? '')) return [0, 12];
   if (period) return [(hour % 12) + (period === 'pm' ? 12 : 0)];
   const exact = (slots.minute ?? slots.fraction ?? slots.count) !== undefined;
   const plain = slots.hour?.startsWith('0') || (exact && (hour >= FIRST_DAYTIME_HOUR || !vocabulary.hasFolder));
@@ -57,9 +59,19 @@ export function findTimes(text: Text, listed: readonly Choice[] = []): Found[] {
     const timeZone = zone && (lookUp(text, zone.slots, 'zone') ?? lookUp(text, zone.slots, 'city'));
     const offset = timeZone ? clockNow(text.setting) - clockNow({ ...text.setting, timeZone }) : 0;
     const times = minutesMeant(match.slots, lookUp(text, match.slots, 'period') ?? period, text);
+    // "10 to 11 am" may be ten minutes before eleven, or an hour.
+    const isRange =
+      lookUp(text, match.slots, 'side') === -1 &&
+      (readCount(match.slots.count, text) ?? 99) < (readCount(match.slots.hour, text) ?? 0);
     const options = times
       .map((each) => clock(each + offset))
       .map((value) => ({ label: showTime(value, text.setting), value }));
-    return { ...match, end: zone?.end ?? match.end, reading: oneOf(options), marked: marked.includes(match) };
+    return {
+      ...match,
+      end: zone?.end ?? match.end,
+      reading: oneOf(options),
+      marked: marked.includes(match),
+      loose: isRange,
+    };
   });
 }

@@ -1,7 +1,7 @@
-import { blank, fold, isBlank, overlaps, tokenize } from '../../language/text.ts';
+import { blank, covers, fold, isBlank, tokenize } from '../../language/text.ts';
 import type { Vocabulary } from '../../language/vocabulary.ts';
 import { askingSentence, topicRoots } from '../about.ts';
-import type { Text } from './found.ts';
+import { MAX_READ_LENGTH, type Text } from './found.ts';
 
 /** What a yes or a no may repeat and still be plain. */
 export interface Asked {
@@ -63,13 +63,13 @@ function repeats(said: readonly Content[], { question = '', subject = '' }: Aske
 
 /** Whether a text is only a plain yes or a plain no. Courtesy and the question's own words may stand beside it. */
 export function readYesNo({ folded, vocabulary }: Text, asked: Asked): boolean | undefined {
+  if (folded.length > MAX_READ_LENGTH) return undefined;
   if (vocabulary.yesOrNo.includes(folded)) return folded === vocabulary.yesOrNo[0];
-  const agreeing = vocabulary.words('yes').spans(folded);
-  const [refuses, denies] = (['no', 'denial'] as const).map((set) =>
-    vocabulary
-      .words(set)
-      .spans(folded)
-      .some((span) => !agreeing.some((yes) => overlaps(yes, span))),
+  // The longer phrase decides: "no problem" is a yes, and "of course not" a no.
+  const [yeses, noes] = [vocabulary.words('yes').spans(folded), vocabulary.words('no').spans(folded)];
+  const agreeing = yeses.filter((yes) => !noes.some((no) => covers(no, yes)));
+  const [refuses, denies] = [noes, vocabulary.words('denial').spans(folded)].map((spans) =>
+    spans.some((span) => !agreeing.some((yes) => covers(yes, span))),
   );
   const { words, rest } = contentOf(folded, vocabulary);
   const asks = vocabulary.words('question').opening(blank(folded, agreeing));
