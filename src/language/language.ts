@@ -154,6 +154,8 @@ export interface Words {
 
   // The form of a sentence.
   readonly cancel: Phrases;
+  /** Wanting to keep a thing, which takes back an agreement to part with it. */
+  readonly retain: Phrases;
   /** A way to cancel that is also a reason, where one is asked for: "I changed my mind". */
   readonly reason: Phrases;
   /** Words for a member of staff. */

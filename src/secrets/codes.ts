@@ -71,6 +71,8 @@ export function codesIn(groups: readonly Group[], surroundings: Surroundings): F
   const asCode = ({ start, end, digits }: Group): Found => ({ start, end, kind: 'code', value: digits });
   const whole = joinGroups(groups);
   if (whole.digits.length < CODE_DIGITS.min) return [];
+  // The digits of "ada1985@example.com" are a part of the address.
+  if (/^[\w.+-]*@[\w-]+\./.test(plain.slice(whole.end, whole.end + REACH))) return [];
   if (last?.kind === 'card' && whole.start - last.end <= 3) {
     const length = /^3[47]/.test(last.value) ? /^\d{3,4}$/ : /^\d{3}$/;
     const security = groups.filter(({ digits }) => length.test(digits));

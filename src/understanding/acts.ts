@@ -40,8 +40,10 @@ export function commandFor(act: Act, text: Text, situation: Situation): Command 
     case 'cancel':
       if (wantsDescription(situation, text) && text.vocabulary.words('reason').occursIn(text.folded)) return undefined;
       return { type: correcting && !text.vocabulary.words('cancel').occursIn(text.folded) ? 'keep' : 'cancel' };
-    case 'back':
     case 'keep':
+      // After a yes, "keep it" may be about the thing that was to go back.
+      return { type: situation.agreed !== undefined && !correcting && !situation.confirming ? 'unclear' : 'keep' };
+    case 'back':
     case 'person':
     case 'repeat':
     case 'wait':

@@ -9,6 +9,7 @@ import { readYesNo } from '../values/parsers/yes-no.ts';
 import { readWhole } from '../values/read.ts';
 import { commandFor, exactAct } from './acts.ts';
 import { splitClauses } from './clauses.ts';
+import { holdsReservation } from './consent.ts';
 
 /** The most words in a bare answer: one written as a name, and one in lower case. */
 const MAX_WORDS = { name: 10, plain: 3 };
@@ -127,6 +128,8 @@ export function readBareText(text: Text, field: Field, situation: Situation): Re
   const listed = field.listed && readWhole(text, field, {});
   if (listed) return listed;
   const described = rolesOf(field, text.vocabulary).includes('description') && situation.asking.length === 1;
+  // Any words can be a text, and these may be against the write that is still to come.
+  if (situation.agreed !== undefined && holdsReservation(text.folded, text.vocabulary)) return undefined;
   if (text.raw.length > MAX_READ_LENGTH) return described ? read(text.raw) : undefined;
   if (!/[\p{L}\d]/u.test(text.raw) || readYesNo(text, {}) !== undefined || isMistypedCommand(text)) return undefined;
   if (described) return isOnlyDescription(text, situation) ? read(text.raw) : undefined;

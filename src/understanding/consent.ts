@@ -1,23 +1,26 @@
 import type { Situation } from '../conversation/understanding.ts';
 import { PLAIN_ANSWERS } from '../language/plain-answers.ts';
 import { tokenize } from '../language/text.ts';
-import { LANGUAGES, vocabularyFor } from '../language/vocabulary.ts';
+import { LANGUAGES, type Vocabulary, vocabularyFor } from '../language/vocabulary.ts';
 import { excerpt, type Text } from '../values/parsers/found.ts';
 import { readYesNo } from '../values/parsers/yes-no.ts';
 import { type Clause, splitClauses } from './clauses.ts';
 import type { ConsentRule } from './reader.ts';
 
+/** Whether some folded words have a condition, a denial or a second thought in them. */
+export function holdsReservation(folded: string, vocabulary: Vocabulary): boolean {
+  return vocabulary.words('reservation', 'denial', 'no', 'cancel', 'wrong').occursIn(folded);
+}
+
 /** Whether a clause holds nothing that could take a yes back. Words of a language that is not known could. */
 function isUnreserved({ folded, mood }: Clause, { vocabulary }: Text): boolean {
-  // In "what if it rains?" and "is it furnished or not?" these words are only asked about.
-  const reserved = vocabulary.words(
-    'reservation',
-    ...(mood === 'question' ? [] : (['denial', 'no', 'cancel', 'wrong'] as const)),
-  );
+  // In "is it furnished or not?" a denial is only asked about.
+  const isReserved =
+    mood === 'question' ? vocabulary.words('reservation').occursIn(folded) : holdsReservation(folded, vocabulary);
   const isKnown =
     tokenize(vocabulary.known.remove(folded)).length <= (2 / 3) * tokenize(folded).length ||
     vocabulary.words('question').opening(folded);
-  return vocabulary.hasFolder && Boolean(isKnown) && !reserved.occursIn(folded);
+  return vocabulary.hasFolder && Boolean(isKnown) && !isReserved;
 }
 
 /**

@@ -8,7 +8,7 @@ import { readIsoDate } from '../values/calendar.ts';
 import { ADDRESS_PARTS, type Field } from '../values/field.ts';
 import { findDigitRuns } from '../values/parsers/contact.ts';
 import { prepare, type Text } from '../values/parsers/found.ts';
-import { allowsConsent } from './consent.ts';
+import { allowsConsent, holdsReservation } from './consent.ts';
 import { awaitsConsent, type Proposal, type Sources } from './reader.ts';
 
 const SCOPES: Readonly<Record<Situation['scope'], readonly Command['type'][] | undefined>> = {
@@ -185,8 +185,13 @@ export function verify(
         ? undefined
         : 'the message is no plain yes');
   const kept = passes('consent', refusal) ? commands : commands.filter((command) => command !== yes);
-  // What was set aside may have been a second thought.
-  const doubtful =
-    situation.agreed !== undefined && situation.scope === 'all' && setAside.length > 0 && kept.length > 0;
+  // What was set aside may have been a second thought, and so may words that were taken as a text.
+  const isText = (command: Command) =>
+    command.type === 'answer' && asking.some(({ name, type }) => name === command.name && type === 'text');
+  const mayRetract =
+    setAside.length > 0 ||
+    (kept.some(isText) && holdsReservation(text.folded, text.vocabulary)) ||
+    (kept.some(({ type }) => type === 'keep') && !situation.correcting && !situation.confirming);
+  const doubtful = situation.agreed !== undefined && situation.scope === 'all' && kept.length > 0 && mayRetract;
   return { commands: doubtful ? [...kept, { type: 'unclear' }] : kept, setAside };
 }

@@ -51,7 +51,7 @@ export const words: Words = {
   bound: `(?:more|less|fewer|later|earlier) than|at (?:least|most)|up to|over|under|above|below|before|after|between|next to|half of
     |via|too|friend of|(?<=\\d )(?:out of|x|times)|(?:me|i|myself) (?:plus|and)|(?:increase|reduce|raise|lower|up|down) (?:\\w+ ){0,2}by`,
   aside: `busy|away|unavailable|on holiday|on vacation|i work|(?:i'm|i am|i'll be|i will be) (?:at (?:the|an?|work)|in an?(?! (?:group|party)))|i have an? (?:meeting|class)
-    |last time|i (?:paid|sent|spent)|owes?|i (?:only )?have \\p{Sc}[\\d,.]+|my (?:old|previous|rent)|is (?:out|empty|too \\w+)|what if`,
+    |last time|i (?:paid|sent|spent)|owes (?:me|us)|i (?:only )?have \\p{Sc}[\\d,.]+|my (?:old|previous|rent)|is (?:out|empty|too \\w+)|what if`,
   share: 'each(?! (?:month|week|day|year))|apiece|(?:and|with|plus) (?:me|myself)|more|less|fewer|extra|out of|x|times',
   condition:
     '(?<!(?:me|know|out|see|check|look|wonder|wondering|love|like|great|nice) )if(?! (?:possible|you (?:can|could|please)))|unless|provided|as long as',
@@ -73,6 +73,7 @@ export const words: Words = {
   zero: 'no|without',
 
   cancel: 'cancel(?:l?ing|lation)?|abort|call off|stop',
+  retain: '(?:keep(?:ing)?|h(?:old|ang) on to) (?:the|my|it|them|this|that)',
   reason: "changed? (?:of |my )mind|(?:don'?t|do not|no longer) (?:want|need)",
   staff:
     'humans?|persons?|people|agents?|some(?:one|body)|any(?:one|body)|operator|rep(?:resentative)?|manager|supervisor|boss|staff|advis[eo]r|(?:customer )?(?:service|support)',

@@ -51,6 +51,7 @@ export const words: Partial<Words> = {
   zero: 'sin|ningun[oa]?',
 
   cancel: 'cancel[ae]\\w*|anul[ae]\\w*',
+  retain: 'me (?:l[oa]s? )?quedo|quedarme(?:l[oa]s?)?',
   reason: 'de (?:opinion|idea)|ya no (?:l[oa] )?(?:quiero|necesito)',
   staff: 'humano|persona|agente|alguien|asesora?|operadora?|supervisora?',
   opener: 'tambien|ademas|ahora|primero|mejor|oye',

@@ -17,6 +17,7 @@ describe('at a question for an amount', () => {
     '50, I mean 80': 'amount=80',
     '80, not 50': 'amount=80',
     '$50 on Friday': 'amount=50, date=2027-02-12',
+    'I owe my landlord $50 for the repair': 'amount=50',
     '$50 for groceries': 'amount=50',
     '50 or 80': 'doubt amount',
     '€50': 'doubt amount',
@@ -692,4 +693,25 @@ describe('at a yes/no question', () => {
     'No, I will pay in full': 'wants_plan=false',
   });
   leaves(situation, ['only if it is free', "I don't mind", 'what is that']);
+});
+
+describe('while a write that was agreed to is still to come', () => {
+  const waiting = { ...transfer, agreed: 'Shall I send $50.00 to Dana?' };
+  hears(waiting, {
+    "don't send it": 'NO',
+    'actually I want to keep the money': 'cancel',
+    'keep it': 'unclear',
+    "ok, I'll wait": 'patience',
+    'keep me posted': 'patience',
+    'I also want to change my address': 'start update_address',
+    'Change my address first': 'start update_address, unclear',
+  });
+  hears(
+    { ...waiting, question: 'What note shall I put on it?', asking: [field('note', 'text')] },
+    {
+      'March rent': 'note=March rent',
+      "don't send it": 'cancel',
+      'not before Monday': 'note=not before Monday, unclear',
+    },
+  );
 });

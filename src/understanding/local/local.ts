@@ -5,14 +5,14 @@ import { MAX_READ_LENGTH, type Text } from '../../values/parsers/found.ts';
 import { exactAct, wantsDescription } from '../acts.ts';
 import { isMistypedCommand } from '../bare-text.ts';
 import { type Clause, splitClauses } from '../clauses.ts';
-import { allowsConsent } from '../consent.ts';
+import { allowsConsent, holdsReservation } from '../consent.ts';
 import { awaitsConsent, isChoice, type Reader, type Sources } from '../reader.ts';
 import { type Survey, survey as surveyOf } from './candidates.ts';
 import { NAME } from './names.ts';
 import { place } from './place.ts';
 import { opensAsText, readAgreement, readInOrder, readStance, readStranger, readText } from './replies.ts';
 import { type Aside, asideCommands, findAsides, readOpening } from './requests.ts';
-import { dropsTask, readDispute, readNearest, readParting, readPhrases } from './steering.ts';
+import { dropsTask, readDispute, readNearest, readParting, readPhrases, takesBack } from './steering.ts';
 
 const listed = (command: Command | undefined): Command[] => (command ? [command] : []);
 
@@ -100,6 +100,7 @@ async function readInTask(survey: Survey, sources: Sources): Promise<Command[]> 
     (!wantsDescription(situation, text) || clauses.some(({ mood }) => mood !== 'statement'));
   const call = phrase ?? (mayCall ? await readNearest(survey, sources) : undefined);
   if (call?.type === 'person') return [call];
+  if (takesBack(survey)) return [{ type: 'cancel' }];
   // "Can you make it 80 instead?" and "Friday?" only have the form of questions.
   const proposes = ({ folded, mood }: Clause) =>
     mood === 'question' && !text.vocabulary.words('question').occursIn(folded) && !folded.includes('¿');
@@ -183,9 +184,7 @@ function mayRetract(text: Text, clauses: readonly Clause[], commands: readonly C
       ),
   );
   const asides = commands.filter(({ type }) => type === 'start' || type === 'question');
-  const hesitates = unknown.some((clause) =>
-    vocabulary.words('reservation', 'denial', 'cancel', 'change').occursIn(clause.folded),
-  );
+  const hesitates = unknown.some((clause) => holdsReservation(clause.folded, vocabulary));
   return hesitates || unknown.length > asides.length;
 }
 

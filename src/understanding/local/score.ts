@@ -221,7 +221,7 @@ function formWeight(
     !choices &&
     cues.label === 0 &&
     vocabulary.words('own').occursIn(lastWords) &&
-    (cues.role <= 0 || type !== 'text')
+    (type === 'text' ? cues.role <= 0 : vocabulary.words('own', 'copula', 'to').closing(before))
   )
     return WEIGHT.owned;
   if (rule === NAME.reference)

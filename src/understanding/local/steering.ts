@@ -2,6 +2,8 @@ import type { Command } from '../../conversation/understanding.ts';
 import type { Act } from '../../language/language.ts';
 import { fold, tokenize } from '../../language/text.ts';
 import { topicRoots } from '../../values/about.ts';
+import { prepare } from '../../values/parsers/found.ts';
+import { readYesNo } from '../../values/parsers/yes-no.ts';
 import { commandFor, exactAct } from '../acts.ts';
 import { isMistypedCommand } from '../bare-text.ts';
 import type { Sources } from '../reader.ts';
@@ -47,6 +49,7 @@ export async function readNearest(survey: Survey, { matcherFor }: Sources): Prom
   const phrases = phrasesOf(survey);
   // A word or two of a longer message say too little, and "cancel the fee" names something else than the task.
   const isTelling = (phrase: string) =>
+    !phrase.includes('⟦') &&
     !text.vocabulary.words('frame').fills(phrase) &&
     tokenize(phrase).length <= MAX_PHRASE_WORDS &&
     (phrases.length === 1 || tokenize(phrase).length > 2) &&
@@ -115,6 +118,29 @@ export function dropsTask({ text, clauses, situation }: Survey): boolean {
       situation.task !== undefined
     );
   });
+}
+
+/** Whether a message takes back what was agreed: "don't send it", "I want to keep the tent". */
+export function takesBack({ text, clauses, situation }: Survey): boolean {
+  const { vocabulary, setting } = text;
+  const asked = { question: situation.agreed, subject: situation.task?.subject };
+  const [verb] = topicRoots(fold(situation.task?.subject ?? ''), vocabulary);
+  const forbids = (folded: string) => {
+    const roots = topicRoots(vocabulary.words('opener', 'no').remove(folded), vocabulary);
+    return (
+      vocabulary.words('unwanted').occursIn(folded) &&
+      roots.length > 0 &&
+      (readYesNo(prepare(folded, setting), asked) === false || (roots.length === 1 && roots[0] === verb))
+    );
+  };
+  const keeps = (folded: string) =>
+    vocabulary.words('retain').occursIn(folded) && !vocabulary.words('denial').occursIn(folded);
+  const isOpen =
+    situation.agreed === undefined ||
+    situation.confirming ||
+    situation.correcting ||
+    situation.asking.some(({ type }) => type !== 'text');
+  return !isOpen && clauses.some(({ folded, mood }) => mood !== 'question' && (forbids(folded) || keeps(folded)));
 }
 
 /** An earlier answer that is called wrong, with no new value: "the date is wrong", "I didn't mean Omar". */
