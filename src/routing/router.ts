@@ -155,8 +155,9 @@ export function createRouter(options: EmbeddingsOptions & { readonly entries: re
       };
     }
     const request = words.map(index.lexical.spell);
-    // A slip of the fingers splits a word into pieces that mean nothing to the model.
-    const mended = request.some((word, at) => word.text !== words[at]?.text) ? joined(request) : text;
+    // A slip splits a word into pieces that mean nothing to the model. Beside other topics, it may be a real word.
+    const garbled = request.every((word, at) => word.kind !== 'topic' || word.text !== words[at]?.text);
+    const mended = garbled && joined(request) !== joined(words) ? joined(request) : text;
     const byMeaning = hasTopic(request) || index.hasSmallTalk ? await semantic.compare(mended, words) : undefined;
     const embeddingShare = byMeaning ? index.embeddingShare : 0;
     const comparison = byMeaning ? blend(byMeaning, byWords, embeddingShare) : byWords;
