@@ -26,8 +26,6 @@ interface Evidence {
 const CHANCE = { words: 0.09, embeddings: 0.225 };
 /** Chance matches grow by this share each time that the router grows tenfold. */
 const CHANCE_GROWTH = 0.12;
-/** A question costs a customer less than "I can't help", so a workflow is offered even a little below chance. */
-const BENEFIT_OF_DOUBT = 0.5;
 /** A score that needs no other support. */
 const STRONG = 0.43;
 /** A weaker score must be this far above chance. */
@@ -43,9 +41,8 @@ const VAGUE = { close: 0.3, below: 0.8 };
 export function verdictOf(evidence: Evidence): Verdict {
   const { request, hasVerb, byWords, phrases, rivalPhrases, best, runnerUp, embeddingShare, texts } = evidence;
   const base = CHANCE.words + embeddingShare * (CHANCE.embeddings - CHANCE.words);
-  const growth = CHANCE_GROWTH * Math.log10(texts);
-  const chance = base * (1 + growth);
-  if (best < base * (1 + growth * (1 - BENEFIT_OF_DOUBT))) return 'none';
+  const chance = base * (1 + CHANCE_GROWTH * Math.log10(texts));
+  if (best < chance) return 'none';
   if (best < STRONG) {
     const words = phrases.flat();
     const [shared, weak] = [byWords.shares(words), best < chance + LEAD];
