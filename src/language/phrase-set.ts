@@ -1,5 +1,5 @@
 import type { Phrases } from './language.ts';
-import { blank, everyMatch, isBlank, type Span, WORD_END, WORD_START } from './text.ts';
+import { blank, isBlank, matchSpans, type Span, WORD_END, WORD_START } from './text.ts';
 
 /** Finds some phrases in folded texts, as whole words. */
 export interface PhraseSet {
@@ -33,8 +33,7 @@ export function phraseSet(...lists: readonly (Phrases | undefined)[]): PhraseSet
   const sorted = lists.flatMap((list) => alternatives(list ?? '')).sort((a, b) => b.length - a.length);
   const source = sorted.length > 0 ? `(?:${sorted.join('|')})` : '(?:(?!))';
   const pattern = new RegExp(WORD_START + source + WORD_END, 'gu');
-  const spans = (text: string) =>
-    everyMatch(pattern, text).map(({ 0: found, index }) => ({ start: index, end: index + found.length }));
+  const spans = (text: string) => matchSpans(pattern, text);
   const remove = (text: string) => text.replace(pattern, (found) => ' '.repeat(found.length));
   return {
     source,

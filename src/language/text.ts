@@ -43,6 +43,11 @@ export function everyMatch(pattern: RegExp, text: string): RegExpExecArray[] {
   return matches;
 }
 
+/** Where a global pattern matches. */
+export function matchSpans(pattern: RegExp, text: string): Span[] {
+  return everyMatch(pattern, text).map(({ 0: found, index }) => ({ start: index, end: index + found.length }));
+}
+
 /** The words and figures of a folded text. */
 export function tokenize(folded: string): Token[] {
   return everyMatch(TOKEN, folded).map(({ 0: word, index }) => ({ word, start: index, end: index + word.length }));
@@ -56,6 +61,11 @@ export function splitWords(text: string): string[] {
 /** Whether two spans share a character. */
 export function overlaps(a: Span, b: Span): boolean {
   return a.start < b.end && b.start < a.end;
+}
+
+/** The spans that share no character with any of some others. */
+export function outside<T extends Span>(spans: readonly T[], others: readonly Span[]): T[] {
+  return spans.filter((span) => !others.some((other) => overlaps(span, other)));
 }
 
 /** Whether the first span holds all of the second. */

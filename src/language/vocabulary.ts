@@ -21,7 +21,7 @@ export interface Vocabulary {
   /** Without a folder, only figures, `Intl`'s names and a plain yes or no are known in the language itself. */
   readonly hasFolder: boolean;
   /** The phrases of one or more sets. */
-  words(...names: readonly (keyof Words)[]): PhraseSet;
+  readonly words: (...names: readonly (keyof Words)[]) => PhraseSet;
   /** The words that name nothing: all that may stand around a value. */
   readonly known: PhraseSet;
   role(role: Role, place: keyof RoleWords): PhraseSet;

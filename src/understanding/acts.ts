@@ -1,7 +1,7 @@
 import type { Command, Situation } from '../conversation/understanding.ts';
 import type { Act } from '../language/language.ts';
 import { rolesOf } from '../values/about.ts';
-import type { Text } from '../values/parsers/found.ts';
+import { says, type Text } from '../values/parsers/found.ts';
 import type { Sources } from './reader.ts';
 
 /** How many workflows are offered to a customer who asks what is on offer. */
@@ -38,8 +38,8 @@ export function commandFor(act: Act, text: Text, situation: Situation): Command 
   const choice = asking.find((field) => field.choices);
   switch (act) {
     case 'cancel':
-      if (wantsDescription(situation, text) && text.vocabulary.words('reason').occursIn(text.folded)) return undefined;
-      return { type: correcting && !text.vocabulary.words('cancel').occursIn(text.folded) ? 'keep' : 'cancel' };
+      if (wantsDescription(situation, text) && says(text, 'reason')) return undefined;
+      return { type: correcting && !says(text, 'cancel') ? 'keep' : 'cancel' };
     case 'keep':
       // After a yes, "keep it" may be about the thing that was to go back.
       return { type: situation.agreed !== undefined && !correcting && !situation.confirming ? 'unclear' : 'keep' };

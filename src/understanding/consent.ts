@@ -3,9 +3,14 @@ import { PLAIN_ANSWERS } from '../language/plain-answers.ts';
 import { tokenize } from '../language/text.ts';
 import { LANGUAGES, type Vocabulary, vocabularyFor } from '../language/vocabulary.ts';
 import { excerpt, type Text } from '../values/parsers/found.ts';
-import { readYesNo } from '../values/parsers/yes-no.ts';
+import { type Asked, readYesNo } from '../values/parsers/yes-no.ts';
 import { type Clause, splitClauses } from './clauses.ts';
 import type { ConsentRule } from './reader.ts';
+
+/** What a yes or a no would be about. */
+export function askedIn({ question, agreed, task }: Situation): Asked {
+  return { question: question ?? agreed, subject: task?.subject };
+}
 
 /** Whether some folded words have a condition, a denial or a second thought in them. */
 export function holdsReservation(folded: string, vocabulary: Vocabulary): boolean {
@@ -27,8 +32,8 @@ function isUnreserved({ folded, mood }: Clause, { vocabulary }: Text): boolean {
  * Code's key to consent, which no reader can turn: the message is a plain yes, or its first sentence is one and the
  * rest holds no word of reservation.
  */
-export function allowsConsent(text: Text, { question, agreed, task }: Situation, rule: ConsentRule): boolean {
-  const isYes = (words: Text) => readYesNo(words, { question: question ?? agreed, subject: task?.subject }) === true;
+export function allowsConsent(text: Text, situation: Situation, rule: ConsentRule): boolean {
+  const isYes = (words: Text) => readYesNo(words, askedIn(situation)) === true;
   // A customer may answer in a language that is not the conversation's.
   const anyLanguage = () =>
     Object.keys({ ...LANGUAGES, ...PLAIN_ANSWERS }).some((code) => isYes({ ...text, vocabulary: vocabularyFor(code) }));

@@ -3,13 +3,14 @@ import { own } from '../json.ts';
 import { secretKindOf } from '../secrets/fields.ts';
 import type { Field, Reading } from '../values/field.ts';
 import { findValues } from '../values/find.ts';
-import { read, type Text } from '../values/parsers/found.ts';
+import { read, says, type Text } from '../values/parsers/found.ts';
 import { asValue } from '../values/parsers/positions.ts';
 import { readYesNo } from '../values/parsers/yes-no.ts';
 import { readWhole } from '../values/read.ts';
 import { commandFor, exactAct } from './acts.ts';
 import { commandsFor } from './answers.ts';
 import { readBareText } from './bare-text.ts';
+import { askedIn } from './consent.ts';
 import { ownWords } from './message.ts';
 import { awaitsConsent } from './reader.ts';
 import { inScope } from './verify.ts';
@@ -22,11 +23,10 @@ function readField(text: Text, field: Field, situation: Situation): Reading | un
 
 /** A yes or no that answers no `yes/no` field: consent, a reply to an offer of one thing, or courtesy. */
 function readStance(text: Text, situation: Situation): Command[] | undefined {
-  const { question, agreed, task, asking } = situation;
-  const granted = readYesNo(text, { question: question ?? agreed, subject: task?.subject });
+  const granted = readYesNo(text, askedIn(situation));
   if (granted === undefined) return undefined;
   if (awaitsConsent(situation)) return [{ type: 'consent', granted }];
-  const [field] = asking;
+  const [field] = situation.asking;
   if (!field) return [{ type: 'small-talk', kind: granted ? 'acknowledgement' : 'goodbye' }];
   const [only, another] = field.choices ?? [];
   if (!only || (another && granted)) return undefined;
@@ -52,7 +52,7 @@ export function exactCommands(text: Text, situation: Situation): Command[] | und
         .some(({ type }, _, all) => type !== all[0]?.type)
     )
       return undefined;
-    return another && text.vocabulary.words('frame').occursIn(text.folded) ? undefined : first;
+    return another && says(text, 'frame') ? undefined : first;
   };
   const act = exactAct(text.folded, text);
   const command = act && commandFor(act, text, situation);

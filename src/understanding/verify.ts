@@ -1,15 +1,17 @@
 import type { Command, Situation } from '../conversation/understanding.ts';
 import { canonical, isList, isObject, type Json, own } from '../json.ts';
-import { blank, fold, LETTER, tokenize } from '../language/text.ts';
+import { fold, LETTER } from '../language/text.ts';
 import { answersSecretField, secretKindOf } from '../secrets/fields.ts';
 import { HANDLES, isHandle } from '../secrets/handles.ts';
-import { rolesOf } from '../values/about.ts';
+import { hasRole } from '../values/about.ts';
 import { readIsoDate } from '../values/calendar.ts';
 import { ADDRESS_PARTS, type Field } from '../values/field.ts';
 import { findDigitRuns } from '../values/parsers/contact.ts';
 import { prepare, type Text } from '../values/parsers/found.ts';
 import { allowsConsent, holdsReservation } from './consent.ts';
-import { awaitsConsent, type Proposal, type Sources } from './reader.ts';
+import { awaitsConsent, isChoice, type Proposal, type Sources } from './reader.ts';
+
+type ValueFault = (name: string, value: Json, fields: readonly Field[]) => string | undefined;
 
 const SCOPES: Readonly<Record<Situation['scope'], readonly Command['type'][] | undefined>> = {
   all: undefined,
@@ -55,7 +57,7 @@ function fitsType(field: Field, value: Json, { types }: Situation): boolean {
     case 'address':
       return isObject(value) && ADDRESS_PARTS.every((part) => part === 'line2' || typeof value[part] === 'string');
     default:
-      return field.type !== 'one of' && field.type !== 'some of' && typeof value === 'string' && value.trim() !== '';
+      return !isChoice(field) && typeof value === 'string' && value.trim() !== '';
   }
 }
 
@@ -66,132 +68,113 @@ function spells(folded: string, value: string): boolean {
   return sought.length <= 320 && new RegExp(`(?<![${LETTER}\\d])${sought.join(apart)}(?![${LETTER}\\d])`).test(folded);
 }
 
+/** Whether some words hold an e-mail address sign for sign, typed or spoken. Stray spaces do not count. */
+function spellsEmail({ folded, vocabulary }: Text, email: string): boolean {
+  const spoken = folded.replace(/ (\p{L}+)(?= )/gu, (word, sign) => vocabulary.table('spokenSign').get(sign) ?? word);
+  return [folded, spoken].some((words) => spells(words, email) && words.replaceAll(' ', '').includes(fold(email)));
+}
+
 /** Whether a value that must be the customer's own stands in their words. Nobody can work out an id. */
 function isTheirs(field: Field, value: Json, said: readonly Text[]): boolean {
   const handles = JSON.stringify(value).match(HANDLES) ?? [];
   if (!field.choices && !handles.every((handle) => said.some(({ raw }) => raw.includes(handle)))) return false;
   if (typeof value !== 'string' || field.choices || handles.length > 0) return true;
-  return said.some((text) => {
-    const { folded, vocabulary } = text;
-    const isReference = field.type === 'text' && rolesOf(field, vocabulary).includes('reference');
-    if (!isReference && field.type !== 'email' && field.type !== 'phone' && !secretKindOf(field)) return true;
-    const spoken = tokenize(folded).filter(
-      ({ word }) => field.type === 'email' && vocabulary.table('spokenSign').has(word),
-    );
-    const unspoken = blank(folded, spoken).replace(/ +/g, ' ');
-    const digits = value.replace(/^\+/, '');
-    const dialled = findDigitRuns(text).some(
-      (run) => run.digits === digits || (field.type === 'phone' && run.digits.replace(/^0+|^011/, '') === digits),
-    );
-    return dialled || spells(folded, value) || spells(unspoken, value) || spells(folded.replace(/\(0\)/, ''), value);
-  });
+  const isReference = field.type === 'text' && hasRole(field, 'reference', said[0]?.setting.locale ?? 'en');
+  if (field.type === 'email') return said.some((text) => spellsEmail(text, value));
+  if (!isReference && field.type !== 'phone' && !secretKindOf(field)) return true;
+  const dials = ({ digits }: { digits: string }) =>
+    digits === value || `+${digits.replace(/^(?:011|00)/, '')}` === value;
+  return said.some((text) => spells(text.folded.replace('(0)', ''), value) || findDigitRuns(text).some(dials));
+}
+
+/** Why a command cannot be taken, if it cannot. `valueFault` does the same for a value of one of some fields. */
+function faultOf(
+  command: Command,
+  situation: Situation,
+  { workflows }: Pick<Sources, 'workflows'>,
+  valueFault: ValueFault,
+) {
+  const { asking, given, later } = situation;
+  const among = (name: string, fields: readonly Field[], fits = (_: Field): unknown => true) =>
+    fields.some((field) => field.name === name && fits(field)) ? undefined : `${name} is not on offer`;
+  const open = [...asking, ...given];
+  switch (command.type) {
+    case 'answer':
+      return valueFault(command.name, command.value, [...asking, ...later]);
+    case 'correct':
+      return valueFault(command.name, command.value, given);
+    case 'which-field':
+      return command.options.map(({ name, value }) => valueFault(name, value, given)).find(Boolean);
+    case 'doubt': {
+      const { name, doubt } = command;
+      // The options of a choice are the field's own.
+      const options = doubt.reason === 'ambiguous' && among(name, open, isChoice) ? doubt.options : [];
+      return among(name, open) ?? options.map(({ value }) => valueFault(name, value, open)).find(Boolean);
+    }
+    case 'reopen':
+      return among(command.name, given);
+    case 'lacks':
+      return among(command.name, asking);
+    case 'none':
+    case 'not-offered':
+      return among(command.name, command.type === 'none' ? asking : open, isChoice);
+    case 'start':
+    case 'choose': {
+      const names = command.type === 'start' ? [command.workflow] : command.workflows;
+      return names.every((name) => workflows.has(name)) ? undefined : 'a workflow is not on offer';
+    }
+    case 'consent':
+      return awaitsConsent(situation) ? undefined : 'no consent is asked for';
+    default:
+      return undefined;
+  }
+}
+
+/** Whether commands that look harmless may stand for a second thought about a write that is still to come. */
+function mayRetract(commands: readonly Command[], text: Text, { asking, correcting, confirming }: Situation): boolean {
+  const isText = (name: string) => asking.some((field) => field.name === name && field.type === 'text');
+  const describes = commands.some((command) => command.type === 'answer' && isText(command.name));
+  const keeps = commands.some(({ type }) => type === 'keep') && !correcting && !confirming;
+  return keeps || (describes && holdsReservation(text.folded, text.vocabulary));
 }
 
 /** Checks a reader's commands. What fails is set aside, and a yes does not count beside it. */
-export function verify(
-  proposal: Proposal,
-  text: Text,
-  situation: Situation,
-  sources: Pick<Sources, 'workflows' | 'consent'>,
-): Required<Proposal> {
-  const { asking, given, later, history, setting } = situation;
-  const said = [
-    text,
-    ...history.filter(({ from }) => from === 'customer').map((message) => prepare(message.text, setting)),
-  ];
-  const setAside = [...(proposal.setAside ?? [])];
-
-  const valueFault = (name: string, value: Json, fields: readonly Field[]) => {
+export function verify(proposal: Proposal, text: Text, situation: Situation, sources: Sources): Required<Proposal> {
+  const { later, history, setting, agreed, scope } = situation;
+  const earlier = history.filter(({ from }) => from === 'customer').map((each) => prepare(each.text, setting));
+  const valueFault: ValueFault = (name, value, fields) => {
     const field = fields.find((each) => each.name === name);
     if (!field) return `${name} is not on offer`;
     if (!fitsType(field, value, situation)) return `the value for ${name} is no ${field.type}`;
-    return isTheirs(field, value, said) ? undefined : `the value for ${name} is not in the customer's words`;
+    return isTheirs(field, value, [text, ...earlier])
+      ? undefined
+      : `the value for ${name} is not in the customer's words`;
   };
-  const unknown = (name: string, fields: readonly Field[]) =>
-    fields.some((each) => each.name === name) ? undefined : `${name} is not on offer`;
-  const faultOf = (command: Command): string | undefined => {
-    switch (command.type) {
-      case 'answer':
-        return valueFault(command.name, command.value, [...asking, ...later]);
-      case 'correct':
-        return valueFault(command.name, command.value, given);
-      case 'which-field':
-        return command.options.map(({ name, value }) => valueFault(name, value, given)).find(Boolean);
-      case 'doubt': {
-        const { name, doubt } = command;
-        const fields = [...asking, ...given].map((field) =>
-          field.type === 'some of' ? { ...field, type: 'one of' } : field,
-        );
-        // The options of a choice are the field's own.
-        const options =
-          doubt.reason === 'ambiguous' && !fields.find((each) => each.name === name)?.choices ? doubt.options : [];
-        return unknown(name, fields) ?? options.map(({ value }) => valueFault(name, value, fields)).find(Boolean);
-      }
-      case 'reopen':
-        return unknown(command.name, given);
-      case 'lacks':
-        return unknown(command.name, asking);
-      case 'none':
-        return unknown(
-          command.name,
-          asking.filter(({ choices }) => choices),
-        );
-      case 'not-offered':
-        return unknown(
-          command.name,
-          [...asking, ...given].filter(({ choices }) => choices),
-        );
-      case 'start':
-        return sources.workflows.has(command.workflow) ? undefined : `${command.workflow} is not on offer`;
-      case 'choose':
-        return command.workflows.every((name) => sources.workflows.has(name))
-          ? undefined
-          : 'a workflow is not on offer';
-      case 'consent':
-        return awaitsConsent(situation) ? undefined : 'no consent is asked for';
-      default:
-        return undefined;
-    }
-  };
-  const passes = (type: string, fault: string | undefined) => {
+  const setAside = [...(proposal.setAside ?? [])];
+  const passes = (type: string, fault: string | false | undefined) => {
     if (fault) setAside.push(`${type}: ${fault}`);
-    return fault === undefined;
+    return !fault;
   };
-  const withOwnValues = (command: Command): Command => {
-    if (command.type !== 'start' || !command.values) return command;
+  const distinct = new Map(proposal.commands.map((command) => [JSON.stringify(command), command]));
+  let commands = [...distinct.values()].flatMap((command): Command[] => {
+    if (!inScope(command, situation) || !passes(command.type, faultOf(command, situation, sources, valueFault)))
+      return [];
+    if (command.type !== 'start' || !command.values) return [command];
     const fields = sources.workflows.get(command.workflow)?.fields ?? [];
-    const values = Object.entries(command.values).filter(([name, value]) =>
-      passes('start', valueFault(name, value, fields)),
-    );
-    return { ...command, values: Object.fromEntries(values) };
-  };
+    const values = Object.entries(command.values).filter((each) => passes('start', valueFault(...each, fields)));
+    return [{ ...command, values: Object.fromEntries(values) }];
+  });
 
-  const distinct = [...new Map(proposal.commands.map((command) => [JSON.stringify(command), command])).values()];
-  const commands = distinct
-    .filter((command) => inScope(command, situation) && passes(command.type, faultOf(command)))
-    .map(withOwnValues);
   const yes = commands.find((command) => command.type === 'consent' && command.granted);
-  const qualified = () =>
-    setAside.length > 0 ||
-    commands.some(
-      (each) =>
-        each !== yes && !HARMLESS.includes(each.type) && !(each.type === 'answer' && !unknown(each.name, later)),
-    );
-  const refusal =
-    yes &&
-    (qualified()
-      ? 'the message does more than agree'
-      : allowsConsent(text, situation, sources.consent)
-        ? undefined
-        : 'the message is no plain yes');
-  const kept = passes('consent', refusal) ? commands : commands.filter((command) => command !== yes);
-  // What was set aside may have been a second thought, and so may words that were taken as a text.
-  const isText = (command: Command) =>
-    command.type === 'answer' && asking.some(({ name, type }) => name === command.name && type === 'text');
-  const mayRetract =
-    setAside.length > 0 ||
-    (kept.some(isText) && holdsReservation(text.folded, text.vocabulary)) ||
-    (kept.some(({ type }) => type === 'keep') && !situation.correcting && !situation.confirming);
-  const doubtful = situation.agreed !== undefined && situation.scope === 'all' && kept.length > 0 && mayRetract;
-  return { commands: doubtful ? [...kept, { type: 'unclear' }] : kept, setAside };
+  const isForLater = (each: Command) => each.type === 'answer' && later.some(({ name }) => name === each.name);
+  const isAlone =
+    setAside.length === 0 && commands.every((each) => each === yes || HARMLESS.includes(each.type) || isForLater(each));
+  const refusal = () =>
+    isAlone
+      ? !allowsConsent(text, situation, sources.consent) && 'the message is no plain yes'
+      : 'the message does more than agree';
+  if (yes && !passes('consent', refusal())) commands = commands.filter((command) => command !== yes);
+  const isAtStake = agreed !== undefined && scope === 'all' && commands.length > 0;
+  if (isAtStake && (setAside.length > 0 || mayRetract(commands, text, situation))) commands.push({ type: 'unclear' });
+  return { commands, setAside };
 }

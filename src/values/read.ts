@@ -1,5 +1,5 @@
 import { own } from '../json.ts';
-import { blank, isBlank, longest, overlaps, type Span, tokenize } from '../language/text.ts';
+import { blank, isBlank, longest, outside, type Span, tokenize } from '../language/text.ts';
 import { secretKindOf } from '../secrets/fields.ts';
 import { isHandle } from '../secrets/handles.ts';
 import { labelsOf, rolesOf, topicRoots } from './about.ts';
@@ -23,27 +23,19 @@ function isFramed(text: Text, values: readonly Span[], field: Field, subject = '
   if (vocabulary.words('bound', 'share').occursIn(blank(folded, values))) return false;
   const { named, asked } = labelsOf(field, vocabulary);
   const topic = new Set([...named, ...asked, ...topicRoots(subject.toLowerCase(), vocabulary).slice(0, 1)]);
-  const cues = rolesOf(field, vocabulary).flatMap((role) => [
-    vocabulary.role(role, 'before'),
-    vocabulary.role(role, 'after'),
-  ]);
-  const frames = [vocabulary.words('frame', 'courtesy', 'copula'), ...cues].flatMap((set) => set.spans(folded));
-  const agrees = vocabulary.words('yes').opening(folded);
-  const rest = blank(folded, [
-    ...values,
-    ...frames,
-    ...(agrees && /^ ?[,.!] ?\D|^[,.!] /.test(folded.slice(agrees.end)) ? [agrees] : []),
-  ]);
-  const said = blank(
-    rest,
-    tokenize(rest).filter(({ word }) => topic.has(vocabulary.root(word))),
-  );
-  return isBlank(said) && !vocabulary.words('question').opening(blank(folded, values).replace(/^ +/, '0 '));
+  const { role, words } = vocabulary;
+  const cues = rolesOf(field, vocabulary).flatMap((name) => [role(name, 'before'), role(name, 'after')]);
+  const frames = [words('frame', 'courtesy', 'copula'), ...cues].flatMap((set) => set.spans(folded));
+  const topical = tokenize(folded).filter(({ word }) => topic.has(vocabulary.root(word)));
+  // A yes may lead up to the value: "Sure, it's 50".
+  const yes = words('yes').opening(folded);
+  const lead = yes && /^ ?[,.!] ?\D|^[,.!] /.test(folded.slice(yes.end)) ? [yes] : [];
+  return isBlank(blank(folded, [...values, ...frames, ...topical, ...lead]));
 }
 
 /** A label, or positions among the lines that were shown. */
 function readPicks(text: Text, field: Field): Reading | undefined {
-  const { folded, vocabulary } = text;
+  const [{ folded }, { words }] = [text, text.vocabulary];
   const options = field.choices ?? linesOf(field);
   const byLabel = new Map<string, (typeof options)[number][]>();
   for (const option of options)
@@ -62,20 +54,17 @@ function readPicks(text: Text, field: Field): Reading | undefined {
   }
   // "1,3" would otherwise be one decimal number.
   const spaced = field.type === 'some of' ? { ...text, folded: folded.replace(/(?<=\d),(?=\d)/g, ' ') } : text;
-  const pronouns = matchRules(text, 'notNumbers');
-  const positions = longest(matchRules(spaced, 'positions')).filter(
-    ({ slots, ...span }) =>
-      slots.nth ||
-      !(vocabulary.words('article').fills(slots.count ?? '') || pronouns.some((each) => overlaps(each, span))),
+  const numbers = longest(matchRules(spaced, 'positions')).filter(
+    ({ slots }) => !words('article').fills(slots.count ?? ''),
+  );
+  // The "one" of "that one" is no position.
+  const positions = numbers.filter(
+    (each) => each.slots.nth || outside([each], matchRules(text, 'notNumbers')).length > 0,
   );
   // Beside a position, the question's words could be a label's: "desk 4".
-  const rest = vocabulary.words('frame', 'courtesy').remove(blank(spaced.folded, positions));
-  if (
-    positions.length === 0 ||
-    !isBlank(rest) ||
-    vocabulary.words('preposition').closing(folded.slice(0, positions[0]?.start)) ||
-    (positions.length > 1 && field.type !== 'some of')
-  )
+  const isAlone = isBlank(words('frame', 'courtesy').remove(blank(spaced.folded, positions)));
+  const isLed = words('preposition').closing(folded.slice(0, positions[0]?.start));
+  if (!isAlone || isLed || positions.length === 0 || (positions.length > 1 && field.type !== 'some of'))
     return undefined;
   const readings = positions.map(({ slots }) => readPosition(slots, field, text));
   if (readings.length === 1 && readings[0]?.status === 'doubt') return readings[0];
@@ -86,26 +75,19 @@ function readPicks(text: Text, field: Field): Reading | undefined {
 
 /** Labels with commas or "and" between them. */
 function readList(text: Text, field: Field): Reading | undefined {
-  const parts = text.vocabulary
-    .words('and')
-    .spans(text.folded)
-    .reduce((raw, { start, end }) => `${raw.slice(0, start)}${','.repeat(end - start)}${raw.slice(end)}`, text.raw);
-  const labels = new Map(field.choices?.map(({ label, value }) => [labelKey(label), value]));
-  const keys = parts
-    .split(/[,\n]/)
-    .filter((part) => part.trim())
-    .map(labelKey);
-  const distinct = labels.size === field.choices?.length;
-  if (text.vocabulary.words('all').fills(text.folded) && !field.listed)
-    return read(field.choices?.map(({ value }) => value));
-  return distinct && keys.length > 0 && keys.every((key) => labels.has(key)) && !text.raw.includes('?')
-    ? read(
-        asValue(
-          field,
-          keys.map((key) => labels.get(key) ?? null),
-        ),
-      )
-    : undefined;
+  const { choices = [], listed } = field;
+  const { words } = text.vocabulary;
+  if (words('all').fills(text.folded))
+    return (listed ?? choices).length === choices.length ? read(choices.map(({ value }) => value)) : undefined;
+  const labels = new Map(choices.map(({ label, value }) => [labelKey(label), value]));
+  // Blanking "and" leaves several spaces, which a prepared text has nowhere else.
+  const parts = words('and')
+    .remove(text.folded)
+    .split(/[,\n]|\s{2,}/);
+  const picks = parts.flatMap((part) => (part.trim() ? [labels.get(labelKey(part))] : []));
+  const known = picks.filter((pick) => pick !== undefined);
+  const isExact = labels.size === choices.length && known.length === picks.length && !text.raw.includes('?');
+  return isExact && known.length > 0 ? read(asValue(field, known)) : undefined;
 }
 
 /**

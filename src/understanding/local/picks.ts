@@ -6,29 +6,29 @@ import { oneOf, possibleValues, read } from '../../values/parsers/found.ts';
 import { NOT_OFFERED } from '../../values/parsers/options.ts';
 import { asValue, readTie } from '../../values/parsers/positions.ts';
 import { commandsFor } from '../answers.ts';
-import type { Candidate, Survey, Target } from './candidates.ts';
+import type { Candidate, Parsed, Target } from './parse.ts';
 import { isCurrent, isDenied } from './score.ts';
 
 /** Whether a mention takes an option off a list: "remove the ham", "change the ham to onion". */
-function isRemoved(mention: Candidate, survey: Survey): boolean {
-  const { folded, vocabulary } = survey.text;
+function isRemoved(mention: Candidate, parsed: Parsed): boolean {
+  const { folded, vocabulary } = parsed.text;
   const lead = folded.slice(0, mention.start).replace(/.*[,.;]/s, '');
   const last = (set: 'remove' | 'add' | 'change') => vocabulary.words(set).spans(lead).at(-1)?.end ?? -1;
   const swapped =
     last('change') >= 0 && isCurrent(mention) && vocabulary.words('to', 'exchange').opening(folded.slice(mention.end));
-  return isDenied(mention, survey) || last('remove') > last('add') || Boolean(swapped);
+  return isDenied(mention, parsed) || last('remove') > last('add') || Boolean(swapped);
 }
 
 /** What the mentions of a field's options come to: one pick, several, an edit of a list, or a doubt. */
-export function readPicks({ field, status }: Target, mentions: readonly Candidate[], survey: Survey): Command[] {
-  const { text, situation } = survey;
+export function readPicks({ field, status }: Target, mentions: readonly Candidate[], parsed: Parsed): Command[] {
+  const { text, situation } = parsed;
   const { folded, vocabulary } = text;
   const { choices = [], name } = field;
   const keyed = new Map(choices.map((choice) => [canonical(choice.value), choice]));
   const choicesIn = (values: readonly Json[]) => values.flatMap((value) => keyed.get(canonical(value)) ?? []);
   const optionsOf = ({ reading }: Candidate) => choicesIn(possibleValues(reading));
-  const removed = new Set(mentions.filter((each) => isRemoved(each, survey)).flatMap(optionsOf));
-  const wanted = mentions.filter((each) => !isRemoved(each, survey));
+  const removed = new Set(mentions.filter((each) => isRemoved(each, parsed)).flatMap(optionsOf));
+  const wanted = mentions.filter((each) => !isRemoved(each, parsed));
   if (wanted.some(({ reading }) => reading.status === 'unread')) {
     return wanted.some(({ rule }) => rule === NOT_OFFERED) && status !== 'later' ? [{ type: 'not-offered', name }] : [];
   }

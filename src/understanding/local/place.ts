@@ -7,8 +7,8 @@ import { findValues } from '../../values/find.ts';
 import { oneOf, possibleValues, read } from '../../values/parsers/found.ts';
 import { showAnswer } from '../../values/show.ts';
 import { commandsFor } from '../answers.ts';
-import type { Candidate, Survey, Target } from './candidates.ts';
 import { NAME } from './names.ts';
+import type { Candidate, Parsed, Target } from './parse.ts';
 import { readPicks } from './picks.ts';
 import { ENOUGH, isCorrecting, isCurrent, isDenied, isPassing, score } from './score.ts';
 
@@ -43,7 +43,7 @@ function assign(scored: readonly Scored[]): Scored[] {
 }
 
 /** The end of a period lies after its start: "March 30 to the 2nd". */
-function inPeriod(candidate: Candidate, chosen: readonly Candidate[], { text, situation, targets }: Survey): Reading {
+function inPeriod(candidate: Candidate, chosen: readonly Candidate[], { text, situation, targets }: Parsed): Reading {
   const start = targets.find(({ field, roles }) => field.type === 'date' && roles.includes('start'));
   const [said] = chosen.filter(({ target }) => target === start).flatMap(({ reading }) => possibleValues(reading));
   const after = readIsoDate(String(said ?? start?.field.value));
@@ -55,8 +55,8 @@ function inPeriod(candidate: Candidate, chosen: readonly Candidate[], { text, si
   );
 }
 
-function commandsOf(target: Target, chosen: readonly Scored[], scored: readonly Scored[], survey: Survey): Command[] {
-  const { text, situation } = survey;
+function commandsOf(target: Target, chosen: readonly Scored[], scored: readonly Scored[], parsed: Parsed): Command[] {
+  const { text, situation } = parsed;
   const { field } = target;
   const own = chosen.filter((candidate) => candidate.target === target).sort((a, b) => a.start - b.start);
   const isUnused = (candidate: Candidate) => !chosen.some((other) => overlaps(other, candidate));
@@ -77,11 +77,11 @@ function commandsOf(target: Target, chosen: readonly Scored[], scored: readonly 
     return options.length > 1 ? [{ type: 'which-field', options }] : [];
   }
   if (field.choices) {
-    const denied = survey.candidates.filter(
-      (each) => each.target === target && isUnused(each) && isDenied(each, survey),
+    const denied = parsed.candidates.filter(
+      (each) => each.target === target && isUnused(each) && isDenied(each, parsed),
     );
-    const isWanted = own.length > 0 || target.status === 'asked' || (target.status === 'given' && isCorrecting(survey));
-    return isWanted ? readPicks(target, [...own, ...denied], survey) : [];
+    const isWanted = own.length > 0 || target.status === 'asked' || (target.status === 'given' && isCorrecting(parsed));
+    return isWanted ? readPicks(target, [...own, ...denied], parsed) : [];
   }
   if (!best) return [];
   const isOr = (other: Span) =>
@@ -95,7 +95,7 @@ function commandsOf(target: Target, chosen: readonly Scored[], scored: readonly 
     others.every(({ reading }) => JSON.stringify(reading) === JSON.stringify(best.reading)) &&
     (others.length === 0 || secretKindOf(field))
   )
-    return commandsFor(field, inPeriod(best, chosen, survey), situation);
+    return commandsFor(field, inPeriod(best, chosen, parsed), situation);
   // Several runs of unknown words are a sentence that was not understood.
   if (best.rule === NAME.unknown || secretKindOf(field)) return [];
   const values = [best, ...others].flatMap(({ reading }) => possibleValues(reading));
@@ -107,34 +107,34 @@ function commandsOf(target: Target, chosen: readonly Scored[], scored: readonly 
 }
 
 /** An answered `yes/no` field is turned by naming it: "no, I want a shared ride". */
-function readSwitches(survey: Survey): Command[] {
-  const { text, targets, situation } = survey;
+function readSwitches(parsed: Parsed): Command[] {
+  const { text, targets, situation } = parsed;
   return targets.flatMap((target) => {
-    if (target.field.type !== 'yes/no' || target.status !== 'given' || !isCorrecting(survey)) return [];
+    if (target.field.type !== 'yes/no' || target.status !== 'given' || !isCorrecting(parsed)) return [];
     const isOwn = (root: string) =>
       target.labels.named.has(root) &&
       !targets.some((other) => other !== target && (other.labels.named.has(root) || other.labels.asked.has(root)));
     const naming = tokenize(text.folded).find(
       ({ word }) => isOwn(text.vocabulary.root(word)) && !situation.task?.subject.toLowerCase().includes(word),
     );
-    return naming ? commandsFor(target.field, read(!isDenied(naming, survey)), situation) : [];
+    return naming ? commandsFor(target.field, read(!isDenied(naming, parsed)), situation) : [];
   });
 }
 
 /** Places the values that stand in some clauses of a message. */
-export function place(survey: Survey, within: readonly Span[]): Placement {
-  const inside = survey.candidates.filter((each) =>
+export function place(parsed: Parsed, within: readonly Span[]): Placement {
+  const inside = parsed.candidates.filter((each) =>
     within.some(({ start, end }) => each.start >= start && each.start < end),
   );
   if (within.length === 0 || inside.length > MAX_CANDIDATES) return { commands: [], used: [] };
   const scored = inside
-    .filter((candidate) => !isDenied(candidate, survey) && !isPassing(candidate, survey))
-    .map((candidate) => ({ ...candidate, score: score(candidate, survey) }))
+    .filter((candidate) => !isDenied(candidate, parsed) && !isPassing(candidate, parsed))
+    .map((candidate) => ({ ...candidate, score: score(candidate, parsed) }))
     .filter((candidate) => candidate.score >= ENOUGH)
     .sort((a, b) => b.score - a.score || a.start - b.start || b.end - a.end);
   const chosen = assign(scored);
-  const commands = survey.targets.flatMap((target) =>
-    commandsOf(target, chosen, scored, { ...survey, candidates: inside }),
+  const commands = parsed.targets.flatMap((target) =>
+    commandsOf(target, chosen, scored, { ...parsed, candidates: inside }),
   );
-  return { commands: [...commands, ...readSwitches(survey)], used: chosen };
+  return { commands: [...commands, ...readSwitches(parsed)], used: chosen };
 }

@@ -1,10 +1,10 @@
 import type { Command, Situation } from '../../conversation/understanding.ts';
 import { fold, type Span } from '../../language/text.ts';
 import { contenders } from '../../routing/router.ts';
-import { excerpt, prepare, type Text } from '../../values/parsers/found.ts';
-import { type Clause, splitClauses } from '../clauses.ts';
+import { excerpt, prepare, says, type Text } from '../../values/parsers/found.ts';
+import type { Clause } from '../clauses.ts';
 import { atRequest, isChoice, type Sources, type Startable } from '../reader.ts';
-import { survey } from './candidates.ts';
+import { parse } from './parse.ts';
 import { place } from './place.ts';
 
 type Start = Extract<Command, { type: 'start' }>;
@@ -14,8 +14,8 @@ const MAX_PARTS = 8;
 
 /** A request for a workflow, with the values that its words plainly give. */
 export function startWith(workflow: Startable, text: Text, situation: Situation): Start {
-  const clauses = splitClauses(text);
-  const { commands } = place(survey(text, clauses, atRequest(workflow, situation)), clauses);
+  const parsed = parse(text, atRequest(workflow, situation));
+  const { commands } = place(parsed, parsed.clauses);
   return {
     type: 'start',
     workflow: workflow.name,
@@ -53,17 +53,16 @@ async function clearWorkflow(
     : undefined;
 }
 
-/** Finds the requests and questions among some clauses. With `anyMood`, a statement can be a request: "my card was stolen". */
+/** Finds the requests and questions among some clauses. */
 export async function findAsides(
   text: Text,
   clauses: readonly Clause[],
   situation: Situation,
   sources: Sources,
-  anyMood = false,
 ): Promise<Aside[]> {
   const { vocabulary } = text;
   const asides: Aside[] = [];
-  for (const clause of clauses.filter(({ mood }) => anyMood || mood !== 'statement').slice(0, MAX_PARTS)) {
+  for (const clause of clauses.slice(0, MAX_PARTS)) {
     const { start, end, folded, mood } = clause;
     const asksTerms = vocabulary.words('terms').occursIn(folded);
     const [passage] =
@@ -96,20 +95,15 @@ export async function readOpening(
   situation: Situation,
   sources: Sources,
 ): Promise<Command[]> {
-  const asides = await findAsides(text, clauses, situation, sources);
+  const asking = clauses.filter(({ mood }) => mood !== 'statement');
+  const asides = await findAsides(text, asking, situation, sources);
   const requests = asides.filter((aside) => 'workflow' in aside);
   const answered = asides.filter((aside) => 'answer' in aside && aside.answer !== null);
   const distinct = requests.filter(({ workflow }, at) => workflow !== requests[at - 1]?.workflow);
   // Sentences often say one thing in steps, so a second request must be joined to the first as one more.
-  const isSeveral =
-    distinct.length > 1 &&
-    distinct
-      .slice(1)
-      .every(
-        ({ start }) =>
-          text.vocabulary.words('link', 'again').opening(text.folded.slice(start)) ||
-          text.vocabulary.words('again').occursIn(text.folded.slice(start)),
-      );
+  const { words } = text.vocabulary;
+  const isAdded = (rest: string) => words('link').opening(rest) || words('again').occursIn(rest);
+  const isSeveral = distinct.length > 1 && distinct.slice(1).every(({ start }) => isAdded(text.folded.slice(start)));
   if (isSeveral) {
     const widened = distinct.map((each, at) => ({
       ...each,
@@ -121,18 +115,12 @@ export async function readOpening(
   const asksOnly = asides.length > 0 && requests.length === 0 && !clauses.some(({ mood }) => mood === 'wish');
   if (asksOnly && answered.length > 0) return asideCommands(answered, text, situation);
   const routing = await sources.router.route(text.raw);
-  const asksTerms = asksOnly && text.vocabulary.words('terms').occursIn(text.folded);
+  const asksTerms = asksOnly && says(text, 'terms');
   const whole = asksTerms ? undefined : await clearWorkflow(text.raw, text, sources);
   const workflow = distinct.length === 1 ? distinct[0]?.workflow : whole;
   if (workflow) return [...asideCommands(answered, text, situation), ...startEach(workflow, text, situation)];
   const near: Command[] =
     routing.verdict === 'none' ? [] : [{ type: 'choose', workflows: contenders(routing), text: text.raw }];
-  return [
-    ...asideCommands(
-      asksTerms || near.length === 0 ? asides.filter((aside) => 'answer' in aside) : answered,
-      text,
-      situation,
-    ),
-    ...near,
-  ];
+  const questions = asksTerms || near.length === 0 ? asides.filter((aside) => 'answer' in aside) : answered;
+  return [...asideCommands(questions, text, situation), ...near];
 }

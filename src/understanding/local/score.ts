@@ -1,9 +1,9 @@
-import { isList, sameJson } from '../../json.ts';
+import { canonical, isList, type Json } from '../../json.ts';
 import type { Role } from '../../language/language.ts';
 import { blank, covers, fold, isBlank, type Span, tokenize } from '../../language/text.ts';
-import { possibleValues } from '../../values/parsers/found.ts';
-import type { Candidate, Survey, Target } from './candidates.ts';
+import { possibleValues, says } from '../../values/parsers/found.ts';
 import { NAME } from './names.ts';
+import type { Candidate, Parsed, Target } from './parse.ts';
 
 /** What speaks for and against a value being meant for a field. It is taken from `ENOUGH` on. */
 const WEIGHT = {
@@ -39,253 +39,187 @@ const OPPOSITE: Partial<Record<Role, Role>> = {
   start: 'end',
   end: 'start',
 };
-/** How many words before a value, and after it, may label it. */
-const REACH = { before: 4, number: 2, other: 1 };
+/** How many words before a value, and after it, may label it, and how many a denial reaches. */
+const REACH = { before: 4, number: 2, other: 1, denial: 5 };
 
-type Surroundings = { readonly before: string; readonly after: string };
+/** A value with the words before and after it, as far as its clause and the values beside it. */
+type InContext = Candidate & { readonly before: string; readonly after: string };
 
-/** The words before and after a span, as far as its clause and the values beside it. */
-function surroundings(span: Span, { text, clauses, candidates }: Survey): Surroundings {
-  const clause = clauses.findLast(({ start }) => start <= span.start) ?? span;
+function inContext(candidate: Candidate, { folded, clauses, candidates }: Parsed): InContext {
+  const { start, end } = candidate;
+  const clause = clauses.findLast((each) => each.start <= start) ?? candidate;
   const others = candidates.filter(({ rule, target }) => rule !== NAME.unknown && !target.field.choices);
-  const from = Math.max(clause.start, ...others.map(({ end }) => end).filter((end) => end <= span.start));
-  const to = Math.min(
-    Math.max(clause.end, span.end),
-    ...others.map(({ start }) => start).filter((start) => start >= span.end),
-  );
-  return { before: text.folded.slice(from, span.start), after: text.folded.slice(span.end, to) };
+  const from = Math.max(clause.start, ...others.map((each) => each.end).filter((at) => at <= start));
+  const to = Math.min(Math.max(clause.end, end), ...others.map((each) => each.start).filter((at) => at >= end));
+  return { ...candidate, before: folded.slice(from, start), after: folded.slice(end, to) };
 }
 
 /** Whether a value is the one that its field has already. */
 export function isCurrent({ reading, target }: Candidate): boolean {
-  const { value: current, type } = target.field;
-  const same = (value: Parameters<typeof sameJson>[0]) =>
-    current !== undefined &&
-    (type === 'some of' && isList(current)
-      ? current.some((each) => sameJson(each, value))
-      : sameJson(current, value) || (type === 'text' && fold(String(current)) === fold(String(value))));
-  const values = possibleValues(reading);
-  return values.length > 0 && (target.field.choices ? values.every(same) : values.some(same));
+  const { value, type, choices } = target.field;
+  if (value === undefined) return false;
+  const key = (each: Json) => (type === 'text' ? fold(String(each)) : canonical(each));
+  const current = (type === 'some of' && isList(value) ? value : [value]).map(key);
+  const same = possibleValues(reading).map((each) => current.includes(key(each)));
+  return same.includes(true) && !(choices && same.includes(false));
 }
 
 /** Whether a value is denied: "not Friday", "except ham, egg", "instead of 50". */
-export function isDenied({ start }: Span, { text, clauses }: Survey): boolean {
-  const { folded, vocabulary } = text;
-  const lead = folded.slice(clauses.findLast((clause) => clause.start <= start)?.start, start);
-  if (vocabulary.words('except').occursIn(lead)) return true;
-  const phrase = lead.slice(
-    Math.max(
-      lead.lastIndexOf(',') + 1,
-      vocabulary
-        .words('contrast', 'change')
-        .spans(lead)
-        .filter(
-          ({ start: at }) =>
-            !vocabulary.words('denial').opening(lead.slice(at)) &&
-            !vocabulary.words('denial').closing(lead.slice(0, at)),
-        )
-        .at(-1)?.end ?? 0,
-    ),
-  );
-  // The "no" that opens a reply denies nothing in it.
-  const denial = vocabulary
-    .words('denial')
-    .spans(`${phrase}${folded.slice(start)}`)
-    .findLast(({ end }) => end <= phrase.length);
-  return denial !== undefined && tokenize(phrase.slice(denial.end)).length <= 5;
+export function isDenied({ start }: Span, { folded, clauses, words }: Parsed): boolean {
+  const from = clauses.findLast((clause) => clause.start <= start)?.start ?? 0;
+  if (words('except').occursIn(folded.slice(from, start))) return true;
+  const denials = words('denial').spans(folded);
+  const denial = denials.findLast((each) => each.start >= from && each.end <= start);
+  const between = folded.slice(denial?.end, start);
+  // A denial ends at a comma, at "but", and at a "make it" that is not its own: "not 50 make it 80".
+  const turns = words('contrast', 'change').spans(between);
+  const isOver = between.includes(',') || turns.some((turn) => turn.start > 1);
+  return denial !== undefined && !isOver && tokenize(between).length <= REACH.denial;
 }
 
 /** Whether a value is only a limit, or part of a remark about something else: "over $50", "I'm busy Friday". */
-export function isPassing(candidate: Candidate, survey: Survey): boolean {
-  const { folded, vocabulary } = survey.text;
-  const { after } = surroundings(candidate, survey);
-  const lead = vocabulary
-    .words('determiner')
-    .remove(folded.slice(0, candidate.start))
-    .replace(/\p{Sc}/gu, '');
-  if (
-    vocabulary.words('bound').closing(lead) ||
-    /[<>] ?$/.test(lead) ||
-    /^\+/.test(after) ||
-    vocabulary.words('share').opening(after)
-  )
-    return true;
-  const phrase =
-    (/[^,.;]*$/.exec(folded.slice(0, candidate.start))?.[0] ?? '') +
-    (/^.[^,.;]*/.exec(folded.slice(candidate.start))?.[0] ?? '');
-  return !candidate.target.field.choices && vocabulary.words('aside').occursIn(phrase);
+export function isPassing({ start, end, target }: Candidate, { folded, words }: Parsed): boolean {
+  const [before, after] = [folded.slice(0, start), folded.slice(end)];
+  const lead = words('determiner').remove(before.replace(/\p{Sc}/gu, ''));
+  const isShare = after.startsWith('+') || (after.startsWith(' ') && words('share').opening(after));
+  if (isShare || words('bound').closing(lead) || /[<>] ?$/.test(lead)) return true;
+  const phrase = before.replace(/.*[,.;]/s, '') + folded.slice(start, end) + after.replace(/[,.;].*/s, '');
+  return !target.field.choices && words('aside').occursIn(phrase);
 }
 
-function isBesideYesNo({ status, roles }: Target, { situation }: Survey): boolean {
-  return (
-    status === 'later' && roles.includes('amount') && (situation.confirming || situation.asking[0]?.type === 'yes/no')
-  );
+/** An amount beside a yes is most likely the one that is agreed to: "Yes, I'll pay the $340". */
+function isBesideYes({ status, roles }: Target, { situation }: Parsed): boolean {
+  const isClosed = situation.confirming || situation.asking[0]?.type === 'yes/no';
+  return isClosed && status === 'later' && roles.includes('amount');
 }
 
-function labelWeight({ target, marked, rule }: Candidate, { before, after }: Surroundings, survey: Survey): number {
-  const {
-    text: { vocabulary },
-    targets,
-  } = survey;
+function labelWeight({ target, marked, rule, before, after }: InContext, parsed: Parsed): number {
+  const { targets, words, text } = parsed;
+  const roots = (folded: string) => tokenize(folded).map(({ word }) => text.vocabulary.root(word));
   const isNumber = !marked && !Object.values(NAME).includes(rule);
-  const isNamedAfter = vocabulary.words('copula').opening(after) !== undefined;
-  const following = /^[ -]/.test(after)
-    ? tokenize(after.replace(/[,;.].*/, '')).slice(
-        0,
-        isNamedAfter ? REACH.before : isNumber || target.roles.includes('amount') ? REACH.number : REACH.other,
-      )
-    : [];
-  const preceding = tokenize(before.replace(/.*[,;]/s, '')).slice(-REACH.before);
+  const isSubject = words('copula').opening(after) !== undefined;
+  const reach = isSubject ? REACH.before : isNumber || target.roles.includes('amount') ? REACH.number : REACH.other;
+  const following = /^[ -]/.test(after) ? roots(after.replace(/[,;.].*/, '')).slice(0, reach) : [];
   // "2 rooms" is labelled by what follows, whatever came before. So is "Boston is my origin".
-  const counted =
-    (isNumber || isNamedAfter) &&
-    following.some(({ word }) => targets.some(({ labels }) => labels.named.has(vocabulary.root(word))));
-  const roots = new Set([...(counted ? [] : preceding), ...following].map(({ word }) => vocabulary.root(word)));
+  const isNamedAfter = following.some((root) => targets.some(({ labels }) => labels.named.has(root)));
+  const preceding = isNamedAfter && (isNumber || isSubject) ? [] : roots(before.replace(/.*[,;]/s, ''));
   const rivals = targets.filter(({ field }) => field.type === target.field.type);
-  const weights = [...roots].map((root) => {
-    const naming = rivals.filter(({ labels }) => labels.named.has(root));
-    const asking =
-      naming.length > 0 || isBesideYesNo(target, survey) ? [] : rivals.filter(({ labels }) => labels.asked.has(root));
-    return naming.includes(target)
-      ? WEIGHT.named / naming.length
-      : asking.includes(target)
-        ? WEIGHT.asked / asking.length
-        : 0;
-  });
-  return Math.min(
-    WEIGHT.named + 1,
-    weights.reduce((sum, weight) => sum + weight, 0),
-  );
-}
-
-/** The words before a value, and the same without each small word at their end: "check in on the", "check in on", "check in". */
-function leadsTo(before: string, { text, topic }: Survey): string[] {
-  const { vocabulary } = text;
-  // The "to" of "change it to Friday" leads to the new value, not to an end.
-  const changes = vocabulary.words('change').occursIn(before) && !vocabulary.words('from').occursIn(text.folded);
-  const leads = [(changes ? vocabulary.words('to').remove(before) : before).replace(/\p{Sc}/gu, '')];
-  for (const { word, start } of tokenize(leads[0] ?? '')
-    .toReversed()
-    .slice(0, REACH.before)) {
-    if (!vocabulary.words('frame', 'determiner').fills(word) && !topic.has(vocabulary.root(word))) break;
-    leads.push(leads[0]?.slice(0, start) ?? '');
+  let weight = 0;
+  for (const root of new Set([...preceding.slice(-REACH.before), ...following])) {
+    const kind = isBesideYes(target, parsed) || rivals.some(({ labels }) => labels.named.has(root)) ? 'named' : 'asked';
+    const sharing = rivals.filter(({ labels }) => labels[kind].has(root));
+    if (sharing.includes(target)) weight += WEIGHT[kind] / sharing.length;
   }
-  return leads;
+  return Math.min(weight, WEIGHT.named + 1);
 }
 
-function roleWeight({ target }: Candidate, { before, after }: Surroundings, survey: Survey): number {
-  const { vocabulary } = survey.text;
-  const rivals = survey.targets.filter(({ field }) => field.type === target.field.type).flatMap(({ roles }) => roles);
-  const possible = [...rivals, ...target.roles.flatMap((role) => OPPOSITE[role] ?? [])];
-  // The cue that is nearest to the value speaks.
-  const cued =
-    leadsTo(before, survey)
-      .map((lead) => possible.filter((role) => vocabulary.role(role, 'before').closing(lead)))
-      .find((roles) => roles.length > 0) ?? [];
-  const fitting = target.roles.filter((role) => cued.includes(role));
+/** Which of some roles the nearest cue before a value fits. Small words may stand between: "check in on the". */
+function cuedRoles(before: string, roles: readonly Role[], { text, topic, words }: Parsed): Role[] {
+  // The "to" of "change it to Friday" leads to the new value, not to an end.
+  const changes = words('change').occursIn(before) && !says(text, 'from');
+  const lead = changes ? words('to').remove(before) : before;
+  for (const { word, end } of tokenize(lead)
+    .toReversed()
+    .slice(0, REACH.before + 1)) {
+    const cued = roles.filter((role) => text.vocabulary.role(role, 'before').closing(lead.slice(0, end)));
+    if (/[,.;]/.test(lead.slice(end))) break;
+    if (cued.length > 0) return cued;
+    if (!words('frame', 'determiner').fills(word) && !topic.has(text.vocabulary.root(word))) break;
+  }
+  return [];
+}
+
+function isFollowedByRole({ target, after }: InContext, { text }: Parsed): boolean {
+  return target.roles.some((role) => text.vocabulary.role(role, 'after').opening(after));
+}
+
+function roleWeight(candidate: InContext, parsed: Parsed): number {
+  const { roles, field } = candidate.target;
+  const rivals = parsed.targets.flatMap((each) => (each.field.type === field.type ? each.roles : []));
+  // An origin or an end that no field wants still speaks against a destination or a start.
+  const opposites = roles.flatMap((role) => OPPOSITE[role] ?? []);
+  const against = opposites.filter((role) => rivals.includes(role) || role === 'origin' || role === 'end');
+  const cued = cuedRoles(candidate.before, [...rivals, ...opposites], parsed);
+  const fitting = roles.filter((role) => cued.includes(role));
   if (fitting.length > 0) return fitting.some((role) => role !== 'place') ? WEIGHT.role : WEIGHT.place;
-  const isOpposed = (role: Role) =>
-    cued.some(
-      (other) => other === OPPOSITE[role] && (rivals.includes(other) || role === 'start' || role === 'destination'),
-    );
-  if (target.roles.some(isOpposed)) return WEIGHT.opposite;
-  if (target.roles.some((role) => vocabulary.role(role, 'after').opening(after))) return WEIGHT.role;
+  if (cued.some((role) => against.includes(role))) return WEIGHT.opposite;
+  if (isFollowedByRole(candidate, parsed)) return WEIGHT.role;
   return cued.some((role) => rivals.includes(role)) ? WEIGHT.rival : 0;
 }
 
 /** Whether the customer is correcting something, so that answered fields are open again. */
-export function isCorrecting({ text, situation }: Survey): boolean {
-  const { folded, vocabulary } = text;
-  return situation.confirming || vocabulary.words('change', 'wrong').occursIn(folded);
+export function isCorrecting({ text, situation }: Parsed): boolean {
+  return situation.confirming || says(text, 'change', 'wrong');
 }
 
-function statusWeight({ status }: Target, isWhole: boolean, survey: Survey): number {
+function statusWeight(candidate: Candidate, parsed: Parsed): number {
+  const { status } = candidate.target;
   if (status === 'later') return 0;
-  return status === 'asked' || isCorrecting(survey) ? WEIGHT.open : isWhole ? 0 : WEIGHT.settled;
+  if (status === 'asked' || isCorrecting(parsed)) return WEIGHT.open;
+  const rest = parsed.words('courtesy', 'frame', 'no', 'reservation').remove(blank(parsed.folded, [candidate]));
+  return candidate.marked && isBlank(rest) ? 0 : WEIGHT.settled;
 }
 
-/** What a value's own form says. `cues` is the weight of the words around it. */
-function formWeight(
-  candidate: Candidate,
-  cues: { label: number; role: number },
-  { before, after }: Surroundings,
-  survey: Survey,
+/** What the form of free text says. `label` and `role` are the weights of the words around it. */
+function textWeight(
+  { target, rule, start, end, before }: InContext,
+  label: number,
+  role: number,
+  parsed: Parsed,
 ): number {
-  const { target, marked, rule, start, end } = candidate;
-  const { vocabulary, raw } = survey.text;
-  const { type, choices } = target.field;
-  const isCued = cues.label > 0 || cues.role > 0;
-  if (rule === NAME.capitals || rule === NAME.quoted) return vocabulary.words('own').closing(before) ? 0 : WEIGHT.name;
-  const lastWords = before.trim().split(' ').slice(-3).join(' ');
-  if (
-    !choices &&
-    cues.label === 0 &&
-    vocabulary.words('own').occursIn(lastWords) &&
-    (type === 'text' ? cues.role <= 0 : vocabulary.words('own', 'copula', 'to').closing(before))
-  )
-    return WEIGHT.owned;
-  if (rule === NAME.reference)
-    return /^\d{1,4}$/.test(raw.slice(start, end)) && !isCued
-      ? WEIGHT.vague
-      : target.roles.includes('reference')
-        ? WEIGHT.name
-        : 0;
-  if (rule === NAME.unknown) {
-    const isVerb =
-      vocabulary.words('to').closing(before) &&
-      (vocabulary.words('frame').closing(before) || /^ \d/.test(raw.slice(end)));
-    const isLed = cues.role > 0 && target.roles.some((role) => vocabulary.role(role, 'before').closing(before));
-    // Where nothing has a capital, unknown words after a cue are as good as a name.
-    return !isVerb && (target.status === 'asked' || (isLed && !/.\p{Lu}\p{Ll}/u.test(raw))) ? 0 : WEIGHT.vague;
+  const { words, text } = parsed;
+  if (rule === NAME.capitals || rule === NAME.quoted) return words('own').closing(before) ? 0 : WEIGHT.name;
+  if (label === 0 && role <= 0 && isOwned(before, parsed)) return WEIGHT.owned;
+  if (rule === NAME.reference) {
+    const isShort = /^\d{1,4}$/.test(text.raw.slice(start, end)) && label === 0 && role <= 0;
+    return isShort ? WEIGHT.vague : target.roles.includes('reference') ? WEIGHT.name : 0;
   }
+  const isVerb = words('to').closing(before) && (words('frame').closing(before) || /^ \d/.test(text.raw.slice(end)));
+  const isLed = role > 0 && target.roles.some((each) => text.vocabulary.role(each, 'before').closing(before));
+  // Where nothing has a capital, unknown words after a cue are as good as a name.
+  return !isVerb && (target.status === 'asked' || (isLed && !/.\p{Lu}\p{Ll}/u.test(text.raw))) ? 0 : WEIGHT.vague;
+}
+
+function isOwned(before: string, { words }: Parsed): boolean {
+  return words('own').occursIn(before.trim().split(' ').slice(-3).join(' '));
+}
+
+/** What the form of a typed value or an option says. */
+function formWeight(candidate: InContext, label: number, parsed: Parsed): number {
+  const { target, marked, start, before, after } = candidate;
+  const { words, folded, typed, text } = parsed;
+  const isOthers = !target.field.choices && isOwned(before, parsed) && words('own', 'copula', 'to').closing(before);
   // In "ann lee@example.com" the address may have a space in it.
-  if (type === 'email' && !isCued && /[a-z]\.? $/.test(vocabulary.known.remove(survey.text.folded.slice(0, start))))
-    return WEIGHT.owned;
-  const hasNoun = /^[ -]\p{L}/u.test(vocabulary.words('opener', 'again').remove(vocabulary.known.remove(after)));
-  const isOwnNoun = cues.label >= 1 || target.roles.some((role) => vocabulary.role(role, 'after').opening(after));
-  const isAmount = target.roles.includes('amount') && survey.typed.some((span) => covers(span, candidate));
-  if (hasNoun && !isOwnNoun && (isAmount ? target.status !== 'asked' : !marked)) return WEIGHT.vague;
+  const isCutShort =
+    target.field.type === 'email' && /[a-z]\.? $/.test(text.vocabulary.known.remove(folded.slice(0, start)));
+  if (label === 0 && (isOthers || isCutShort)) return WEIGHT.owned;
+  const hasNoun = /^[ -]\p{L}/u.test(words('opener', 'again').remove(text.vocabulary.known.remove(after)));
+  const countsOther = hasNoun && label < 1 && !isFollowedByRole(candidate, parsed);
+  const isAmount = target.roles.includes('amount') && typed.some((span) => covers(span, candidate));
+  if (countsOther && (isAmount ? target.status !== 'asked' : !marked)) return WEIGHT.vague;
   return marked || isAmount ? WEIGHT.marked : 0;
 }
 
 /** Whether a value takes the place of the field's own: "80, not 50", "change it from 50 to 80". */
-function isReplacement(candidate: Candidate, survey: Survey): boolean {
-  const { folded, vocabulary } = survey.text;
+function isReplacement({ target, rule, start }: Candidate, parsed: Parsed): boolean {
+  const { folded, words, text, candidates } = parsed;
   const leadsHere = ({ end }: Span) =>
-    vocabulary.words('to').fills(folded.slice(end, Math.max(end, candidate.start))) &&
-    vocabulary.words('change').occursIn(folded);
-  const olds = survey.candidates.filter((other) => other.target === candidate.target && isCurrent(other));
-  return olds.some(
-    (old) =>
-      (old.rule === NAME.unknown || candidate.rule !== NAME.unknown) && (isDenied(old, survey) || leadsHere(old)),
-  );
+    says(text, 'change') && words('to').fills(folded.slice(end, Math.max(end, start)));
+  const olds = candidates.filter((other) => other.target === target && isCurrent(other));
+  return olds.some((old) => (rule !== NAME.unknown || old.rule === rule) && (isDenied(old, parsed) || leadsHere(old)));
 }
 
 /** How much speaks for a value being meant for its field. */
-export function score(candidate: Candidate, survey: Survey): number {
-  const { text } = survey;
-  const around = surroundings(candidate, survey);
-  const role = roleWeight(candidate, around, survey);
+export function score(value: Candidate, parsed: Parsed): number {
+  const candidate = inContext(value, parsed);
+  const isText = Object.values(NAME).includes(value.rule);
+  const role = roleWeight(candidate, parsed);
   // "A hotel in Paris" names no hotel.
-  const cues = {
-    role,
-    label: role < 0 && candidate.target.field.type === 'text' ? 0 : labelWeight(candidate, around, survey),
-  };
-  const isWhole =
-    candidate.marked &&
-    isBlank(text.vocabulary.words('courtesy', 'frame', 'no', 'reservation').remove(blank(text.folded, [candidate])));
-  // An amount beside a yes is most likely the one that is agreed to: "Yes, I'll pay the $340".
-  if (isBesideYesNo(candidate.target, survey) && cues.label === 0) return 0;
-  const lastChange = text.vocabulary
-    .words('change')
-    .spans(text.folded)
-    .findLast(({ end }) => end <= candidate.start);
-  return (
-    statusWeight(candidate.target, isWhole, survey) +
-    formWeight(candidate, cues, around, survey) +
-    cues.label +
-    cues.role +
-    (isCurrent(candidate) ? WEIGHT.same : isReplacement(candidate, survey) ? WEIGHT.replaces : 0) +
-    (WEIGHT.afterthought * (lastChange?.end ?? 0)) / text.folded.length
-  );
+  const label = isText && role < 0 ? 0 : labelWeight(candidate, parsed);
+  if (isBesideYes(value.target, parsed) && label === 0) return 0;
+  const form = isText ? textWeight(candidate, label, role, parsed) : formWeight(candidate, label, parsed);
+  const history = isCurrent(value) ? WEIGHT.same : isReplacement(value, parsed) ? WEIGHT.replaces : 0;
+  const change = parsed.words('change').spans(parsed.folded.slice(0, value.start)).at(-1);
+  const afterthought = (WEIGHT.afterthought * (change?.end ?? 0)) / parsed.folded.length;
+  return statusWeight(value, parsed) + form + label + role + history + afterthought;
 }

@@ -139,6 +139,11 @@ describe('the verifier', () => {
     expect(setAside).toHaveLength(1);
   });
 
+  it('takes no e-mail address whose signs are not the customer’s', async () => {
+    const asking = [field('email', 'email')];
+    expect(await withReply('try kim.roe@example.org maybe', { asking }, set('email', 'kimroe@example.org'))).toBe('');
+  });
+
   it('takes an e-mail address that was spoken', async () => {
     const reply = set('email', 'kim.roe@example.org');
     expect(await withReply('kim dot roe at example dot org', { asking: [field('email', 'email')] }, reply)).toBe(

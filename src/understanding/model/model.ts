@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Situation } from '../../conversation/understanding.ts';
 import { structured } from '../../models/structured.ts';
-import type { Text } from '../../values/parsers/found.ts';
+import { says, type Text } from '../../values/parsers/found.ts';
 import type { Reader, Sources } from '../reader.ts';
 import { decode } from './decode.ts';
 import { describeTurn, INSTRUCTIONS, type Offered, Reply, ReplyCommand } from './prompt.ts';
@@ -39,8 +39,7 @@ async function offeredFor(text: Text, { scope, task }: Situation, { router, work
 
 /** Whether passages are worth their tokens: not for a plain statement in mid-task. */
 function mayAsk(text: Text, { scope, task }: Situation): boolean {
-  const asks =
-    !text.vocabulary.hasFolder || text.vocabulary.words('question').occursIn(text.folded) || text.folded.includes('?');
+  const asks = !text.vocabulary.hasFolder || says(text, 'question') || text.folded.includes('?');
   return scope !== 'earlier' && (asks || task === undefined || scope === 'handed-off');
 }
 

@@ -1,4 +1,5 @@
 import { canonical, type Json } from '../../json.ts';
+import type { Words } from '../../language/language.ts';
 import { fold, type Span } from '../../language/text.ts';
 import { type Vocabulary, vocabularyFor } from '../../language/vocabulary.ts';
 import type { Choice, Reading, Setting } from '../field.ts';
@@ -36,6 +37,11 @@ export function prepare(words: string, setting: Setting): Text {
     .replace(/[^\S\n]+/g, ' ')
     .trim();
   return { raw, folded: fold(raw), setting, vocabulary: vocabularyFor(setting.locale) };
+}
+
+/** Whether a text holds a phrase of one of some sets. */
+export function says({ folded, vocabulary }: Text, ...sets: readonly (keyof Words)[]): boolean {
+  return vocabulary.words(...sets).occursIn(folded);
 }
 
 /** A part of a text, as a text of its own. */

@@ -1,10 +1,10 @@
-import { longest, overlaps, type Span, tokenize } from '../../language/text.ts';
+import { longest, outside, overlaps, type Span, tokenize } from '../../language/text.ts';
 import type { Choice, Field } from '../field.ts';
 import { type Found, oneOf, possibleValues, prepare, type Text, UNREAD } from './found.ts';
 import { findAmounts } from './money.ts';
 import { readCount } from './numbers.ts';
 import { linesOf, readPosition, readTie } from './positions.ts';
-import { lookUp, matchRules } from './rules.ts';
+import { lookUp, type Match, matchRules } from './rules.ts';
 import { findTerms, indexOptions, labelKey, type OptionIndex, type Term } from './terms.ts';
 
 /** The rule of a mention that resembles an option, and names something else: "the green hat" among red and blue ones. */
@@ -51,50 +51,36 @@ function isFigure({ keys }: Term): boolean {
 
 /** Whether a word that no option has stands where the option has another: "the luggage set" for "Dumbbell Set". */
 function namesOther(
-  mention: Mention,
+  { start, end, options, terms }: Mention,
   strangers: readonly Term[],
-  { folded, vocabulary }: Text,
+  text: Text,
   index: OptionIndex,
-): boolean {
-  const own = index.terms[mention.options[0] ?? 0] ?? [];
-  const before = strangers.find(({ end }) => end + 1 === mention.start && folded[end] === ' ');
-  const figure = /(?:^| )(\d+) $/.exec(folded.slice(0, mention.start))?.[1];
-  if (figure && own[own.indexOf(mention.terms[0]?.keys[0] ?? '') - 1]?.startsWith('#') && !own.includes(`#${figure}`))
-    return true;
+) {
+  const { folded, vocabulary } = text;
+  const own = index.terms[options[0] ?? 0] ?? [];
+  const previous = own[own.indexOf(terms[0]?.keys[0] ?? '') - 1];
+  const figure = /(?:^| )(\d+) $/.exec(folded.slice(0, start))?.[1];
+  if (figure && previous?.startsWith('#') && !own.includes(`#${figure}`)) return true;
+  const before = strangers.find((term) => term.end + 1 === start && folded[term.end] === ' ');
   const opens = before && (before.start === 0 || vocabulary.words('determiner').closing(folded.slice(0, before.start)));
-  if (opens && own.indexOf(mention.terms[0]?.keys[0] ?? '') > 0) return true;
-  if (/'s $/.test(folded.slice(0, mention.end + 1)) && vocabulary.words('kin').opening(folded.slice(mention.end)))
-    return true;
-  const after = strangers.filter(
-    ({ start }) => start > mention.end && /^ (?:\S+ )?$/.test(folded.slice(mention.end, start)),
-  );
-  return (
-    after.some(isFigure) &&
-    !mention.terms.some(isFigure) &&
-    mention.options.length > 1 &&
-    own.some((key) => key[0] === '#')
-  );
+  if (opens && previous) return true;
+  if (folded.startsWith("'s ", end - 2) && vocabulary.words('kin').opening(folded.slice(end))) return true;
+  const isNumbered = options.length > 1 && own.some((key) => key[0] === '#') && !terms.some(isFigure);
+  return isNumbered && strangers.some((term) => isFigure(term) && /^ (?:\S+ )?$/.test(folded.slice(end, term.start)));
 }
 
 /** The options that cost the least or the most, or that are the earliest or the latest. Each must show the measure. */
-function ranked(
-  rank: string,
-  options: readonly Choice[],
-  terms: (choice: Choice) => readonly string[],
-  text: Text,
-): Choice[] {
-  const measure = (choice: Choice) => {
-    if (!rank.endsWith('price')) {
-      const year = /\b\d{4}(?=-\d\d-\d\d)/.exec(JSON.stringify(choice))?.[0] ?? '';
-      const first = (sign: string) => terms(choice).find((key) => key[0] === '@' && key.includes(sign)) ?? '';
-      return Number((year + first('-') + first(':')).replace(/\D/g, '') || Number.NaN);
-    }
-    const prices = findAmounts(prepare(choice.label, text.setting)).filter(({ marked }) => marked);
+function ranked(rank: string, pool: readonly number[], choices: readonly Choice[], text: Text): number[] {
+  const { terms } = indexOptions(choices, text);
+  const measures = pool.map((at) => {
+    const year = /\b\d{4}(?=-\d\d-\d\d)/.exec(JSON.stringify(choices[at]))?.[0] ?? '';
+    const first = (sign: string) => terms[at]?.find((key) => key[0] === '@' && key.includes(sign)) ?? '';
+    if (!rank.endsWith('price')) return Number((year + first('-') + first(':')).replace(/\D/g, '') || Number.NaN);
+    const prices = findAmounts(prepare(choices[at]?.label ?? '', text.setting)).filter(({ marked }) => marked);
     return Number(prices.flatMap(({ reading }) => possibleValues(reading))[0]);
-  };
-  const measures = options.map(measure);
+  });
   const best = rank === 'lowest price' || rank === 'earliest' ? Math.min(...measures) : Math.max(...measures);
-  return options.filter((_, at) => measures[at] === best);
+  return pool.filter((_, at) => measures[at] === best);
 }
 
 /** Every mention of a field's options: by a label, by words that an option has, by position or by rank. */
@@ -103,107 +89,64 @@ export function findOptions(text: Text, field: Field, topic: ReadonlySet<string>
   const { choices = [] } = field;
   const index = indexOptions(choices, text);
   const { among } = readTie(field.partial);
-  const choicesAt = (options: readonly number[]) => {
-    const all = options.flatMap((at) => choices[at] ?? []);
-    const offered = all.filter(({ label }) => among.includes(label));
-    return offered.length > 0 ? offered : all;
+  const narrowed = (options: readonly number[]) => {
+    const offered = options.filter((at) => among.includes(choices[at]?.label ?? ''));
+    return offered.length > 0 ? offered : options;
   };
+  const found = ({ start, end }: Span, rule: string, options: readonly number[], marked = true): Found => {
+    return { start, end, rule, reading: oneOf(narrowed(options).flatMap((at) => choices[at] ?? [])), marked };
+  };
+  const isKnown = ({ start, end }: Span) => vocabulary.known.fills(folded.slice(start, end));
+  const isPrice = ({ start }: Span) => /\p{Sc} ?$/u.test(folded.slice(0, start));
+
   const labels = findLabels(text, index);
-  const outside = <T extends Span>(spans: readonly T[], others: readonly Span[]) =>
-    spans.filter((span) => !others.some((other) => overlaps(span, other)));
   const ranks = outside(matchRules(text, 'ranks'), labels);
   const terms = outside(findTerms(text), [...labels, ...ranks]);
-  const strangers = terms.filter(({ keys }) => !keys.some((key) => index.byTerm.has(key) || topic.has(key)));
-  const isKnown = ({ start, end }: Span) => vocabulary.known.fills(folded.slice(start, end));
+  const strangers = terms.filter(
+    (term) => !isKnown(term) && !term.keys.some((key) => index.byTerm.has(key) || topic.has(key)),
+  );
   const mentions = groupTerms(terms, text, index);
   const worded = mentions.filter((mention) => !mention.terms.every(isFigure));
-  const others = worded.filter((mention) =>
-    namesOther(
-      mention,
-      strangers.filter((term) => !isKnown(term)),
-      text,
-      index,
-    ),
-  );
+  const others = worded.filter((mention) => namesOther(mention, strangers, text, index));
   // The nouns of the question, and words that every option has, tell none of them apart.
-  const telling = (mention: Mention) =>
-    mention.terms.some(({ keys }) => !topic.has(keys[0] ?? '')) &&
-    (mention.options.length < choices.length || choices.length === 1);
-  const byWords = worded.filter((mention) => telling(mention) && !others.includes(mention));
+  const tells = ({ terms: own, options }: Mention) =>
+    own.some(({ keys }) => !topic.has(keys[0] ?? '')) && options.length < Math.max(2, choices.length);
+  const byWords = outside(worded.filter(tells), others);
+  const pool = narrowed((byWords.length === 1 && byWords[0]?.options) || [...choices.keys()]);
 
-  const typed = terms.filter(
-    (term) => !isFigure(term) && !/^[a-z]+$/.test(term.keys[0] ?? '') && !/^\d/.test(term.keys[0] ?? ''),
-  );
-  const counted = outside(longest(matchRules(text, 'positions')), [
-    ...labels,
-    ...worded.filter(({ terms }) => terms.some(isFigure)),
-  ]);
-  const positions = counted.filter(({ start, end, slots }) =>
-    slots.nth
-      ? !typed.some((term) => overlaps(term, { start, end }) && term.end > end)
-      : others.length === 0 &&
-        !/\p{Sc} ?$/u.test(folded.slice(0, start)) &&
-        terms.some((term) => isFigure(term) && term.end === end),
-  );
-  const within = (span: Span) => byWords.find(({ start }) => start === span.end + 1 && folded[span.end] === ' ');
-  const termsOf = (choice: Choice) => index.terms[choices.indexOf(choice)] ?? [];
-  const pool = byWords.length === 1 ? choicesAt(byWords[0]?.options ?? []) : choicesAt([...choices.keys()]);
-  const found = (span: Span, rule: string, options: readonly Choice[], marked = true): Found => {
-    return { start: span.start, end: span.end, rule, reading: oneOf(options), marked };
-  };
+  const moments = terms.filter(({ keys }) => keys[0]?.startsWith('@'));
+  const isPosition = (match: Match) =>
+    match.slots.nth
+      ? !moments.some((term) => overlaps(term, match) && term.end > match.end)
+      : others.length === 0 && !isPrice(match) && terms.some((term) => isFigure(term) && term.end === match.end);
+  const figured = worded.filter((mention) => mention.terms.some(isFigure));
+  const positions = outside(longest(matchRules(text, 'positions')), [...labels, ...figured]).filter(isPosition);
+  const byPosition = positions.flatMap((match, at): Found[] => {
+    const { slots, end, rule } = match;
+    // "The second hat" counts the hats.
+    const kind = slots.nth ? byWords.find(({ start }) => start === end + 1 && folded[end] === ' ') : undefined;
+    const nth = kind && narrowed(kind.options)[(readCount(slots.nth, text) ?? 0) - 1];
+    if (kind && nth !== undefined) return [found({ ...match, end: kind.end }, rule, [nth])];
+    // "1 to 3" and "the first two" are ranges.
+    const gap = folded.slice(end, positions[at + 1]?.start ?? end);
+    const reading =
+      vocabulary.words('to').fills(gap) || (slots.nth && gap === ' ') ? UNREAD : readPosition(slots, field, text);
+    const isFigureOfOption = reading.status === 'unread' && mentions.some((mention) => overlaps(mention, match));
+    return isFigureOfOption ? [] : [{ ...match, reading, marked: rule !== 'a number' }];
+  });
+  // "My last order" may be the latest, or the last in the list.
+  const isDated = pool.every((at) => index.terms[at]?.some((key) => /^@.*-/.test(key)));
+  const lastLine = choices.findIndex(({ label }) => label === linesOf(field).at(-1)?.label);
+  const last = () => [...(isDated ? ranked('latest', pool, choices, text) : []), lastLine];
+  const isTelling = (label: Span) => /[a-z:]/.test(folded.slice(label.start, label.end)) && !isKnown(label);
+  const lasts = outside(vocabulary.words('last').spans(folded), [...labels, ...moments, ...byWords]);
   return longest([
-    ...labels.map((label) =>
-      found(
-        label,
-        'a label',
-        choicesAt(label.options),
-        /[a-z:]/.test(folded.slice(label.start, label.end)) && !isKnown(label),
-      ),
-    ),
+    ...labels.map((label) => found(label, 'a label', label.options, isTelling(label))),
     ...others.map((mention) => found(mention, NOT_OFFERED, [])),
-    ...ranks.map((match) =>
-      found(match, match.rule, ranked(lookUp(text, match.slots, 'rank') ?? '', pool, termsOf, text)),
-    ),
-    ...outside(vocabulary.words('last').spans(folded), [...labels, ...typed, ...byWords]).map((span) => {
-      const dated = pool.every((choice) => termsOf(choice).some((key) => /^@.*-/.test(key)));
-      return found(span, 'the last', [
-        ...(dated ? ranked('latest', pool, termsOf, text) : []),
-        ...linesOf(field).slice(-1),
-      ]);
-    }),
-    ...positions
-      .map((match): Found => {
-        // "The second hat" counts the hats.
-        const kind = match.slots.nth ? within(match) : undefined;
-        const nth = kind && choicesAt(kind.options)[(readCount(match.slots.nth, text) ?? 0) - 1];
-        if (kind && nth) return found({ ...match, end: kind.end }, match.rule, [nth]);
-        const runsOn = positions.some(
-          (other) =>
-            other !== match &&
-            vocabulary
-              .words('to')
-              .remove(folded.slice(match.end, Math.max(match.end + 1, other.start)))
-              .trim() === '' &&
-            other.start > match.end &&
-            (match.slots.nth || other.start > match.end + 1),
-        );
-        return {
-          ...match,
-          reading: runsOn ? UNREAD : readPosition(match.slots, field, text),
-          marked: match.rule !== 'a number',
-        };
-      })
-      .filter(
-        (position) => position.reading.status !== 'unread' || !mentions.some((mention) => overlaps(mention, position)),
-      ),
-    ...byWords.map((mention) => found(mention, 'words of an option', choicesAt(mention.options))),
-    ...outside(mentions, worded).map((mention) =>
-      found(
-        mention,
-        'a figure of an option',
-        choicesAt(mention.options),
-        /\p{Sc} ?$/u.test(folded.slice(0, mention.start)),
-      ),
-    ),
+    ...ranks.map((each) => found(each, each.rule, ranked(lookUp(text, each.slots, 'rank') ?? '', pool, choices, text))),
+    ...lasts.map((span) => found(span, 'the last', last())),
+    ...byPosition,
+    ...byWords.map((mention) => found(mention, 'words of an option', mention.options)),
+    ...outside(mentions, worded).map((mention) => found(mention, 'a figure', mention.options, isPrice(mention))),
   ]);
 }
