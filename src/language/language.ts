@@ -113,6 +113,8 @@ export interface Words {
   readonly copula: Phrases;
   /** Small words within a name: "Bank of America". */
   readonly nameJoiner: Phrases;
+  /** What a name follows, however it is written: "called". */
+  readonly naming: Phrases;
   /** What picks the only thing on offer: "that one". */
   readonly pointer: Phrases;
   /** Another person than the one who is named: the "brother" of "Dana's brother". */

@@ -129,7 +129,7 @@ export const tables: Tables = {
 export const grammar: Partial<Grammar> = {
   numbers: {
     'a count in words': '{howMany}',
-    'the people themselves': '(?<=^|^just |for (?!me\\W*$)){people}(?= ?(?:[.!]|$|please))',
+    'the people themselves': '(?<=^|^just |for (?=my |\\w+,? (?:and|my) )){people}(?= ?(?:[.!]|$|please))',
   },
   notNumbers: {
     'one for a thing':

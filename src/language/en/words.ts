@@ -39,7 +39,8 @@ export const words: Words = {
   preposition: 'in|on|at|for|of',
   determiner: 'the|an?|my|our|your|his|her|their|this|that|some',
   copula: "is|are|was|(?:would|will|should) be|it'?s|that'?s|i'?m|i am",
-  nameJoiner: 'of|the|de|del|la|van|von|der|da|upon|et|vs',
+  nameJoiner: 'of|the|de|del|la|van|von|der|da|upon|et|vs|(?<=^ )a(?= $)',
+  naming: 'called|named|titled|(?:name|call) it|(?:name|title) (?:to be|should be|as)',
   pointer: '(?:that|this) one',
   kin: 'brother|sister|mother|father|mom|mum|dad|wife|husband|partner|son|daughter|friend|boss',
   placeholder: `(?:the |my )?(?:same|usual)(?: one| as \\w+)?|(?:that|this|the other) one|(?:the one )?on (?:file|record|my account)
@@ -144,7 +145,7 @@ export const roles: Record<Role, RoleWords> = {
   ownName: { named: '^(?:(?:full|customer|your) )?name|your (?:full )?name', before: "i'?m|i am|this is|call me" },
   firstName: { named: '(?:first|given) name' },
   lastName: { named: '(?:last|family) name|surname' },
-  maker: { named: 'artist|author|director|directed|brand|maker', before: 'by|from' },
+  maker: { named: 'artist|author|director|directed|brand|maker', before: 'by' },
   title: {
     named: 'name|title',
     before: 'called|named|titled|name it|call it|at|with|go(?:ing)? to|watch|see|play|hear|listen to',

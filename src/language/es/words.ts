@@ -24,6 +24,7 @@ export const words: Partial<Words> = {
   determiner: 'el|la|los|las|un|una|mis?|sus?|tu|est[ea]|es[ea]',
   copula: 'es|son|era|sea|ser(?:a|ia)|soy|me llamo|se llama',
   nameJoiner: 'los|las|y',
+  naming: 'llamad[oa]|titulad[oa]',
   pointer: 'es[ea] mism[oa]|es[ea]',
   placeholder: '(?:el|la|lo) (?:mism[oa]|de siempre)|cualquiera|(?:ja){2,}|luego|nada|ayuda',
 

@@ -11,7 +11,7 @@ import { dropsTask, readDispute, readNearest, readParting, readPhrases, takesBac
 import { NAME } from './names.ts';
 import { type Parsed, parse } from './parse.ts';
 import { place } from './place.ts';
-import { opensAsText, readAgreement, readInOrder, readStance, readStranger, readText } from './replies.ts';
+import { isTitle, opensAsText, readAgreement, readInOrder, readStance, readStranger, readText } from './replies.ts';
 import { type Aside, asideCommands, findAsides, readOpening } from './requests.ts';
 
 /** The first of some readings that holds a command. */
@@ -81,6 +81,8 @@ async function readInTask(parsed: Parsed, sources: Sources): Promise<Command[]> 
   const call = phrase ?? (mayCall ? await readNearest(parsed, sources) : undefined);
   if (call?.type === 'person') return [call];
   if (takesBack(parsed)) return [{ type: 'cancel' }];
+  const [field] = situation.asking;
+  if (field && !phrase && isTitle(parsed)) return [{ type: 'answer', name: field.name, value: text.raw }];
 
   const apart = clauses.filter((clause) => !isStatement(clause) && !isReply(clause, parsed));
   const asides = await findAsides(text, apart, situation, sources);

@@ -21,6 +21,12 @@ describe('text', () => {
     ['李明', '李明'],
     ['ok', undefined],
   ]);
+  answers(text('song'), [
+    ['Are You Ready', 'Are You Ready'],
+    ['I Found You', 'I Found You'],
+    ['I would rather hear Shine a Light.', 'Shine a Light'],
+    ['the one called leave for home, please', 'leave for home'],
+  ]);
   answers(text('order_id'), [
     ['#W-1234', 'W-1234'],
     ["It's order 00123.", '00123'],

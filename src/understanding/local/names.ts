@@ -50,7 +50,7 @@ function findCapitalised(
     );
   });
   const joins = (gap: Span) =>
-    /^(?: |-| & |: | #|'s )$/.test(within(gap)) ||
+    /^(?: |-| [&-] |: | #|'s )$/.test(within(gap)) ||
     (within(gap) === '. ' && !opens(gap.end)) ||
     (/^ .* $/.test(within(gap)) && words('nameJoiner').fills(within(gap)));
   const names: Span[] = [];
@@ -85,7 +85,20 @@ export function findNames(
   // "April Smith" and "Friday Harbor" are names, although a word of each is a date.
   const isPart = (token: Token, span: Span) => overlaps(span, token) && (!covers(token, span) || /\d/.test(token.word));
   const tokens = tokenize(folded).filter((token) => !typed.some((span) => isPart(token, span)));
-  const quoted = matchSpans(/(?<=["“])[^"“”\n]{2,80}(?=["”](?:\W|$))/g, raw);
+  const inQuotes = matchSpans(/(?<=["“])[^"“”\n]{2,80}(?=["”](?:\W|$))/g, raw);
+  // What a thing is "called" runs to the end of its phrase, or to the next value.
+  const called = vocabulary
+    .words('naming')
+    .spans(folded)
+    .map(({ end }) => {
+      const [phrase = ''] = blank(folded, typed)
+        .slice(end + 1)
+        .split(/[,.!?;]| {2}/);
+      const cut =
+        vocabulary.words('link', 'courtesy').spans(phrase)[0] ?? vocabulary.words('preposition').closing(phrase);
+      return { start: end + 1, end: end + 1 + phrase.slice(0, cut?.start).trimEnd().length };
+    });
+  const quoted = [...inQuotes, ...outside(called, inQuotes).filter(({ start, end }) => end > start)];
   const isFree = (span: Span) => !typed.some((other) => covers(other, span));
   const names = outside(findCapitalised(text, tokens, clauses, isUnknown), quoted).filter(isFree);
   const isWord = (token: Token) =>

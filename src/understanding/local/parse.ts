@@ -96,7 +96,7 @@ export function parse(text: Text, situation: Situation): Parsed {
   const valuesFor = (target: Target): Found[] => {
     const { field, labels, status } = target;
     if (isPlain(target, 'integer')) return findCounts(text, target);
-    const nouns = new Set([...labels.named, ...subject.slice(0, 1)]);
+    const nouns = new Set([...labels.named, ...subject.slice(0, status === 'asked' ? 1 : undefined)]);
     const found = field.choices ? findOptions(text, field, nouns) : findValues(text, field, types);
     // A bare number is a position, or an hour rather than a count, only in answer to its question.
     const isBare = ({ marked, rule }: Found) =>

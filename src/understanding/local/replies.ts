@@ -16,8 +16,8 @@ import type { Parsed, Target } from './parse.ts';
 
 // Replies to the open question that are not found by the form of a value.
 
-/** The most words of a text that is taken whole, and of one that is taken out of its frame. */
-const MAX_WORDS = { whole: 8, framed: 3 };
+/** The most words of a name that is taken whole, of any other text, and of one that is taken out of its frame. */
+const MAX_WORDS = { whole: 12, plain: 6, framed: 3 };
 
 /** The yes or no that some words open with, unless the rest of them takes it back. */
 export function readStance({ text, situation, words }: Parsed, spans: readonly Span[]): boolean | undefined {
@@ -89,6 +89,15 @@ export function readInOrder({ text, situation }: Parsed): Command[] {
     : [];
 }
 
+/** Whether a message is a title, in which even small words have capitals: "Are You Ready", "I Found You". */
+export function isTitle({ text, situation, words, folded }: Parsed): boolean {
+  const small = text.vocabulary.known.spans(folded).filter(({ end }) => folded.slice(0, end).includes(' '));
+  const hasCapital = small.some(({ end }) => /\p{Lu}\p{Ll}*$/u.test(text.raw.slice(0, end)));
+  const isAsked = situation.asking.length === 1 && situation.asking[0]?.type === 'text';
+  const steers = says(text, 'staff', 'cancel') || words('own', 'courtesy').opening(folded) || /[,?:]/.test(folded);
+  return isAsked && hasCapital && !steers && isWrittenAsName(text) && tokenize(folded).length <= MAX_WORDS.whole;
+}
+
 /** Whether a message opens as an answer does, and not as a sentence about one: "Leave for home", not "I'd say Dana". */
 export function opensAsText({ text, candidates, words }: Parsed): boolean {
   const bare = withoutCourtesy(text);
@@ -97,6 +106,7 @@ export function opensAsText({ text, candidates, words }: Parsed): boolean {
     return false;
   const leads = words('frame', 'from', 'to', 'order', 'change', 'denial', 'opener', 'yes', 'courtesy').opening(folded);
   if (isWrittenAsName(bare) && (!leads || opensName(bare))) return true;
+  if (tokenize(folded).length > MAX_WORDS.plain) return false;
   const holdsMore = candidates.some(({ rule, target }) => rule === NAME.capitals || target.field.type !== 'text');
   return !holdsMore && !vocabulary.known.opening(folded) && !words('wish', 'question').opening(folded);
 }

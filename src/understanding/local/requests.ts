@@ -118,7 +118,15 @@ export async function readOpening(
   const asksTerms = asksOnly && says(text, 'terms');
   const whole = asksTerms ? undefined : await clearWorkflow(text.raw, text, sources);
   const workflow = distinct.length === 1 ? distinct[0]?.workflow : whole;
-  if (workflow) return [...asideCommands(answered, text, situation), ...startEach(workflow, text, situation)];
+  const starts = workflow ? startEach(workflow, text, situation) : [];
+  const fills = (each: Startable | undefined) =>
+    each && Object.keys(startWith(each, text, situation).values ?? {}).length > 0;
+  // Words that answer nothing of one workflow, and something of its rival, may well be for the rival.
+  const isContested =
+    !fills(workflow) &&
+    routing.verdict !== 'clear' &&
+    contenders(routing).some((name) => fills(sources.workflows.get(name)));
+  if (workflow && !isContested) return [...asideCommands(answered, text, situation), ...starts];
   const near: Command[] =
     routing.verdict === 'none' ? [] : [{ type: 'choose', workflows: contenders(routing), text: text.raw }];
   const questions = asksTerms || near.length === 0 ? asides.filter((aside) => 'answer' in aside) : answered;

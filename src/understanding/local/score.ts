@@ -177,7 +177,7 @@ function textWeight(
   const isVerb = words('to').closing(before) && (words('frame').closing(before) || /^ \d/.test(text.raw.slice(end)));
   const isLed = role > 0 && target.roles.some((each) => text.vocabulary.role(each, 'before').closing(before));
   // Where nothing has a capital, unknown words after a cue are as good as a name.
-  return !isVerb && (target.status === 'asked' || (isLed && !/.\p{Lu}\p{Ll}/u.test(text.raw))) ? 0 : WEIGHT.vague;
+  return !isVerb && (target.status === 'asked' || (isLed && !/\p{Lu}\p{Ll}/u.test(text.raw))) ? 0 : WEIGHT.vague;
 }
 
 function isOwned(before: string, { words }: Parsed): boolean {
