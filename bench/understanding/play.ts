@@ -44,11 +44,11 @@ function matches(label: Json, value: Json | undefined): boolean {
   return typeof label === 'number' ? label === value : letters(label) === letters(value);
 }
 
+/** A value as a customer would type it, leaving no doubt about a time's half of the day. */
 function typed(value: string | number | boolean): string {
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
-  return /^1[0-2]:\d\d$/.test(String(value))
-    ? `${value} ${String(value).startsWith('12') ? 'pm' : 'am'}`
-    : String(value);
+  const [, hour, minute] = /^(\d\d):(\d\d)$/.exec(String(value)) ?? [];
+  return hour ? `${Number(hour) % 12 || 12}:${minute} ${Number(hour) < 12 ? 'am' : 'pm'}` : String(value);
 }
 
 /** Answers each further question of the workflow, and agrees to each confirmation, until the write. */

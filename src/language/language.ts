@@ -124,6 +124,8 @@ export interface Words {
 
   // What a sentence does with a value.
   readonly denial: Phrases;
+  /** A denial that follows its value: "Friday won't work". */
+  readonly ruledOut: Phrases;
   /** A denial that covers a whole list: "except ham, egg". */
   readonly except: Phrases;
   /** What makes the value after it a limit: "over". */

@@ -72,7 +72,7 @@ export function showTime(time: string, { locale }: Setting): string {
 }
 
 /** A date of the form `YYYY-MM-DD` in words: "Friday, March 12", with its year unless that is this one. */
-export function showDate(date: string, setting: Setting): string {
+function showDate(date: string, setting: Setting): string {
   const day = readIsoDate(date);
   if (day === undefined) return date;
   const year = partsOf(day).year === partsOf(todayOf(setting)).year ? undefined : 'numeric';

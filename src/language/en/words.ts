@@ -48,10 +48,12 @@ export const words: Words = {
 
   denial: `not|never|nor|without|cannot|(?:do|does|did|wo|would|ca|could|should|is|are|was|have|has)n'?t|instead of|rather than
     |no longer|no(?= (?!i|we|it|that|the|make|please|wait|on|at|to|for|from|in|thanks?)\\p{L}+ ?(?:[.,!]|$))`,
+  ruledOut:
+    "(?:is|'s) (?:no good|not (?:good|ok|okay|possible))|(?:won'?t|doesn'?t|does not) (?:work|suit)|no(?= ?(?:[,.!]|$))",
   except: 'except(?: for)?|apart from|other than|(?<=(?:all|everything|anything|any \\w+) )but',
-  bound: `(?:more|less|fewer|later|earlier) than|at (?:least|most)|up to|over|under|above|below|before|after|between|next to|half of
+  bound: `(?:more|less|(?!rather|other)[a-z]+er) than|at (?:least|most)|up to|over|under|above|below|before|after|between|next to|half of
     |via|too|friend of|(?<=\\d )(?:out of|x|times)|(?:me|i|myself) (?:plus|and)|(?:increase|reduce|raise|lower|up|down) (?:\\w+ ){0,2}by`,
-  aside: `busy|away|unavailable|on holiday|on vacation|i work|(?:i'm|i am|i'll be|i will be) (?:at (?:the|an?|work)|in an?(?! (?:group|party)))|i have an? (?:meeting|class)
+  aside: `busy|away|unavailable|on holiday|on vacation|i work|(?:i'm|i am|i'll be|i will be) (?:at (?:the|an?|work)|in an?(?! (?:group|party)))|i have an? [a-z]+ (?:on|at)|(?:i'm|i am) (?:out|working)
     |last time|i (?:paid|sent|spent)|owes (?:me|us)|i (?:only )?have \\p{Sc}[\\d,.]+|my (?:old|previous|rent)|is (?:out|empty|too \\w+)|what if`,
   share: 'each(?! (?:month|week|day|year))|apiece|(?:and|with|plus) (?:me|myself)|more|less|fewer|extra|out of|x|times',
   condition:

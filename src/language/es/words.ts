@@ -29,9 +29,10 @@ export const words: Partial<Words> = {
   placeholder: '(?:el|la|lo) (?:mism[oa]|de siempre)|cualquiera|(?:ja){2,}|luego|nada|ayuda',
 
   denial: 'no(?= [\\p{L}\\d])(?! (?:que|mejor|gracias|son|para|a)\\b)|nunca|ni|sin|tampoco|en (?:vez|lugar) de',
+  ruledOut: 'no (?:puedo|me (?:va|viene) bien)',
   except: 'excepto|salvo|(?<=tod[oa]s? )menos',
   bound: '(?:mas|menos|antes|despues|mitad) del?|al menos|como (?:maximo|minimo)|entre',
-  aside: 'ocupad[oa]|trabajo|de vacaciones|la ultima vez|pague|gaste',
+  aside: 'ocupad[oa]|trabajo|estoy fuera|de vacaciones|la ultima vez|pague|gaste',
   share: 'cada|mas',
   condition: '(?<=[a-z\\d] )si(?= [a-z])|siempre que|a menos que',
   contrast: 'pero|sino|porque',

@@ -68,6 +68,7 @@ describe('at a question for a date', () => {
   const situation = { ...idle, question: 'Which day would you like?', asking: [field('day', 'date')] };
   hears(situation, {
     'Friday for 2 nights': 'day=2027-02-12',
+    "Friday doesn't work, Saturday does": 'day=2027-02-13',
     'Friday works': 'day=2027-02-12',
     'is Friday ok?': 'day=2027-02-12',
     'I want a massage on Friday': 'day=2027-02-12',
@@ -78,6 +79,9 @@ describe('at a question for a date', () => {
     "I'm busy Friday",
     'any day but Friday',
     'Friday is out',
+    'Friday is no good',
+    "Friday won't work",
+    'I have a wedding on Friday',
     'I work on Friday',
     'I have a meeting on Friday',
     "I'm on holiday from Friday",

@@ -82,7 +82,9 @@ export function isPassing({ start, end, target }: Candidate, { folded, words }: 
   const [before, after] = [folded.slice(0, start), folded.slice(end)];
   const lead = words('determiner').remove(before.replace(/\p{Sc}/gu, ''));
   const isShare = after.startsWith('+') || (after.startsWith(' ') && words('share').opening(after));
-  if (isShare || words('bound').closing(lead) || /[<>] ?$/.test(lead)) return true;
+  // Of an option, "the torch doesn't work" is the complaint that picks it.
+  const isRuledOut = after.startsWith(' ') && words(target.field.choices ? 'no' : 'ruledOut').opening(after);
+  if (isShare || isRuledOut || words('bound').closing(lead) || /[<>] ?$/.test(lead)) return true;
   const phrase = before.replace(/.*[,.;]/s, '') + folded.slice(start, end) + after.replace(/[,.;].*/s, '');
   return !target.field.choices && words('aside').occursIn(phrase);
 }
