@@ -111,12 +111,14 @@ function copyState(state: State): Whole<State> {
   };
 }
 
-let formatted = { now: 0, time: new Date(0).toISOString() };
+let second = { at: 0, prefix: new Date(0).toISOString().slice(0, -4) };
 
-/** The steps of one turn mostly fall in the same millisecond. */
+/** Formatting a date is slow, and most steps fall in the same second as the one before. */
 function timeOf(now: number): string {
-  if (formatted.now !== now) formatted = { now, time: new Date(now).toISOString() };
-  return formatted.time;
+  const ms = Math.floor(now - Math.floor(now / 1000) * 1000);
+  const at = Math.floor(now) - ms;
+  if (second.at !== at) second = { at, prefix: new Date(at).toISOString().slice(0, -4) };
+  return `${second.prefix}${String(ms).padStart(3, '0')}Z`;
 }
 
 /** The setting that a conversation's values are read and shown by. */

@@ -6,8 +6,22 @@ import { readLocally } from './local/local.ts';
 import { startWith } from './local/requests.ts';
 import { ownWords } from './message.ts';
 import { readWithModel } from './model/model.ts';
-import type { Reader, Sources } from './reader.ts';
+import { splitClauses } from './clauses.ts';
+import { wordsOf } from '../routing/words.ts';
+import type { Text } from '../values/parsers/found.ts';
+import { isChoice, type Reader, type Sources, type Startable } from './reader.ts';
 import { verify } from './verify.ts';
+
+/** Whether a message is one wish in a workflow's own words, as "I want to pay my bill" is for "Pay a medical bill". */
+function isPlainRequest(text: Text, { title = '', description = '' }: Startable): boolean {
+  const [clause, another] = splitClauses(text);
+  const { vocabulary, folded } = text;
+  if (another || clause?.mood !== 'wish') return false;
+  const own = new Set(wordsOf(`${title} ${description}`).map(({ stem }) => stem));
+  const framing = vocabulary.words('wish', 'frame', 'determiner', 'courtesy').spans(folded);
+  const rest = framing.reduceRight((left, { start, end }) => `${left.slice(0, start)} ${left.slice(end)}`, folded);
+  return wordsOf(rest).every(({ stem }) => own.has(stem));
+}
 
 /** The exact reader, with what it cannot know in the pure core: which workflows there are. */
 const readWhole: Reader = async (text, situation, sources) => {
@@ -15,8 +29,11 @@ const readWhole: Reader = async (text, situation, sources) => {
   if (commands || situation.scope !== 'all' || situation.task) return commands && { commands };
   if (exactAct(text.folded, text) === 'menu') return { commands: [menu(sources)] };
   const { verdict, ranking } = await sources.router.route(text.raw);
-  const workflow =
-    verdict === 'clear' && ranking[0]?.score === 1 ? sources.workflows.get(ranking[0].workflow) : undefined;
+  const [best] = verdict === 'clear' ? ranking : [];
+  const found = best && sources.workflows.get(best.workflow);
+  const plain = found !== undefined && isPlainRequest(text, found);
+  // Words of the workflow's own title can name one of its options, and no other value.
+  const workflow = plain ? { ...found, fields: found.fields.filter(isChoice) } : best?.score === 1 && found;
   const start = workflow && startWith(workflow, text, situation);
   // An example with a value in it still has to be read.
   return start && Object.keys(start.values ?? {}).length === 0 ? { commands: [start] } : undefined;

@@ -31,6 +31,9 @@ export function fieldsThrough(workflow: Workflow, named: (name: string) => Workf
   return [...fieldsOf(workflow), ...stepsOf(workflow).flatMap(run)].sort((a, b) => a.line - b.line);
 }
 
+/** By the hashes of a workflow and of all that its task can run. There are only as many as there are versions. */
+const pinnedFields = new Map<string, Placed>();
+
 /** The fields after the task's current step that have no answer yet, in order and each once. */
 export function fieldsAhead(state: State, context: Context, task: Task): Field[] {
   const taken = [...task.answers.map(({ field }) => field), ...fieldsAsked(questionOf(state, task))];
@@ -38,8 +41,9 @@ export function fieldsAhead(state: State, context: Context, task: Task): Field[]
   const named = (name: string) => (Object.hasOwn(task.pins, name) ? workflowOf(context, task, name) : undefined);
   for (const frame of task.frames.toReversed()) {
     const workflow = context.workflows.pinned(frame.hash);
-    const hasRun = Object.keys(task.pins).length > 1;
-    const fields = hasRun ? fieldsThrough(workflow, named) : fieldsOf(workflow);
+    const key = `${frame.hash} ${Object.values(task.pins).join(' ')}`;
+    const fields = pinnedFields.get(key) ?? fieldsThrough(workflow, named);
+    pinnedFields.set(key, fields);
     for (const { line, field } of fields)
       if (line > Math.abs(frame.line) && !ahead.has(field.name)) ahead.set(field.name, field);
   }
@@ -62,6 +66,15 @@ function agreedIn({ tasks }: State, context: Context): string | undefined {
     if (consent || waits) return consent?.text ?? titleOf(workflowOf(context, task));
   }
   return undefined;
+}
+
+const subjects = new WeakMap<Workflow, Situation['task']>();
+
+function subjectOf(workflow: Workflow): Situation['task'] {
+  const { name, description = '' } = workflow;
+  const subject = subjects.get(workflow) ?? { workflow: name, subject: `${inWords(name)}. ${description}`.trim() };
+  subjects.set(workflow, subject);
+  return subject;
 }
 
 /** Which commands a message that is heard now can hold. */
@@ -99,10 +112,7 @@ export function situationOf(state: State, context: Context, now: number): Situat
       canComeEarly(field) && !asking.some(({ name }) => name === field.name) ? { ...field, value } : [],
     ),
     later: task ? fieldsAhead(state, context, task).filter(canComeEarly) : [],
-    task: workflow && {
-      workflow: workflow.name,
-      subject: `${inWords(workflow.name)}. ${workflow.description ?? ''}`.trim(),
-    },
+    task: workflow && subjectOf(workflow),
     setting: settingOf(state, now),
     types: context.types,
   };

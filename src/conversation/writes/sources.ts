@@ -8,8 +8,12 @@ const NONE: Sources = [];
 
 /** All of these sources, each once. */
 export function union(...lists: readonly (Sources | undefined)[]): Sources {
-  const some = lists.filter((list) => list !== undefined && list.length > 0);
-  return some.length > 1 ? [...new Set(some.flatMap((list) => list ?? NONE))] : (some[0] ?? NONE);
+  let all = NONE;
+  for (const list of lists) {
+    if (all.length === 0) all = list ?? NONE;
+    else for (const serial of list ?? NONE) if (!all.includes(serial)) all = [...all, serial];
+  }
+  return all;
 }
 
 const reads = new WeakMap<Step | Expression, readonly string[]>();
