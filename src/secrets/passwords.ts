@@ -64,6 +64,7 @@ function isTalk(plain: string, words: readonly Span[]): boolean {
   return unknown === 0 || asks || (said.length > 4 && unknown <= said.length * 0.4);
 }
 
+const ANY_PASSWORD = new RegExp(anyOf('password'));
 const PASSWORD = `(?<!\\b${NOT_SECRET}[ _-]?)(?<![a-z])${anyOf('password')}(?![a-z])`;
 const PASSWORDS = new RegExp(PASSWORD, 'g');
 const LEADS_TO = new RegExp(
@@ -104,7 +105,8 @@ function passwordAfter(text: string, plain: string, cue: Span): Span | undefined
 
 /** The passwords that a text names as such: "my password is …", `password=…`, "… is the password". */
 export function namedPasswords(text: string, plain: string): Found[] {
-  const cues = spansOf(plain, PASSWORDS);
+  // The plain word is much quicker to rule out than the word in its place.
+  const cues = ANY_PASSWORD.test(plain) ? spansOf(plain, PASSWORDS) : [];
   if (cues.length === 0) return [];
   const direct = cues.flatMap((cue) => passwordAfter(text, plain, cue) ?? []).map((span) => secretAt(text, span));
   const isNearCue = ({ start, end }: Span) =>

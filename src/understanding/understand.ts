@@ -1,14 +1,14 @@
 import type { Situation, Understanding } from '../conversation/understanding.ts';
 import { ModelError } from '../models/model.ts';
+import { wordsOf } from '../routing/words.ts';
+import type { Text } from '../values/parsers/found.ts';
 import { exactAct, menu, nearestMenu } from './acts.ts';
+import { splitClauses } from './clauses.ts';
 import { exactCommands } from './exact.ts';
 import { readLocally } from './local/local.ts';
 import { startWith } from './local/requests.ts';
 import { ownWords } from './message.ts';
 import { readWithModel } from './model/model.ts';
-import { splitClauses } from './clauses.ts';
-import { wordsOf } from '../routing/words.ts';
-import type { Text } from '../values/parsers/found.ts';
 import { isChoice, type Reader, type Sources, type Startable } from './reader.ts';
 import { verify } from './verify.ts';
 

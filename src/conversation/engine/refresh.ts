@@ -1,5 +1,5 @@
 import { isList, isObject, type Json, own, sameJson } from '../../json.ts';
-import { project, readsIn } from '../../personalize/fields.ts';
+import { type Paths, project, readsIn } from '../../personalize/fields.ts';
 import { stepsFrom } from '../../workflow/flow.ts';
 import type { Step, Workflow } from '../../workflow/tree.ts';
 import { askedOf, stepsOf } from '../../workflow/walk.ts';
@@ -14,12 +14,17 @@ const asks = ({ kind }: Step) => kind === 'ask' || kind === 'confirm' || kind ==
 
 const reliesOnOld = ({ kind }: Step) => kind === 'call' || kind === 'set' || kind === 'say' || kind === 'stop';
 
-/** The variables that a step is about to put before somebody. */
+const shown = new WeakMap<Step, readonly string[]>();
+
+/** The variables that a step is about to put before somebody. One that a `Set` has put aside counts only as options. */
 function shownBy(workflow: Workflow, step: Step): readonly string[] {
-  if (!asks(step)) return [];
+  const known = shown.get(step);
+  if (known) return known;
   const offered = askedOf(step).flatMap(({ type }) => (type.kind === 'list' ? variablesRead(type.list) : []));
   const isKept = (name: string) => stepsOf(workflow).some((each) => each.kind === 'set' && each.name === name);
-  return variablesRead(step).filter((name) => offered.includes(name) || !isKept(name));
+  const names = asks(step) ? variablesRead(step).filter((name) => offered.includes(name) || !isKept(name)) : [];
+  shown.set(step, names);
+  return names;
 }
 
 /** The same element in a newer list: by its `id`, or else by its first field. */
@@ -55,26 +60,37 @@ export function sameCall(a: Pick<Fact, 'tool' | 'args'>, b: Pick<Fact, 'tool' | 
   return a.tool === b.tool && sameJson(a.args, b.args);
 }
 
+const relied = new WeakMap<Step, ReturnType<typeof readsIn>>();
+
+/** The parts of a variable that later steps rely on, or nothing if those are all that the step in front shows. */
+function reliedOn(workflow: Workflow, step: Step, name: string): Paths | undefined {
+  const later = relied.get(step) ?? readsIn(stepsFrom(workflow, step.at.line).filter(reliesOnOld));
+  relied.set(step, later);
+  const paths = later.paths(name);
+  const isRelied = (path: readonly string[]) => paths.some((each) => each.every((part, at) => part === path[at]));
+  return paths.length > 0 && readsIn([step]).paths(name).every(isRelied) ? undefined : paths;
+}
+
 /** Brings what the next step shows up to date with the task's writes. Returns a fact that has to be read again first. */
-export function refreshShown(draft: Draft, task: Task): Fact | undefined {
+export function refreshShown({ context }: Draft, task: Task): Fact | undefined {
   const frame = frameOf(task);
   const { lastWrite } = task;
   if (lastWrite === undefined || frame.line <= 0 || task.facts.length === 0) return undefined;
-  const { context } = draft;
   const workflow = context.workflows.pinned(frame.hash);
-  for (const name of shownBy(workflow, nodeAt(context, frame).step)) {
+  const { step } = nodeAt(context, frame);
+  for (const name of shownBy(workflow, step)) {
     for (const old of task.facts) {
       const sources = own(frame.sources, name) ?? [];
       if (old.serial > lastWrite || !sources.includes(old.serial) || own(context.tools, old.tool)?.effect !== 'lookup')
         continue;
+      const paths = reliedOn(workflow, step, name);
       const value = own(frame.variables, name) ?? null;
       const isPart = (part: Json) => follow(part, old.result, old.result) !== undefined;
-      if (!isPart(value) && !(isList(value) && value.some(isPart))) continue;
+      if (!paths || (!isPart(value) && !(isList(value) && value.some(isPart)))) continue;
       const fresh = task.facts.find((fact) => fact.serial > lastWrite && sameCall(fact, old));
       if (!fresh) return old;
       const now = refreshed(value, old.result, fresh.result);
-      const relied = readsIn(stepsFrom(workflow, frame.line).filter(reliesOnOld)).paths(name);
-      if (!sameJson(project(value, relied), project(now, relied))) continue;
+      if (!sameJson(project(value, paths), project(now, paths))) continue;
       frame.variables = { ...frame.variables, [name]: now };
       frame.sources = { ...frame.sources, [name]: sources.map((each) => (each === old.serial ? fresh.serial : each)) };
     }
