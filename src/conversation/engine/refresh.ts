@@ -60,15 +60,26 @@ export function sameCall(a: Pick<Fact, 'tool' | 'args'>, b: Pick<Fact, 'tool' | 
   return a.tool === b.tool && sameJson(a.args, b.args);
 }
 
-const relied = new WeakMap<Step, ReturnType<typeof readsIn>>();
+type Reads = ReturnType<typeof readsIn>;
+
+const later = new WeakMap<Step, { readonly relied: Reads; readonly tested: Reads; readonly shown: Reads }>();
 
 /** The parts of a variable that later steps rely on, or nothing if those are all that the step in front shows. */
-function reliedOn(workflow: Workflow, step: Step, name: string): Paths | undefined {
-  const later = relied.get(step) ?? readsIn(stepsFrom(workflow, step.at.line).filter(reliesOnOld));
-  relied.set(step, later);
-  const paths = later.paths(name);
+function reliedOn(workflow: Workflow, step: Step, name: string, value: Json): Paths | undefined {
+  const steps = (which: (each: Step) => boolean) => readsIn(stepsFrom(workflow, step.at.line).filter(which));
+  const reads = later.get(step) ?? {
+    relied: steps(reliesOnOld),
+    tested: steps(({ kind }) => kind === 'if'),
+    shown: readsIn([step]),
+  };
+  later.set(step, reads);
+  // An `If` on a text, such as a kind of payment, picks a part of the procedure. One on a figure wants today's.
+  const isText = (path: readonly string[]) =>
+    typeof path.reduce<Json | undefined>((part, key) => (isObject(part) ? own(part, key) : undefined), value) ===
+    'string';
+  const paths = [...reads.relied.paths(name), ...reads.tested.paths(name).filter(isText)];
   const isRelied = (path: readonly string[]) => paths.some((each) => each.every((part, at) => part === path[at]));
-  return paths.length > 0 && readsIn([step]).paths(name).every(isRelied) ? undefined : paths;
+  return reads.shown.paths(name).every(isRelied) ? undefined : paths;
 }
 
 /** Brings what the next step shows up to date with the task's writes. Returns a fact that has to be read again first. */
@@ -83,8 +94,8 @@ export function refreshShown({ context }: Draft, task: Task): Fact | undefined {
       const sources = own(frame.sources, name) ?? [];
       if (old.serial > lastWrite || !sources.includes(old.serial) || own(context.tools, old.tool)?.effect !== 'lookup')
         continue;
-      const paths = reliedOn(workflow, step, name);
       const value = own(frame.variables, name) ?? null;
+      const paths = reliedOn(workflow, step, name, value);
       const isPart = (part: Json) => follow(part, old.result, old.result) !== undefined;
       if (!paths || (!isPart(value) && !(isList(value) && value.some(isPart)))) continue;
       const fresh = task.facts.find((fact) => fact.serial > lastWrite && sameCall(fact, old));
