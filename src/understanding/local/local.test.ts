@@ -1,5 +1,16 @@
-import { describe } from 'vitest';
-import { field, given, hears, idle, leaves, oneOf, setting, task, transfer } from '../../../test/understanding.ts';
+import { describe, expect, it } from 'vitest';
+import {
+  field,
+  given,
+  heard,
+  hears,
+  idle,
+  leaves,
+  oneOf,
+  setting,
+  task,
+  transfer,
+} from '../../../test/understanding.ts';
 
 describe('at a question for an amount', () => {
   const situation = {
@@ -718,4 +729,14 @@ describe('while a write that was agreed to is still to come', () => {
       'not before Monday': 'note=not before Monday, unclear',
     },
   );
+});
+
+it('offers both workflows when the words ask for one and answer only the other', async () => {
+  const ranking = [
+    { workflow: 'show_transactions', score: 0.6 },
+    { workflow: 'send_money', score: 0.4 },
+  ];
+  const router = { route: async () => ({ verdict: 'clear', ranking }) };
+  expect(await heard('I need to sort out $50', idle, { router })).toBe('choose show_transactions send_money');
+  expect(await heard('I need to sort things out', idle, { router })).toBe('start show_transactions');
 });

@@ -11,6 +11,8 @@ type Start = Extract<Command, { type: 'start' }>;
 
 /** The most clauses of one message that are routed or looked up. */
 const MAX_PARTS = 8;
+/** A workflow with this share of the best score is a rival. */
+const RIVAL_SHARE = 0.5;
 
 /** A request for a workflow, with the values that its words plainly give. */
 export function startWith(workflow: Startable, text: Text, situation: Situation): Start {
@@ -122,10 +124,8 @@ export async function readOpening(
   const fills = (each: Startable | undefined) =>
     each && Object.keys(startWith(each, text, situation).values ?? {}).length > 0;
   // Words that answer nothing of one workflow, and something of its rival, may well be for the rival.
-  const isContested =
-    !fills(workflow) &&
-    routing.verdict !== 'clear' &&
-    contenders(routing).some((name) => fills(sources.workflows.get(name)));
+  const rivals = routing.ranking.filter(({ score }) => score >= RIVAL_SHARE * (routing.ranking[0]?.score ?? 0));
+  const isContested = !fills(workflow) && rivals.some((rival) => fills(sources.workflows.get(rival.workflow)));
   if (workflow && !isContested) return [...asideCommands(answered, text, situation), ...starts];
   const near: Command[] =
     routing.verdict === 'none' ? [] : [{ type: 'choose', workflows: contenders(routing), text: text.raw }];
