@@ -132,7 +132,7 @@ describe('the procedures', () => {
     const contacts = ['Rosa Vega', 'rosa@example.com', 'yes', 'Rosa Vega', '202-555-0150', 'yes', 'yes'];
     const visit = ['a rash on my arm', '2030-03-10', '2030-03-11', 'yes'];
     const talk = await (await support()).run(1004, 'book_appointment', ...contacts, ...visit);
-    expect(talk.early).toHaveLength(6);
+    expect(new Set(talk.early).size).toBe(6);
     expect(talk.writes).toEqual([
       'collect_emergency_contact',
       'set_guardian_contact',

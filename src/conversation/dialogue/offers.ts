@@ -34,7 +34,7 @@ function settle(draft: Draft, { offer }: QuestionOf<'offer'>, values: readonly J
   else if (offer.type === 'resume' && task) (value === true ? resume : cancel)(draft, task);
   else if (offer.type === 'start-over' && value === true && task && canStartOver(draft, task))
     startOver(draft, task, [], 'the code did not arrive');
-  else if (!task) tell(draft, offer.type === 'workflow' ? 'unknownRequest' : 'anythingElse');
+  else if (!task) tell(draft, offer.type === 'workflow' ? 'somethingElse' : 'anythingElse');
   else if (task.wait && task.wait.kind !== 'write' && !questionOf(draft.state, task)) tell(draft, 'stillWaiting');
   else askAfresh(questionOf(draft.state, task));
 }

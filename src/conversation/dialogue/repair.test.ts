@@ -186,7 +186,7 @@ describe('a side question', () => {
   it('leaves the answer beside it standing', async () => {
     const { start } = await bank();
     const reply = await say(await start('transfer'), 'Dana', '50. Who is your chief executive?');
-    expect(said(reply)).toBe("Got it: $50.00.\nI'm sorry, I don't have an answer to that.\nOn which day?");
+    expect(said(reply)).toBe("I'm sorry, I don't have an answer to that.\nGot it: $50.00.\nOn which day?");
   });
 });
 

@@ -22,12 +22,12 @@ export function openTurn({ state, now }: Draft): Turn {
   return state.turn;
 }
 
-/** Names this turn's guesses ahead of the queued words, so that they can be corrected. Those it shows need no naming. */
+/** Names this turn's guesses ahead of the next question, so that they can be corrected. Those that are shown need no naming. */
 export function nameGuesses(draft: Draft): void {
   const { state, setting } = draft;
   const { turn, outbox } = state;
-  const [first, ...others] = outbox;
-  if (!turn?.guesses || !first) return;
+  const next = outbox.find(({ asks }) => asks) ?? outbox[0];
+  if (!turn?.guesses || !next) return;
   const said = lines(...turn.messages.map(({ text }) => text), ...outbox.map(({ text }) => text));
   const values = turn.guesses.flatMap((guess) =>
     shows(said, guess, setting) ? [] : showAnswer(guess.field, guess.value, setting).replace(/[.\s]+$/, ''),
@@ -36,10 +36,8 @@ export function nameGuesses(draft: Draft): void {
   if (values.length === 0) return;
   const named = phrase(draft, 'understoodAs', { values: values.join('; ') });
   // A model's rewording must not lose it, and words that a guard has passed are not looked at twice.
-  state.outbox =
-    first.loose || first.cleared
-      ? [{ text: named }, ...outbox]
-      : [{ ...first, text: lines(named, first.text) }, ...others];
+  const both = next.loose || next.cleared ? [{ text: named }, next] : [{ ...next, text: lines(named, next.text) }];
+  state.outbox = outbox.flatMap((utterance) => (utterance === next ? both : utterance));
 }
 
 /** Sends the queued words to the customer. */

@@ -19,6 +19,7 @@ export const en = {
   unknownAnswer: "I'm sorry, I don't have an answer to that.",
   choose: 'Which of these would you like to do?',
   chooseOne: 'Is this what you would like to do?',
+  somethingElse: 'Okay. Tell me in other words what you need, or ask for a person.',
   whichOne: 'Which one do you mean?',
   whichField: 'Which of these should I change?',
   notOffered: "I'm sorry, that isn't among the ones I have here.",

@@ -21,6 +21,7 @@ export const es: typeof en = {
   unknownAnswer: 'Lo siento, no tengo respuesta para eso.',
   choose: '¿Cuál de estas gestiones desea hacer?',
   chooseOne: '¿Es esto lo que desea hacer?',
+  somethingElse: 'De acuerdo. Dígame con otras palabras qué necesita, o pida hablar con una persona.',
   whichOne: '¿A cuál se refiere?',
   whichField: '¿Cuál de estos datos cambio?',
   notOffered: 'Lo siento, eso no está entre las opciones que tengo aquí.',
