@@ -231,6 +231,10 @@ export function answerFromEarlier(draft: Draft, task: Task, { commands }: Unders
   const fieldsBefore = question.fields.length;
   answerAsk(draft, task, question, usable, 'guessed', 'early');
   afterAnswers(draft, task, question, fieldsBefore);
-  // Nobody has been asked yet, so a narrower question needs the workflow's own before it.
-  if (question.narrower !== undefined) question.lead ??= question.text;
+  if (question.narrower === undefined) return;
+  // Nobody has been asked yet, so the workflow's own words ask for what is left in doubt.
+  const [field] = question.fields;
+  if (field?.listed)
+    question.narrower = question.narrower.replace(phrase(draft, 'whichOne'), () => questionFor(draft, field));
+  else question.lead ??= question.text;
 }

@@ -4,9 +4,11 @@ import { describeEachStore } from '../../../test/stores.ts';
 
 const refund = `---
 title: Return an item
+description: Return an order for a refund
 examples:
   - I'd like to return something
   - I want my money back
+  - Can I get a refund?
 ---
 1. Call \`get_orders(customer_id)\` as \`orders\`.
 2. Ask "Which order is it?" as \`order\` (one of \`orders\`, shown as "{it.item}").
@@ -122,4 +124,9 @@ it('gives each of two chosen orders a task of its own', async () => {
   expect(asked(await chat.send('yes'))).toEqual([]);
   await approve();
   expect(refunded()).toEqual(['A2', 'A1']);
+});
+
+it('picks no order for "I want a refund", though one has the status "refunded"', async () => {
+  const { chat } = await shop();
+  expect(said(await say(chat, 'Jacket', 'yes', 'I want a refund'))).toBe('Which order is it?\n1. Tent\n2. Jacket');
 });

@@ -1,5 +1,5 @@
 import type { Situation } from '../../conversation/understanding.ts';
-import { type Json, own } from '../../json.ts';
+import { isObject, type Json, own } from '../../json.ts';
 import type { Role } from '../../language/language.ts';
 import { covers, overlaps, type Span, splitWords } from '../../language/text.ts';
 import type { Vocabulary } from '../../language/vocabulary.ts';
@@ -96,7 +96,9 @@ export function parse(text: Text, situation: Situation): Parsed {
   const valuesFor = (target: Target): Found[] => {
     const { field, labels, status } = target;
     if (isPlain(target, 'integer')) return findCounts(text, target);
-    const nouns = new Set([...labels.named, ...subject.slice(0, status === 'asked' ? 1 : undefined)]);
+    // What a request is for describes none of the customer's records: "I want a refund" picks no refunded order.
+    const purpose = situation.scope === 'earlier' && isObject(field.choices?.[0]?.value) ? described : [];
+    const nouns = new Set([...labels.named, ...purpose, ...subject.slice(0, status === 'asked' ? 1 : undefined)]);
     const found = field.choices ? findOptions(text, field, nouns) : findValues(text, field, types);
     // A bare number is a position, or an hour rather than a count, only in answer to its question.
     const isBare = ({ marked, rule }: Found) =>
