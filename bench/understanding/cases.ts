@@ -27,7 +27,7 @@ export function readCases(file: string): Promise<Case[]> {
   return readJsonLines(file, (value, place) => conform(Case, value, place));
 }
 
-/** About a third of the intents, by a hash of their names. The readers were developed without them. */
+/** About a third of the intents, by a hash of their names. `--misses` does not list their cases. */
 export function isHeldOut({ intent }: Case): boolean {
   return [...intent].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) >>> 0, 7) % 3 === 0;
 }
