@@ -61,6 +61,7 @@ function copyTask(task: Task): Whole<Task> {
     pins: task.pins,
     inputs: task.inputs,
     request: task.request,
+    guessed: task.guessed,
     status: task.status,
     frames: task.frames.map(copyFrame),
     wait: task.wait,

@@ -219,6 +219,8 @@ export interface Task {
   readonly inputs: JsonObject;
   /** The words that asked for it. */
   readonly request: string;
+  /** The request itself is a guess, until the customer has answered one of its questions. */
+  guessed?: boolean;
   /** A `paused` task goes on only if the customer wants it to. The last two are on their way out, through `Finally`. */
   status: 'active' | 'paused' | 'cancelled' | 'handed-off';
   /** Empty until it begins. */

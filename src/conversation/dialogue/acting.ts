@@ -141,7 +141,9 @@ function withdraws({ state }: Draft, front: Task, commands: Commands): boolean {
 /** Acts on all that this turn's message means. */
 export function actOn(draft: Draft, understanding: Understanding): void {
   const { state } = draft;
-  const { commands } = understanding;
+  const commands = understanding.commands.map((command) =>
+    command.type === 'start' && understanding.reader !== 'exact' ? { ...command, guessed: true } : command,
+  );
   const { life } = state;
   const front = frontTask(state);
   const question = openQuestion(state);
@@ -173,5 +175,5 @@ export function actOn(draft: Draft, understanding: Understanding): void {
   } else if (front && question?.kind === 'reply' && listeningTask(state, draft.context)) {
     closeQuestion(draft, question);
     addToTrail(frameOf(front), { type: 'heard', text: state.turn?.heard?.text ?? '' });
-  } else actForTask(draft, understanding);
+  } else actForTask(draft, { ...understanding, commands });
 }

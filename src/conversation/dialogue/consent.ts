@@ -20,6 +20,7 @@ function grant(draft: Draft, task: Task, { purpose, text, shows, confirms }: Con
     !task.agreements.some(({ kind, standing }) => kind === 'consent' && standing === 'open')
   )
     task.inDoubt = undefined;
+  task.guessed = undefined;
   if (confirms.length > 0)
     task.answers = task.answers.map((answer) =>
       confirms.includes(answer.serial) ? { ...answer, certainty: 'confirmed' } : answer,

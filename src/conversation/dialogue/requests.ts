@@ -10,7 +10,7 @@ import { createTask, MAX_TASKS, pause, resume } from '../tasks/stack.ts';
 import type { Command } from '../understanding.ts';
 
 /** A request for a workflow. */
-export type Start = Extract<Command, { type: 'start' }>;
+export type Start = Extract<Command, { type: 'start' }> & { readonly guessed?: boolean };
 
 /** Values that came before their questions are always guesses. They replace any from earlier messages. */
 export function keepEarly(task: Task, values: readonly (readonly [string, Json])[]): void {
@@ -41,7 +41,8 @@ export function addFollowUp(draft: Draft, task: Task, name: string, value: Json)
   draft.state.tasks.splice(draft.state.tasks.indexOf(task), 0, followUp);
 }
 
-function withValues(task: Task, { values, remark }: Start, isNew: boolean): Task {
+function withValues(task: Task, { values, remark, guessed }: Start, isNew: boolean): Task {
+  if (isNew) task.guessed = guessed;
   if (values && isNew) task.words = undefined;
   keepEarly(task, Object.entries(values ?? {}));
   if (remark) keepRemark(task, remark);

@@ -110,6 +110,7 @@ export function accept(
     source,
     ...(certainty === 'guessed' && { guessed: true }),
   });
+  if (source === 'asked') task.guessed = undefined;
   const serial = nextSerial(draft);
   const { type } = step.fields.find((each) => each.name === name) ?? {};
   bind(draft, task, name, value, type?.kind === 'list' ? sourcesOf(frame, variablesRead(type.list)) : [], serial);

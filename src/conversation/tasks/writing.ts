@@ -1,9 +1,9 @@
 import { showAnswer } from '../../values/show.ts';
 import { stepsFrom } from '../../workflow/flow.ts';
-import { type Draft, log, placeOf } from '../draft.ts';
+import { type Draft, log, placeOf, workflowOf } from '../draft.ts';
 import { refuseAction } from '../model-steps/open-steps.ts';
 import { lines, phrase, tell } from '../speech/outbox.ts';
-import { describeCall, fieldLine } from '../speech/showing.ts';
+import { describeCall, fieldLine, titleOf } from '../speech/showing.ts';
 import { type Agreement, isUnderWay, type Task, type Write } from '../task.ts';
 import { type Change, restated, wordsNow } from '../writes/changes.ts';
 import { canAsk, checkWrite } from '../writes/check.ts';
@@ -90,6 +90,7 @@ function answerObjection(draft: Draft, task: Task, write: Write, objection: Obje
     case 'guessed':
       askConsent(draft, task, {
         purpose: { type: 'guesses' },
+        above: task.guessed ? phrase(draft, 'youAsked', { task: titleOf(workflowOf(draft.context, task)) }) : undefined,
         text: phrase(draft, 'isThatRight'),
         sources: [],
         guesses: objection.guesses,

@@ -386,6 +386,19 @@ describe('a guess', () => {
     expect([said(await chat.latest()), paid()]).toEqual([expect.stringContaining('- Amount: $75.00'), []]);
   });
 
+  it.each([
+    ['Freeze my card', 1],
+    ['ugh, I think I had better freeze my card for a while', 0],
+  ])('may be the request itself, in a workflow that asks nothing: %j', async (words, made) => {
+    const freeze = '---\ntitle: Freeze a card\nexamples:\n  - Freeze my card\n---\n1. Call `pay()`.';
+    const { chat, paid } = await paying('1. Say "Hello."', { workflows: { freeze } });
+    const reply = await chat.send(words);
+    expect(paid()).toHaveLength(made);
+    if (made === 0) expect(said(reply)).toBe('I understood that you want this: Freeze a card.\nIs that right?');
+    await chat.send('yes');
+    expect(paid()).toHaveLength(1);
+  });
+
   it('is not needed for a sure answer', async () => {
     const { chat, paid } = await paying(steps(ASK, PAY));
     await chat.send('$50, please');

@@ -1,6 +1,6 @@
 import { own, sameJson } from '../../json.ts';
 import { lastDigits, sameSecret } from '../../secrets/handles.ts';
-import type { Agreement, Answer, Task, Write } from '../task.ts';
+import { type Agreement, type Answer, isUnderWay, type Task, type Write } from '../task.ts';
 import { departsFrom } from './arguments.ts';
 import { type Change, changesSince, type Surroundings } from './changes.ts';
 import { unconfirmedAmong } from './guesses.ts';
@@ -86,7 +86,8 @@ export const guessesShown: Rule = ({ context }, task, write) => {
   if (task.role === 'verify' || (write.by === 'model' && own(context.tools, write.call.tool)?.confirm === false))
     return undefined;
   const guesses = unconfirmedAmong(task, write.sources, testedBy(task));
-  return guesses.length > 0 ? { rule: 'guessed', guesses } : undefined;
+  const unasked = task.guessed && isUnderWay(task) && own(context.tools, write.call.tool)?.confirm !== false;
+  return guesses.length > 0 || unasked ? { rule: 'guessed', guesses } : undefined;
 };
 
 /** Rule 4. Every message since the last yes was understood, and harmless. */

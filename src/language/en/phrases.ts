@@ -40,6 +40,7 @@ export const en = {
   crossed: 'Our messages crossed. Please see my last question.',
   readingOn: 'One moment. Let me read your next message first.',
   goAhead: "I've paused before making the change. Shall I go ahead?",
+  youAsked: 'I understood that you want this: {task}.',
   readBack: 'Here is what I have:',
   isThatRight: 'Is that right?',
   aboutTo: "Here is what I'm about to do:",

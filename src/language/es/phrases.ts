@@ -42,6 +42,7 @@ export const es: typeof en = {
   crossed: 'Nuestros mensajes se han cruzado. Por favor, lea mi última pregunta.',
   readingOn: 'Un momento. Primero voy a leer su siguiente mensaje.',
   goAhead: 'Me he detenido antes de hacer el cambio. ¿Continúo?',
+  youAsked: 'He entendido que desea esto: {task}.',
   readBack: 'Esto es lo que tengo:',
   isThatRight: '¿Es correcto?',
   aboutTo: 'Esto es lo que voy a hacer:',
