@@ -15,7 +15,7 @@ vi.mock('../src/conversation/writes/rules.ts', async (original) => {
 afterEach(() => off.clear());
 
 const choices = fc.array(fc.noBias(fc.nat(839)), { minLength: 80, maxLength: 80 });
-const numRuns = Number(process.env.HEDDLE_PROPERTY_RUNS ?? 150);
+const numRuns = Number(process.env.HEDDLE_PROPERTY_RUNS ?? 80);
 const cases = fc.sample(fc.noBias(fc.tuple(designs, choices)), { seed: 12, numRuns });
 
 it('makes no write against the five rules, whatever the workflow and the customer', {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { bank, CODE } from '../../test/bank.ts';
-import { scriptedModel, toolCalls } from '../../test/models.ts';
+import { reviewer, scriptedModel, toolCalls } from '../../test/models.ts';
 import { describeWithData } from '../../test/needs.ts';
 import { gate, project, said } from '../../test/project.ts';
 import { createChatModel } from '../models/models.ts';
@@ -61,7 +61,10 @@ it('fetches only look-ups that need nothing but the customer, and that no write 
 describe('a prose workflow', () => {
   async function begun(personalizer, replies = ['How can I help?']) {
     const [personalize, fulfil] = [scriptedModel([personalizer]), scriptedModel(replies)];
-    const made = await bank({ workflows: { card: `---\nprose: true\n---\n${TEXT}` }, models: { personalize, fulfil } });
+    const made = await bank({
+      workflows: { card: `---\nprose: true\n---\n${TEXT}` },
+      models: { personalize, fulfil, guard: reviewer() },
+    });
     const chat = await made.heddle.start({ customerId: '42', workflow: 'card' });
     await vi.waitFor(() => expect(personalize.requests).toHaveLength(1), 20_000);
     return { ...made, chat, fulfil };
@@ -74,13 +77,14 @@ describe('a prose workflow', () => {
     const fulfil = scriptedModel([toolCalls({ tool: 'order_card' }), 'Anything else?']);
     const { heddle } = await bank({
       workflows: { card: `---\nprose: true\n---\n${TEXT}` },
-      models: { personalize, fulfil },
+      models: { personalize, fulfil, guard: reviewer() },
     });
     const chat = await heddle.start({ customerId: '42', workflow: 'card' });
     await answered.opened;
     await new Promise((resolve) => setTimeout(resolve));
     expect(JSON.stringify([await chat.events(), fulfil.requests])).not.toContain('Quayside');
     await chat.send(CODE);
+    await chat.send('yes');
     const [before, after] = fulfil.requests;
     expect(before.system).not.toContain('cancel_card');
     expect(before.text).toContain('Quayside');
@@ -133,7 +137,7 @@ describeWithData('abcd', 'the procedures of ABCD', (folder) => {
     for (const [at, row] of rows.entries()) {
       await heddle.start({ workflow: `p${at}` });
       expect(model.requests[at].system).toContain(bodyOf(row));
-      expect(model.requests[at].tools).toEqual([...toolsOf(row), 'finish', 'give_up']);
+      expect(model.requests[at].tools).toEqual([...toolsOf(row), 'finish', 'give_up', 'hand_off']);
     }
   });
 });

@@ -27,6 +27,20 @@ async function caseFor(seed) {
   return { seed, ...texts, ...result, original, smaller: printWorkflow(result.workflow), facts: known.facts };
 }
 
+/**
+ * Whether the engine has done what only the whole workflow lets it: read a look-up again after a write, or handed off
+ * because the steps after a failure hold a write. It always runs the whole one, so the printed one is compared up to there.
+ */
+function looksPastWrite(events) {
+  const wrote = events.findIndex(({ type }) => type === 'tool.intent');
+  return events.some(
+    ({ type, data }, at) =>
+      wrote >= 0 &&
+      at > wrote &&
+      (type === 'fact.fetched' || (type === 'request.opened' && data.question.includes('between writes'))),
+  );
+}
+
 /** A project with one form of each case's workflow. `play` gives what was said and called in a case's conversations. */
 async function projectOf(cases, form, settings) {
   const files = cases.flatMap((each) => [
@@ -70,12 +84,14 @@ async function projectOf(cases, form, settings) {
     current = toolsFor(seed, calls, round);
     const chat = await heddle.start({ customerId, verified: true, workflow: `main_${seed}` });
     toolsOf.set(chat.id, current);
+    let alike;
     for (let turn = 0; ; turn++) {
       const { messages, status, asking } = await chat.latest();
+      if (alike === undefined && looksPastWrite(await chat.events())) alike = turns.length;
       turns.push({ status, asking, words: messages.map(({ text }) => text).join(' ') });
       if (asking && turn < MAX_TURNS) await chat.send(answerFor([seed, round], turn, asking.fields[0]));
       else if (status === 'waiting-for-expert') turns.push(await actAsExpert(chat, diceFor(seed, round, turn)));
-      else return { turns, calls };
+      else return { turns, calls, alike };
     }
   }
 
@@ -96,7 +112,11 @@ async function expectSameness({ seed, main, smaller, workflow, tools, decisions,
   const [expected, printed, lookingAhead] = await Promise.all(projects.map(({ play }) => play(seed)));
   const keys = new Set(facts.map(({ tool, args }) => factKey(tool, args)));
   const isEarly = ({ tool, args, writes }) => writes === 0 && keys.has(factKey(tool, args));
-  expect(without(printed, isEarly), hint).toEqual(without(expected, isEarly));
+  const comparable = (played) =>
+    without(played, isEarly).map((each, round) =>
+      expected[round].alike === undefined ? each : each.turns.slice(0, expected[round].alike),
+    );
+  expect(comparable(printed), hint).toEqual(comparable(expected));
   const isLookUp = ({ effect }) => effect === 'lookup';
   expect(without(lookingAhead, isLookUp), hint).toEqual(without(expected, isLookUp));
 
