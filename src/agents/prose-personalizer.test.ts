@@ -131,7 +131,7 @@ describeWithData('abcd', 'the procedures of ABCD', (folder) => {
     const { heddle } = await project({
       workflows: Object.fromEntries(rows.map((row, at) => [`p${at}`, `---\nprose: true\n---\n${bodyOf(row)}`])),
       tools: Object.fromEntries(rows.flatMap(toolsOf).map((name) => [name, { customer: false, execute: () => null }])),
-      model,
+      models: { fulfil: model, guard: reviewer() },
     });
     expect(rows).toHaveLength(55);
     for (const [at, row] of rows.entries()) {
