@@ -7,6 +7,8 @@ import { type AskedField, type SecretName, secretAskedBy, secretInQuestion } fro
 import { holdsHandle } from '../secrets/handles.ts';
 import { type Expecting, expectingFor } from '../secrets/message.ts';
 import { asksForReference } from '../secrets/references.ts';
+import { findPhones } from '../values/parsers/contact.ts';
+import { prepare } from '../values/parsers/found.ts';
 import type { Workflow } from '../workflow/tree.ts';
 
 const secretsOf = (fields: readonly AskedField[]) => fields.flatMap((field) => secretAskedBy(field) ?? []);
@@ -44,7 +46,11 @@ export function expectingIn(state: State, context: Context, now: number, text: s
   const read = () => {
     const commands = context.readExact(text, situation)?.commands ?? [];
     const answers = commands.some(({ type }) => type === 'answer' || type === 'correct' || type === 'doubt');
-    return { answers, isCommand: commands.length > 0 && !answers };
+    // A number in a sentence is not exact, and is still no code when it is a phone number that is asked for.
+    const phones = situation.asking.some(({ type }) => type === 'phone')
+      ? findPhones(prepare(text, situation.setting))
+      : [];
+    return { answers: answers || phones.length > 0, isCommand: commands.length > 0 && !answers };
   };
   const open = expectingFor(situation.asking);
   const asked = new Set<SecretName>(secretsOf([...situation.asking, ...waiting, ...(busy ? inPlay : [])]));

@@ -242,3 +242,13 @@ describe('guards', () => {
     expect(argsOf('order_card')).toEqual([]);
   });
 });
+
+it('takes a phone number in a sentence for no stray code', async () => {
+  const asking = verify.replace(
+    '"What is your customer number?" as `customer_id` (text)',
+    '"What is your phone number?" as `customer_id` (phone)',
+  );
+  const { heddle, argsOf } = await bank({ workflows: { verify: asking } });
+  await (await heddle.start({ workflow: 'transfer' })).send('Sure, it is 1377358763, as it always was.');
+  expect(argsOf('send_code')).toEqual([{ customer_id: '1377358763' }]);
+});
