@@ -238,3 +238,9 @@ it('writes only after a yes, and only what the customer has seen, whatever a mod
   await fc.assert(holds, { seed: 13, numRuns: 150 });
   expect(writes).toBeGreaterThan(20);
 });
+
+it('takes a yes that points at the only option, whatever else it says of it', async () => {
+  const main = '1. Ask "Which flight?" as `flight` (one of BA9100).\n2. Say "Taken: {flight}."';
+  const chat = await (await project({ workflows: { main } })).heddle.start({ workflow: 'main' });
+  expect(said(await chat.send('Yes, that flight suits me nicely.'))).toBe('Taken: BA9100.');
+});

@@ -49,7 +49,13 @@ export function readAgreement(parsed: Parsed, spans: readonly Span[], isAnswered
   const [only] = field.choices ?? [];
   if (!only) return commandsFor(field, read(stance), situation);
   const isOwn = roots.every((root) => topic.has(root) || text.vocabulary.known.fills(root));
-  const namesOther = isAnswered || !isOwn || /\d/.test(folded) || candidates.some(({ marked }) => marked);
+  // "Yes, that flight suits me" points at the one on offer, whatever else it says of it.
+  const rest = words('yes').remove(folded).replace(/^\W+/, '');
+  const [, noun] = tokenize(rest);
+  const isNamed = words('determiner').opening(rest) && noun && topic.has(text.vocabulary.root(noun.word));
+  const pointsAtIt = stance === true && Boolean(isNamed || words('copula').opening(rest));
+  const namesOther =
+    isAnswered || !(isOwn || pointsAtIt) || /\d/.test(folded) || candidates.some(({ marked }) => marked);
   const takes = !namesOther && (stance || words('pointer').fills(words('courtesy').remove(folded)));
   return takes ? commandsFor(field, read(asValue(field, [only.value])), situation) : [];
 }

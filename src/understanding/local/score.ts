@@ -190,7 +190,12 @@ function isOwned(before: string, { words }: Parsed): boolean {
 function formWeight(candidate: InContext, label: number, parsed: Parsed): number {
   const { target, marked, start, before, after } = candidate;
   const { words, folded, typed, text } = parsed;
-  const isOthers = !target.field.choices && isOwned(before, parsed) && words('own', 'copula', 'to').closing(before);
+  // In "the phone number on my account is …" the field is named further back than a label reaches.
+  const isNamed = tokenize(folded.slice(0, start).replace(/.*[,.;]/s, '')).some(({ word }) =>
+    target.labels.named.has(text.vocabulary.root(word)),
+  );
+  const isOthers =
+    !target.field.choices && !isNamed && isOwned(before, parsed) && words('own', 'copula', 'to').closing(before);
   // In "ann lee@example.com" the address may have a space in it.
   const isCutShort =
     target.field.type === 'email' && /[a-z]\.? $/.test(text.vocabulary.known.remove(folded.slice(0, start)));
