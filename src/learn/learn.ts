@@ -3,7 +3,7 @@ import { HeddleError } from '../errors.ts';
 import type { Progress } from '../files/progress.ts';
 import type { ChatModel } from '../models/model.ts';
 import { type Config, settingsOf } from '../runtime/config.ts';
-import { TOOL_NAME } from '../tools/signatures.ts';
+import { TOOL_NAME } from '../tools/tool.ts';
 import { checkWorkflows } from '../workflow/check.ts';
 import { formatDiagnostic, WorkflowError } from '../workflow/diagnostic.ts';
 import { parseWorkflow } from '../workflow/parse.ts';

@@ -3,8 +3,9 @@ import { isList, isObject, type Json, type JsonObject } from '../json.ts';
 import { suggest } from '../suggest.ts';
 import { readDuration } from '../values/duration.ts';
 import type { Signatures, ToolSignature } from '../workflow/signature.ts';
+import { checkOwnedLists, ownershipOf } from './ownership.ts';
 import { isZod, jsonSchemaOf } from './schema.ts';
-import type { Schema, Tool, Tools } from './tool.ts';
+import { type Schema, TOOL_NAME, type Tool, type Tools } from './tool.ts';
 
 const EFFECTS = ['lookup', 'read', 'write'];
 const SETTINGS = [
@@ -12,6 +13,7 @@ const SETTINGS = [
   'effect',
   'idempotent',
   'customer',
+  'tell',
   'confirm',
   'inputSchema',
   'outputSchema',
@@ -22,9 +24,6 @@ const SETTINGS = [
 
 /** The types that JSON Schema knows. */
 export const SCHEMA_TYPES = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
-
-/** The form of a name that a workflow can call. */
-export const TOOL_NAME = /^[A-Za-z_][A-Za-z0-9_]*$/;
 
 function isPeriod(value: unknown): boolean {
   return (typeof value === 'string' || typeof value === 'number') && (readDuration(value) ?? 0) > 0;
@@ -38,23 +37,11 @@ function faultOf(name: string, tool: Tool): string | undefined {
     if (value === undefined || SETTINGS.includes(key)) continue;
     return `\`${key}\` is not a setting. ${suggest(key === 'parameters' ? 'inputSchema' : key, SETTINGS)}`;
   }
-  const {
-    execute,
-    description = '',
-    effect = 'write',
-    idempotent = false,
-    customer,
-    confirm = true,
-    timeout,
-    limit,
-  } = tool;
+  const { execute, description = '', effect = 'write', idempotent = false, confirm = true, timeout, limit } = tool;
   if (typeof execute !== 'function') return '`execute` is not a function. Add `execute: async (input) => …`.';
   if (typeof description !== 'string') return '`description` is not text. Describe the tool in a sentence.';
   if (!EFFECTS.includes(effect)) return `\`${effect}\` is not an effect. ${suggest(String(effect), EFFECTS)}`;
   if (typeof idempotent !== 'boolean') return '`idempotent` is neither true nor false. Write it without quotes.';
-  if (customer !== undefined && customer !== false && !(typeof customer === 'string' && TOOL_NAME.test(customer))) {
-    return "`customer` is not an argument's name. Name the argument that is the customer, or write `false` if none is.";
-  }
   if (typeof confirm !== 'boolean') return '`confirm` is neither true nor false. Write it without quotes.';
   if (timeout !== undefined && !isPeriod(timeout)) {
     return `\`timeout\` is not a duration above zero. Give milliseconds, or text such as '30s'.`;
@@ -95,32 +82,6 @@ function convert(schema: Schema, io: 'input' | 'output'): JsonObject {
   return json;
 }
 
-/** The names of the arguments that a schema lists. */
-export function declaredArguments(input: JsonObject | undefined): string[] {
-  return isObject(input?.properties) ? Object.keys(input.properties) : [];
-}
-
-/** The keywords by which a schema takes arguments that its `properties` do not list. */
-const FURTHER_ARGUMENTS = ['additionalProperties', 'patternProperties', 'allOf', 'anyOf', 'oneOf', '$ref'];
-
-function listsEveryArgument(input: JsonObject | undefined): boolean {
-  if (!input || FURTHER_ARGUMENTS.some((keyword) => input[keyword])) return false;
-  return isObject(input.properties) || input.additionalProperties === false;
-}
-
-function customerArgument(name: string, { customer }: Tool, input: JsonObject | undefined): ToolSignature['customer'] {
-  const declared = declaredArguments(input);
-  if (customer === undefined) {
-    if (declared.includes('customer_id')) return 'customer_id';
-    return declared.length === 0 && listsEveryArgument(input) ? false : undefined;
-  }
-  if (customer === false || declared.includes(customer) || !listsEveryArgument(input)) return customer;
-  const remedy = declared.length > 0 ? suggest(customer, declared) : 'It takes none, so remove the setting.';
-  throw new HeddleError(
-    `Tool \`${name}\`: \`customer\` names \`${customer}\`, which is not one of its arguments. ${remedy}`,
-  );
-}
-
 /** Tools often share a result's schema, which can be large. */
 type Outputs = Map<Schema, JsonObject>;
 
@@ -141,12 +102,11 @@ function signatureOf(name: string, tool: Tool, outputs: Outputs): ToolSignature 
     }
   };
   const schemas = { ...schemaFor('input'), ...schemaFor('output') };
-  const customer = customerArgument(name, tool, schemas.input);
   return {
     description: tool.description ?? '',
     effect: tool.effect ?? 'write',
     ...(tool.idempotent && { idempotent: true }),
-    ...(customer !== undefined && { customer }),
+    ...ownershipOf(name, tool, schemas.input),
     ...(tool.confirm === false && { confirm: false }),
     ...schemas,
   };
@@ -157,5 +117,7 @@ export function signaturesOf(tools: Tools): Signatures {
   if (!isObject(tools)) throw new HeddleError('`tools` is not an object. Write `tools: { get_order: { execute } }`.');
   const entries = Object.entries<Tool>(tools);
   const outputs: Outputs = new Map();
-  return Object.fromEntries(entries.map(([name, tool]) => [name, signatureOf(name, tool, outputs)]));
+  const signatures = Object.fromEntries(entries.map(([name, tool]) => [name, signatureOf(name, tool, outputs)]));
+  checkOwnedLists(signatures);
+  return signatures;
 }

@@ -2,9 +2,9 @@ import { HeddleError } from '../errors.ts';
 import { isObject, type JsonObject, own } from '../json.ts';
 import { suggest } from '../suggest.ts';
 import { RESERVED } from '../workflow/expression.ts';
+import { declaredArguments } from '../workflow/signature.ts';
 import { jsonSchemaOf } from './schema.ts';
-import { declaredArguments, TOOL_NAME } from './signatures.ts';
-import { type Tool, type ToolContext, ToolFailure, type Tools } from './tool.ts';
+import { TOOL_NAME, type Tool, type ToolContext, ToolFailure, type Tools } from './tool.ts';
 
 /** Tools that are defined elsewhere, for `toolSources`. */
 export interface ToolSource {

@@ -2,6 +2,9 @@ import type { z } from 'zod';
 import type { Duration } from '../values/duration.ts';
 import type { ToolEffect } from '../workflow/signature.ts';
 
+/** The form of a name that a workflow can call. */
+export const TOOL_NAME = /^[A-Za-z_][A-Za-z0-9_]*$/;
+
 /** A Zod schema, or a plain JSON Schema object. */
 export type Schema = z.ZodType | Readonly<Record<string, unknown>>;
 
@@ -32,9 +35,12 @@ export interface Tool<Input = never> {
   readonly idempotent?: boolean;
   /**
    * The argument that says whose account it is, or `false` if there is none; `customer_id` if the schema has that.
-   * Heddle fills it in a model's calls, and gives a model no tool of which it cannot tell.
+   * Heddle fills it in a model's calls, and gives a model no tool of which it cannot tell. For a tool that takes the id
+   * of something that a customer owns, say where theirs are listed: `{ order_id: 'get_account.orders' }`.
    */
-  readonly customer?: string | false;
+  readonly customer?: string | false | Readonly<Record<string, string>>;
+  /** A verified customer may be told of this read's results, or of these fields of them. */
+  readonly tell?: boolean | readonly string[];
   /** `false` lets a model make this write without the customer's confirmation, for housekeeping such as a case note. */
   readonly confirm?: boolean;
   readonly inputSchema?: Schema;

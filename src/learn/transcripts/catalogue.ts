@@ -4,7 +4,7 @@ import { readJson } from '../../files/json.ts';
 import { fileError, shownPath } from '../../files/text.ts';
 import { isList, isObject, type Json, own } from '../../json.ts';
 import { splitWords } from '../../language/text.ts';
-import { TOOL_NAME } from '../../tools/signatures.ts';
+import { TOOL_NAME } from '../../tools/tool.ts';
 import type { Signatures, ToolEffect } from '../../workflow/signature.ts';
 import type { Run } from '../run.ts';
 import { readToolFile } from './toolbench.ts';

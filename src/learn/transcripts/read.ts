@@ -10,7 +10,7 @@ import { CONVERSATION } from '../../runtime/snapshots.ts';
 import { openStore } from '../../store/open.ts';
 import { everyItem } from '../../store/paging.ts';
 import type { Store } from '../../store/store.ts';
-import { TOOL_NAME } from '../../tools/signatures.ts';
+import { TOOL_NAME } from '../../tools/tool.ts';
 import type { Signatures, ToolSignature } from '../../workflow/signature.ts';
 import type { Run } from '../run.ts';
 import { allowing, filesAt } from './catalogue.ts';
