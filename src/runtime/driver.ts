@@ -1,6 +1,6 @@
 import { HeddleError, messageOf } from '../errors.ts';
+import { startScheduler } from '../store/jobs/scheduler.ts';
 import { newOwner } from '../store/lease.ts';
-import { startScheduler } from '../store/scheduler.ts';
 import type { Commit, Held, NewInput, Store } from '../store/store.ts';
 import type { Settings } from './config.ts';
 import type { Machine } from './machine.ts';

@@ -8,12 +8,12 @@ import type { CustomerId, State } from '../conversation/state.ts';
 import type { Task, View } from '../conversation/task.ts';
 import type { ModelUsage } from '../conversation/usage.ts';
 import { messageOf } from '../errors.ts';
+import { Expiring } from '../expiring.ts';
 import { type Known, personalize, personalizeBy } from '../personalize/personalize.ts';
 import { parseExpression } from '../workflow/expression.ts';
 import { printWorkflow } from '../workflow/print.ts';
 import type { Workflow } from '../workflow/tree.ts';
 import { makeCall } from './calls.ts';
-import { Expiring } from './expiring.ts';
 import { type Fetching, fetchFacts } from './facts.ts';
 import type { LookAhead, Runtime } from './runtime.ts';
 

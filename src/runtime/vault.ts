@@ -1,3 +1,4 @@
+import { Expiring } from '../expiring.ts';
 import { type Json, own } from '../json.ts';
 import { isMistyped } from '../secrets/cards.ts';
 import { isDistinctive, type Known, maskEchoes } from '../secrets/echoes.ts';
@@ -5,7 +6,6 @@ import { type Found, replaceFound } from '../secrets/found.ts';
 import { handleFor, handlesIn, MARKS } from '../secrets/handles.ts';
 import { type Label, maskData, type Secret } from '../secrets/records.ts';
 import type { Store } from '../store/store.ts';
-import { Expiring } from './expiring.ts';
 import { createSealer, createTagger } from './sealing.ts';
 
 const COLLECTION = 'secrets';

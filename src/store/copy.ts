@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { HeddleError } from '../errors.ts';
 import type { Progress } from '../files/progress.ts';
-import { type Cell, type Database, rowSlots, type Sql, slots, type Work, wait } from './database.ts';
 import { MEMORY, readLocation } from './location.ts';
 import { openDatabase } from './open.ts';
+import { type Cell, type Database, rowSlots, type Sql, slots, type Work, wait } from './sql/database.ts';
 
 const ROWS_A_BATCH = 250;
 

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { inspect } from 'node:util';
 import { expect, it } from 'vitest';
 import { readLocation } from './location.ts';
-import { loadPeer } from './postgres-faults.ts';
+import { loadPeer } from './postgres/faults.ts';
 
 it.each([
   [' :memory:\r', ':memory:'],

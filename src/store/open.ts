@@ -1,21 +1,21 @@
-import { keyOf } from './columns.ts';
-import { commit } from './commit.ts';
-import { countsOf, spend } from './counters.ts';
-import type { Database } from './database.ts';
-import { changedMeanwhile, erase, naming, prune, scrubIfMarked } from './erase.ts';
-import { due, enqueue, hold, noSuchStream, queued, renew } from './inputs.ts';
 import { type Location, MEMORY, readLocation } from './location.ts';
 import { openMemory } from './memory/store.ts';
-import { recordsIn } from './records.ts';
-import { requestsIn } from './requests.ts';
 import { Signals } from './signals.ts';
+import { keyOf } from './sql/columns.ts';
+import { commit } from './sql/commit.ts';
+import { countsOf, spend } from './sql/counters.ts';
+import type { Database } from './sql/database.ts';
+import { changedMeanwhile, erase, naming, prune, scrubIfMarked } from './sql/erase.ts';
+import { due, enqueue, hold, noSuchStream, queued, renew } from './sql/inputs.ts';
+import { recordsIn } from './sql/records.ts';
+import { requestsIn } from './sql/requests.ts';
+import { events, list, reply, revisions, snapshot } from './sql/streams.ts';
 import type { Store } from './store.ts';
-import { events, list, reply, revisions, snapshot } from './streams.ts';
 
 /** Opens a database, loading only the driver that it needs. */
 export async function openDatabase(location: Location): Promise<Database> {
-  if (location.dialect === 'postgres') return (await import('./postgres.ts')).openPostgres(location);
-  return (await import('./sqlite.ts')).openSqlite(location.place);
+  if (location.dialect === 'postgres') return (await import('./postgres/database.ts')).openPostgres(location);
+  return (await import('./sqlite/database.ts')).openSqlite(location.place);
 }
 
 /** Opens the store at `:memory:`, a file's path or a postgres:// URL, and makes or updates its tables. */

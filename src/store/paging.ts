@@ -1,6 +1,6 @@
 import { HeddleError } from '../errors.ts';
-import { storable } from './columns.ts';
-import type { Cell } from './database.ts';
+import { storable } from './sql/columns.ts';
+import type { Cell } from './sql/database.ts';
 import type { Page, Paging } from './store.ts';
 
 const DEFAULT_PAGE_SIZE = 100;

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { HeddleError, messageOf } from '../errors.ts';
-import { keyOf } from './columns.ts';
 import type { PostgresLocation } from './location.ts';
-import { loadPeer } from './postgres-faults.ts';
-import { createPool } from './postgres-pool.ts';
+import { loadPeer } from './postgres/faults.ts';
+import { createPool } from './postgres/pool.ts';
+import { keyOf } from './sql/columns.ts';
 
 /** After pg-boss fails, a process wakes streams by itself for this long. */
 const REST_MS = 30_000;

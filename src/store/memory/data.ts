@@ -1,6 +1,6 @@
 import type { LogEvent } from '../../conversation/log.ts';
 import type { InboxItem } from '../../conversation/request.ts';
-import { jsonOf } from '../columns.ts';
+import { jsonOf } from '../sql/columns.ts';
 import type { NewInput, Snapshot } from '../store.ts';
 
 /** A stream. Its state and events are kept as they were committed, since a machine never changes those. */

@@ -1,5 +1,5 @@
-import { jsonOf, keyOf } from '../columns.ts';
 import { pageOf, readCursor, sizeOf } from '../paging.ts';
+import { jsonOf, keyOf } from '../sql/columns.ts';
 import type { RecordStore, RequestStore } from '../store.ts';
 import { type Access, copyOf, deliver, within } from './data.ts';
 

@@ -1,4 +1,4 @@
-import { changedMeanwhile } from '../erase.ts';
+import { changedMeanwhile } from '../sql/erase.ts';
 import type { ErasurePlan, ErasureTarget } from '../store.ts';
 import type { Data, Stream } from './data.ts';
 import { commit } from './work.ts';

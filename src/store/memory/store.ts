@@ -1,12 +1,12 @@
 import type { LogEvent } from '../../conversation/log.ts';
 import { HeddleError } from '../../errors.ts';
-import { folded } from '../columns.ts';
-import { noSuchStream } from '../inputs.ts';
 import { MEMORY } from '../location.ts';
 import { pageOf, readCursor, sizeOf } from '../paging.ts';
 import { Signals } from '../signals.ts';
+import { folded } from '../sql/columns.ts';
+import { noSuchStream } from '../sql/inputs.ts';
+import { FILTERS } from '../sql/streams.ts';
 import type { Page, Store, StreamFilter, StreamInfo } from '../store.ts';
-import { FILTERS } from '../streams.ts';
 import { type Access, copyOf, type Data, deliver, type Stream } from './data.ts';
 import { recordsIn, requestsIn } from './documents.ts';
 import { erase, idle, prune } from './removal.ts';

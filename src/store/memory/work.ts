@@ -1,5 +1,5 @@
-import { jsonOf } from '../columns.ts';
-import { NOBODY } from '../head.ts';
+import { jsonOf } from '../sql/columns.ts';
+import { NOBODY } from '../sql/head.ts';
 import type { Commit, CommitResult, Held, Lease, QueuedInput } from '../store.ts';
 import { copyOf, type Data, deliver, type Stream, within } from './data.ts';
 

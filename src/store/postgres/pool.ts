@@ -1,6 +1,6 @@
 import type { Pool, PoolConfig } from 'pg';
-import type { PostgresLocation } from './location.ts';
-import { loadPeer } from './postgres-faults.ts';
+import type { PostgresLocation } from '../location.ts';
+import { loadPeer } from './faults.ts';
 
 const CONNECT_MS = 10_000;
 

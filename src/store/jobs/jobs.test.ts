@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { describeEachSharedStore, describeEachStore } from '../../test/stores.ts';
-import { after, create, leaseOf, opened } from '../../test/streams.ts';
-import { newOwner } from './lease.ts';
+import { describeEachSharedStore, describeEachStore } from '../../../test/stores.ts';
+import { after, create, leaseOf, opened } from '../../../test/streams.ts';
+import { newOwner } from '../lease.ts';
 import { startScheduler } from './scheduler.ts';
 
 const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 10 });

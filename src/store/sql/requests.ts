@@ -1,10 +1,10 @@
-import type { ExpertRequest, InboxItem, RequestStatus } from '../conversation/request.ts';
+import type { ExpertRequest, InboxItem, RequestStatus } from '../../conversation/request.ts';
+import { Conditions, pageOf, readCursor, sizeOf } from '../paging.ts';
+import type { Page, RequestFilter, RequestStore, Snapshot } from '../store.ts';
 import { jsonOf, keyOf } from './columns.ts';
 import { type Database, type Sql, type Work, wait } from './database.ts';
 import { lockHead } from './head.ts';
 import { deliver } from './inputs.ts';
-import { Conditions, pageOf, readCursor, sizeOf } from './paging.ts';
-import type { Page, RequestFilter, RequestStore, Snapshot } from './store.ts';
 
 type Row = [position: number, status: RequestStatus, claimedBy: string | null, request: string, outcome: string | null];
 

@@ -1,4 +1,4 @@
-import { HeddleError, isHeddleError, messageOf } from '../errors.ts';
+import { HeddleError, isHeddleError, messageOf } from '../../errors.ts';
 
 const BUSY = 5;
 const DAMAGED = 11;

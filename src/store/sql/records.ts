@@ -1,7 +1,7 @@
+import { Conditions, pageOf, readCursor, sizeOf } from '../paging.ts';
+import type { RecordStore, StoredRecord } from '../store.ts';
 import { jsonOf, keyOf, optionalKey } from './columns.ts';
 import { type Database, wait } from './database.ts';
-import { Conditions, pageOf, readCursor, sizeOf } from './paging.ts';
-import type { RecordStore, StoredRecord } from './store.ts';
 
 type Row = [key: string, name: string, value: string, revision: number];
 

@@ -1,7 +1,7 @@
+import { isDead } from '../lease.ts';
+import type { Snapshot, StreamInfo } from '../store.ts';
 import { jsonOf } from './columns.ts';
 import { type Sql, type Work, wait } from './database.ts';
-import { isDead } from './lease.ts';
-import type { Snapshot, StreamInfo } from './store.ts';
 
 /** The owner of a lease that was handed back with work left: the stream is free, and stays due. */
 export const NOBODY = '';

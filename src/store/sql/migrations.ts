@@ -1,4 +1,4 @@
-import { HeddleError } from '../errors.ts';
+import { HeddleError } from '../../errors.ts';
 import { type Database, type Sql, type Work, wait } from './database.ts';
 
 /** Marks a SQLite file as Heddle's: "Hedl" in ASCII. */

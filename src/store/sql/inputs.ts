@@ -1,9 +1,9 @@
-import { HeddleError } from '../errors.ts';
+import { HeddleError } from '../../errors.ts';
+import { isDead } from '../lease.ts';
+import type { Held, Lease, NewInput, QueuedInput } from '../store.ts';
 import { jsonOf, keyOf } from './columns.ts';
 import { type Sql, slots, type Work, wait } from './database.ts';
 import { type Head, idOf, infoOf, isFree, lockHead, NOBODY, snapshotOf } from './head.ts';
-import { isDead } from './lease.ts';
-import type { Held, Lease, NewInput, QueuedInput } from './store.ts';
 
 type InputRow = [id: number, seen: number, body: string];
 

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
-import { folderWith } from '../../test/folders.ts';
-import { describeEachStore } from '../../test/stores.ts';
-import { after, create, leaseOf, opened, requestOf } from '../../test/streams.ts';
-import { readLocation } from './location.ts';
-import { openDatabase } from './open.ts';
+import { folderWith } from '../../../test/folders.ts';
+import { describeEachStore } from '../../../test/stores.ts';
+import { after, create, leaseOf, opened, requestOf } from '../../../test/streams.ts';
+import { readLocation } from '../location.ts';
+import { openDatabase } from '../open.ts';
 
 const spend = (store, customer, key) => store.spend({ tool: 't', customer, key, now: 0, calls: 1, ms: 9000 });
 const left = async (store) => (await store.list()).items.map((item) => item.id).sort();

@@ -4,12 +4,12 @@ import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from 'n
 import { join } from 'node:path';
 import Libsql from 'libsql';
 import { expect, it, onTestFinished } from 'vitest';
-import { folderWith } from '../../test/folders.ts';
-import { firstSnapshot } from '../../test/snapshots.ts';
-import { after, create, leaseOf, opened } from '../../test/streams.ts';
-import { isDead, newOwner } from './lease.ts';
-import { openStore } from './open.ts';
-import { openSqlite } from './sqlite.ts';
+import { folderWith } from '../../../test/folders.ts';
+import { firstSnapshot } from '../../../test/snapshots.ts';
+import { after, create, leaseOf, opened } from '../../../test/streams.ts';
+import { isDead, newOwner } from '../lease.ts';
+import { openStore } from '../open.ts';
+import { openSqlite } from './database.ts';
 
 const newPath = () => join(folderWith(), 'heddle.db');
 
@@ -123,8 +123,8 @@ it('rejects a value that would make the driver abort the process', async () => {
 it('frees at once the lease of a process that was killed, and keeps what it saved', async () => {
   const path = newPath();
   const script = `
-    const { openStore } = await import(${JSON.stringify(new URL('./open.ts', import.meta.url))});
-    const { newOwner } = await import(${JSON.stringify(new URL('./lease.ts', import.meta.url))});
+    const { openStore } = await import(${JSON.stringify(new URL('../open.ts', import.meta.url))});
+    const { newOwner } = await import(${JSON.stringify(new URL('../lease.ts', import.meta.url))});
     const store = await openStore(${JSON.stringify(path)});
     await store.commit({ snapshot: ${JSON.stringify(firstSnapshot('a'))}, events: [], lease: { owner: newOwner(), ms: 600000 } });
     console.log('holding');

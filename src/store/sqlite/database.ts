@@ -1,11 +1,11 @@
 import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { HeddleError } from '../errors.ts';
-import type { Database, Sql, Work } from './database.ts';
-import { migrate, versionOf } from './migrations.ts';
-import { SqliteConnection } from './sqlite-connection.ts';
-import { busy, explainAccess, explainSqlite, isBusy, notADatabase } from './sqlite-faults.ts';
+import { HeddleError } from '../../errors.ts';
+import type { Database, Sql, Work } from '../sql/database.ts';
+import { migrate, versionOf } from '../sql/migrations.ts';
+import { SqliteConnection } from './connection.ts';
+import { busy, explainAccess, explainSqlite, isBusy, notADatabase } from './faults.ts';
 
 /** How long another program may keep the database locked before that is an error. */
 const LOCK_WAIT_MS = 10_000;

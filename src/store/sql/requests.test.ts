@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { describeEachStore } from '../../test/stores.ts';
-import { after, allPages, create, opened, requestOf } from '../../test/streams.ts';
+import { describeEachStore } from '../../../test/stores.ts';
+import { after, allPages, create, opened, requestOf } from '../../../test/streams.ts';
 
 const yes = (at = 0) => ({ status: 'answered', answer: true, by: 'sam', at });
 

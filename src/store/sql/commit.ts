@@ -1,10 +1,10 @@
+import type { Commit, CommitResult, Snapshot } from '../store.ts';
 import { folded, jsonOf, keyOf, optionalKey } from './columns.ts';
 import { addCounts } from './counters.ts';
 import { type Cell, type Sql, type Work, wait } from './database.ts';
 import { type Head, isFree, listingOf, lockHead } from './head.ts';
 import { deliver } from './inputs.ts';
 import { endRequest, openRequest, reviseRequest } from './requests.ts';
-import type { Commit, CommitResult, Snapshot } from './store.ts';
 
 const STALE = { status: 'stale' } as const;
 

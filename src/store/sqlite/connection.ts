@@ -1,5 +1,5 @@
 import Libsql from 'libsql';
-import { type Cell, type Sql, translate, type Work } from './database.ts';
+import { type Cell, type Sql, translate, type Work } from '../sql/database.ts';
 
 /** Filters combine into many statements, though far fewer than this. */
 const MAX_STATEMENTS = 500;

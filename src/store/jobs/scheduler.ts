@@ -1,6 +1,6 @@
-import { readLocation } from './location.ts';
-import type { Store } from './store.ts';
-import type { WakeUps } from './wake-ups.ts';
+import { readLocation } from '../location.ts';
+import type { Store } from '../store.ts';
+import type { WakeUps } from '../wake-ups.ts';
 
 const SWEEP_MS = 200;
 
@@ -140,7 +140,7 @@ export async function startScheduler(options: SchedulerOptions): Promise<{ stop(
   const location = readLocation(options.location);
   const wakeUps =
     location.dialect === 'postgres'
-      ? await (await import('./wake-ups.ts')).openWakeUps(location, options.onError)
+      ? await (await import('../wake-ups.ts')).openWakeUps(location, options.onError)
       : undefined;
   const scheduler = new Scheduler(options, wakeUps);
   return { stop: () => scheduler.stop() };

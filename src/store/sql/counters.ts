@@ -1,6 +1,6 @@
+import type { Commit, Store } from '../store.ts';
 import { jsonOf, keyOf } from './columns.ts';
 import { type Cell, rowSlots, type Sql, type Work, wait } from './database.ts';
-import type { Commit, Store } from './store.ts';
 
 const ROWS_A_STATEMENT = 16;
 

@@ -1,11 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
-import { HeddleError } from '../errors.ts';
+import { HeddleError } from '../../errors.ts';
+import type { ErasurePlan, ErasureTarget, Store } from '../store.ts';
 import { jsonOf, keyOf } from './columns.ts';
 import { commit } from './commit.ts';
 import { type Database, type Sql, type Work, wait } from './database.ts';
 import { idOf } from './head.ts';
 import { recordsIn } from './records.ts';
-import type { ErasurePlan, ErasureTarget, Store } from './store.ts';
 
 /** Pruning takes this many streams a transaction, so that turns go on in between. */
 const PRUNE_BATCH = 200;

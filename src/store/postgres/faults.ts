@@ -1,4 +1,4 @@
-import { HeddleError, isHeddleError, messageOf } from '../errors.ts';
+import { HeddleError, isHeddleError, messageOf } from '../../errors.ts';
 
 const AWAY = 'Check that the server is running, and that the host and port in the URL are right.';
 const LOGIN = 'Correct the user and password in the URL, or allow this host in pg_hba.conf.';

@@ -1,12 +1,12 @@
 import { inspect } from 'node:util';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
-import { describeWithCluster, queryPostgres, startCluster } from '../../test/stores.ts';
-import { after, create, leaseOf, opened } from '../../test/streams.ts';
-import { wait } from './database.ts';
-import { lockHead } from './head.ts';
-import { readLocation } from './location.ts';
-import { openDatabase, openStore } from './open.ts';
-import { startScheduler } from './scheduler.ts';
+import { describeWithCluster, queryPostgres, startCluster } from '../../../test/stores.ts';
+import { after, create, leaseOf, opened } from '../../../test/streams.ts';
+import { startScheduler } from '../jobs/scheduler.ts';
+import { readLocation } from '../location.ts';
+import { openDatabase, openStore } from '../open.ts';
+import { wait } from '../sql/database.ts';
+import { lockHead } from '../sql/head.ts';
 
 const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 20 });
 

@@ -1,10 +1,10 @@
 import type { Pool, PoolClient, QueryArrayResult } from 'pg';
-import { HeddleError } from '../errors.ts';
-import { type Cell, type Database, type Sql, translate, type Work, wait } from './database.ts';
-import type { PostgresLocation } from './location.ts';
-import { migrate } from './migrations.ts';
-import { codeOf, explainPostgres, isPassing } from './postgres-faults.ts';
-import { createPool } from './postgres-pool.ts';
+import { HeddleError } from '../../errors.ts';
+import type { PostgresLocation } from '../location.ts';
+import { type Cell, type Database, type Sql, translate, type Work, wait } from '../sql/database.ts';
+import { migrate } from '../sql/migrations.ts';
+import { codeOf, explainPostgres, isPassing } from './faults.ts';
+import { createPool } from './pool.ts';
 
 const POOL_SIZE = 10;
 const MAX_ATTEMPTS = 3;

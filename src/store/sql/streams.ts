@@ -1,9 +1,9 @@
-import type { LogEvent } from '../conversation/log.ts';
+import type { LogEvent } from '../../conversation/log.ts';
+import { Conditions, pageOf, readCursor, sizeOf } from '../paging.ts';
+import type { Page, Snapshot, StreamFilter, StreamInfo } from '../store.ts';
 import { folded, jsonOf, keyOf } from './columns.ts';
 import { type Sql, type Work, wait } from './database.ts';
 import { infoOf, snapshotOf } from './head.ts';
-import { Conditions, pageOf, readCursor, sizeOf } from './paging.ts';
-import type { Page, Snapshot, StreamFilter, StreamInfo } from './store.ts';
 
 /** The largest value of a PostgreSQL `INTEGER`. */
 const MAX_SEQUENCE = 2 ** 31 - 1;
