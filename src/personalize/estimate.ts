@@ -132,7 +132,7 @@ function unary(node: NodeOf<'unary'>, estimation: Estimation): Estimate {
 }
 
 function inputsOf(node: Node, estimation: Estimation): Value[] {
-  if (node.kind === 'call' && ['today', 'money', 'date'].includes(node.name)) return [unknown()];
+  if (node.kind === 'call' && ['today', 'now', 'money', 'date', 'time'].includes(node.name)) return [unknown()];
   const read: Node = node.kind === 'has' ? { ...node, kind: 'field' } : node;
   if (pathOf(read)) return [visit(read, estimation).value];
   return partsOf(node).flatMap((part) => inputsOf(part, estimation));
@@ -171,7 +171,7 @@ function visit(node: Node, estimation: Estimation): Estimate {
     case 'unary':
       return unary(node, estimation);
     case 'call':
-      if (node.name === 'today') return { value: unknown('plain'), safe: true };
+      if (node.name === 'today' || node.name === 'now') return { value: unknown('plain'), safe: true };
       return node.name === 'money' ? money(node, estimation) : whole(node, estimation);
     default:
       return whole(node, estimation);

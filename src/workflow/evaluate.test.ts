@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { FUNCTION_CASES, SETTING } from '../../test/function-cases.ts';
 import { handleFor } from '../secrets/handles.ts';
 import { evaluate, holds, render } from './evaluate.ts';
 import { ExpressionError, parseExpression } from './expression.ts';
@@ -10,6 +11,7 @@ const variables = {
   orders: [{ total: 0.1 }, { total: 0.2 }, { total: 300 }],
   fees: { gold: 0, basic: 2.5, 7: 1 },
   code: handleFor('code', '481516', 'a'),
+  note: `Your code is ${handleFor('code', '481516', 'a')}.`,
   many: Array.from({ length: 2000 }, (_, n) => n),
 };
 const parse = (source) => parseExpression(source, { line: 1, column: 1 });
@@ -79,12 +81,35 @@ describe('evaluating', () => {
     ['1 / 0', 'divides by zero'],
     ['1e308 * 10', 'too large'],
     ['min([])', 'empty list'],
+    ['sort([1, "a"])', 'needs a number'],
+    ['orders.sortBy(o, o.paid)', 'a number or text'],
+    ['[1].sortBy(n, [n, null])', 'null'],
+    ['range(-1)', 'whole number'],
+    ['range(1.5)', 'whole number'],
+    ['range(1e9)', 'too large'],
+    ['range(1000).map(n, size(range(5000)))', 'operations'],
+    ['many.map(n, size(sort(many)))', 'operations'],
+    ['join(many).replace("", join(many))', 'too large'],
+    ['hours_between("14:30", now())', 'an ISO timestamp'],
+    ['time("2026-03-31")', 'a time such as'],
     ['min([null])', 'null'],
     ['round(1, 0.5)', 'whole digits'],
     ['days_between("2026-02-30", today)', 'a date such as'],
   ])('fails on %s', (source, words) => {
     expect(() => run(source)).toThrow(ExpressionError);
     expect(() => run(source)).toThrow(words);
+  });
+
+  it.each(FUNCTION_CASES)('%s', (source, value) => {
+    expect(run(source, SETTING)).toEqual(value);
+  });
+
+  it('gives the moment in any time zone, and leaves the name `now` free', () => {
+    expect(run('[now(), now]')).toEqual(['2026-03-31T23:30:00+00:00', null]);
+    expect(run('[now(), time(now())]', { timeZone: 'Asia/Kolkata', locale: 'de' })).toEqual([
+      '2026-04-01T05:00:00+05:30',
+      '05:00',
+    ]);
   });
 
   it("counts days in the conversation's time zone", () => {
@@ -103,6 +128,13 @@ describe('evaluating', () => {
       'code in ["1"]',
       '[code] == ["1"]',
       'join([code])',
+      'sort([code])',
+      'orders.sortBy(o, [1, code])',
+      'distinct([{"c": code}])',
+      'code.endsWith("1")',
+      'upper(code)',
+      '"a".replace("a", code)',
+      'note.split(":")',
     ];
     for (const source of [...uses, 'code.startsWith("1")', 'code * 2', 'fees[code]']) {
       expect(() => run(source), source).toThrow('A secret cannot be compared');
@@ -161,7 +193,9 @@ describe('fuzzing', () => {
   const atoms =
     `null true 0 -1 2.5 1e308 1e-300 "" "a" "2026-01-31" "9999-12-31T23:59-23:00" order orders fees code today
     missing x order.total`.split(/\s+/);
-  const functions = 'size sum min max round join values contains startsWith money days_between has'.split(' ');
+  const functions =
+    `size sum min max round join values contains startsWith money days_between has keys sort reverse flatten
+    distinct range endsWith split lower upper hours_between time`.split(/\s+/);
   const form = (parts, write) => fc.tuple(...parts).map((values) => write(...values));
   const { source } = fc.letrec((tie) => {
     const [inner, pick] = [tie('source'), (words) => fc.constantFrom(...words.split(' '))];
@@ -171,7 +205,7 @@ describe('fuzzing', () => {
         fc.constantFrom(...atoms),
         form([inner, pick('+ - * / % < >= == != in && ||'), inner], (a, op, b) => `(${a} ${op} ${b})`),
         form([fc.constantFrom(...functions), fc.array(inner, { minLength: 1, maxLength: 2 })], (f, a) => `${f}(${a})`),
-        form([inner, pick('map filter exists all'), inner], (a, f, b) => `(${a}).${f}(x, ${b})`),
+        form([inner, pick('map filter exists all sortBy'), inner], (a, f, b) => `(${a}).${f}(x, ${b})`),
         form([inner, pick('.total .constructor .__proto__ [0] [x]')], (a, access) => `(${a})${access}`),
         form([inner, inner], (a, b) => `[${a}, {"k": ${b}}]`),
         form([pick('! -'), inner], (op, a) => op + a),

@@ -18,6 +18,19 @@ function libraryFor({ locale, timeZone, currency }: Omit<Setting, 'now'>): Reado
     $contains:
       "(of, part) => (Array.isArray(of) ? of.some((item) => $same(item, part)) : typeof of === 'string' ? of.includes(part) : Object.hasOwn(of, part))",
     $startsWith: '(text, start) => text.startsWith(start)',
+    $endsWith: '(text, end) => text.endsWith(end)',
+    $split: "(text, between) => (between === '' ? [...text] : text.split($some(between)))",
+    $replace: "(text, old, next) => (old === '' ? ['', ...text, ''] : $split(text, old)).join($some(next))",
+    $lower: '(text) => text.toLowerCase()',
+    $upper: '(text) => text.toUpperCase()',
+    $offset: `(at) => new Date(at).toLocaleString('en-US', { timeZone: ${zone}, timeZoneName: 'longOffset' }).split('GMT')[1] || '+00:00'`,
+    $stamp: `(at) => new Date(at).toLocaleString('sv-SE', { timeZone: ${zone} }).replace(' ', 'T') + $offset(at)`,
+    $zoned: '(text) => /:.*[Z+-]/i.test(text)',
+    $instant:
+      "(text) => { if ($zoned(text)) return Date.parse(text); const clock = text.length > 10 ? text : text + 'T00:00'; const offsets = [-864e5, 864e5].map((shift) => $offset(Date.parse(clock + 'Z') + shift)); return Date.parse(clock + (offsets.find((offset) => $offset(Date.parse(clock + offset)) === offset) ?? offsets[0])); }",
+    $now: '() => $stamp(Date.now())',
+    $hours_between: '(from, to) => $exact(($instant(to) - $instant(from)) / 3600000)',
+    $time: `(text) => new Date('1970-01-01T' + ($zoned(text) ? $stamp(Date.parse(text)) : text).match(/\\d\\d:\\d\\d/)[0] + 'Z').toLocaleTimeString(${where}, { timeStyle: 'short', timeZone: 'UTC' }).replace('\\u202f', ' ')`,
     $today: `() => new Date().toLocaleDateString('en-CA', { timeZone: ${zone} })`,
     $days_between: '(from, to) => $exact((Date.parse(to.slice(0, 10)) - Date.parse(from.slice(0, 10))) / 86400000)',
     $size: "(of) => (typeof of === 'string' ? [...of] : Object.keys(of)).length",
@@ -27,6 +40,15 @@ function libraryFor({ locale, timeZone, currency }: Omit<Setting, 'now'>): Reado
     $round:
       '(number, places = 0) => $exact((Math.sign(number) * Math.round($exact(Math.abs($some(number)) * 10 ** places))) / 10 ** places)',
     $join: "(list, between = ', ') => list.map($show).join(between)",
+    $order:
+      '(a, b) => (Array.isArray(a) ? a.slice(0, b.length).map((part, at) => $order(part, b[at])).find(Boolean) ?? a.length - b.length : $some(a) < $some(b) ? -1 : Number(a > b))',
+    $sortBy: '(list, key) => [...list].sort((a, b) => $order(key(a), key(b)))',
+    $sort: '(list) => [...list].sort($order)',
+    $reverse: '(list) => [...list].reverse()',
+    $flatten: '(list) => list.flat()',
+    $distinct: '(list) => list.filter((item, at) => list.findIndex((other) => $same(item, other)) === at)',
+    $range: '(count) => [...Array($exact(count)).keys()]',
+    $keys: '(of) => Object.keys(of)',
     $values: '(of) => Object.values(of)',
     $money: `(amount, currency = ${money}) => $some(amount).toLocaleString(${where}, { style: 'currency', currency })`,
     $date: `(day) => new Date(day.slice(0, 10)).toLocaleDateString(${where}, { dateStyle: 'full', timeZone: 'UTC' })`,
@@ -76,6 +98,8 @@ export function javascriptOf(node: Node): string {
     case 'call':
       return `$${node.name}(${node.args.map(javascriptOf).join(', ')})`;
     case 'each': {
+      if (node.name === 'sortBy')
+        return `$sortBy(${javascriptOf(node.of)}, (${variableName(node.local)}) => ${javascriptOf(node.body)})`;
       const method = { map: 'map', filter: 'filter', exists: 'some', all: 'every' }[node.name];
       return `${javascriptOf(node.of)}.${method}((${variableName(node.local)}) => ${node.name === 'map' ? javascriptOf(node.body) : truth(node.body)})`;
     }

@@ -1,7 +1,7 @@
 import { isObject, own } from '../../json.ts';
 import { secretKindOf } from '../../secrets/fields.ts';
 import { ADDRESS_PARTS } from '../../values/field.ts';
-import { type Node, partsOf } from '../expression/node.ts';
+import { type FunctionName, type Node, partsOf } from '../expression/node.ts';
 import type { Asked, Step } from '../tree.ts';
 import { askedOf } from '../walk.ts';
 import type { Context, Subject } from './context.ts';
@@ -39,6 +39,7 @@ export const SECRETS = { typed: secrets(''), worded: secrets(', going by its nam
 export const NO_LOCALS: Locals = new Map();
 
 const MAX_CHAIN = 16;
+const NUMBER = plain('a number');
 const ADDRESS = objectOf(
   ADDRESS_PARTS.map((name) => [name, TEXT]),
   'part of an address',
@@ -51,9 +52,36 @@ const NAMED: Readonly<Record<string, Shapes>> = {
   address: ADDRESS,
   ...SECRETS.typed,
   'yes/no': plain('true or false'),
-  ...Object.fromEntries(['number', 'integer', 'money'].map((name) => [name, plain('a number')])),
+  ...Object.fromEntries(['number', 'integer', 'money'].map((name) => [name, NUMBER])),
   ...Object.fromEntries(['text', 'currency', 'date', 'time', 'phone', 'email'].map((name) => [name, TEXT])),
 };
+
+/** What a function gives, from what its first argument is. */
+function resultOf(name: FunctionName, first: Shapes): Shapes {
+  switch (name) {
+    case 'sort':
+    case 'reverse':
+    case 'distinct':
+      return listOf(itemsOf(first));
+    case 'flatten':
+      return listOf(union(itemsOf(first).map((shape) => (shape.kind === 'list' ? shape.item() : [shape]))));
+    case 'keys':
+    case 'split':
+      return listOf(TEXT);
+    case 'range':
+      return listOf(NUMBER);
+    case 'hours_between':
+      return NUMBER;
+    case 'now':
+    case 'time':
+    case 'replace':
+    case 'lower':
+    case 'upper':
+      return TEXT;
+    default:
+      return ANY;
+  }
+}
 
 function inferWithin(subject: Subject, { tools, types }: Context, links: Links) {
   const { workflow, steps } = subject;
@@ -98,12 +126,13 @@ function inferWithin(subject: Subject, { tools, types }: Context, links: Links) 
       case 'each': {
         const item = itemsOf(part(node.of));
         const body = infer(node.body, new Map(locals).set(node.local, item), visit);
-        return node.name === 'filter' ? listOf(item) : node.name === 'map' ? listOf(body) : ANY;
+        if (node.name === 'filter' || node.name === 'sortBy') return listOf(item);
+        return node.name === 'map' ? listOf(body) : ANY;
       }
       default: {
         const parts = partsOf(node).map(part);
         visit?.(node, parts);
-        return ANY;
+        return node.kind === 'call' ? resultOf(node.name, parts[0] ?? ANY) : ANY;
       }
     }
   }

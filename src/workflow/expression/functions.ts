@@ -1,11 +1,12 @@
 import { isList, isObject, type Json } from '../../json.ts';
 import { secretLength } from '../../secrets/handles.ts';
 import { spellDay } from '../../values/calendar.ts';
-import { labelOf, showMoney } from '../../values/show.ts';
-import { dateAt, dayOf } from './days.ts';
+import { labelOf, showMoney, showTime } from '../../values/show.ts';
+import { dateAt, dayOf, instantOf, timeOf, timestampAt } from './days.ts';
 import { roundTo } from './decimal.ts';
 import { ExpressionError } from './error.ts';
 import { MAX_RESULT_SIZE } from './limits.ts';
+import { distinct, flatten, range, sortBy } from './lists.ts';
 import type { Node, NodeOf } from './node.ts';
 import {
   bounded,
@@ -22,8 +23,10 @@ import {
   tooLarge,
 } from './operands.ts';
 import { arithmetic, compare, finite, isMember } from './operators.ts';
+import { editableText, replace, split } from './texts.ts';
 
 const MAX_ROUND_DIGITS = 20;
+const HOUR_MS = 3_600_000;
 
 /** What a call into `Intl` or `Date` costs, in elementary operations. */
 const FORMATTING_WORK = 30;
@@ -34,13 +37,19 @@ function elements(list: Operand, user: string, evaluation: Evaluation, node: Nod
   return items.map((value) => ({ node, value }));
 }
 
-function day(operand: Operand, user: string, evaluation: Evaluation): number {
-  const needs = 'a date such as 2026-03-31, or an ISO timestamp';
-  const { value } = operand;
-  const found = typeof value === 'string' ? dayOf(value, () => evaluation.setting().timeZone) : undefined;
-  if (found === undefined) throw mismatch(operand, user, needs);
-  return found;
+/** Reads an operand as a day, an instant or a time, and fails with what it `needs` otherwise. */
+function reader<Value>(read: (text: string, timeZone: () => string) => Value | undefined, needs: string) {
+  return (operand: Operand, user: string, evaluation: Evaluation): Value => {
+    const { value } = operand;
+    const found = typeof value === 'string' ? read(value, () => evaluation.setting().timeZone) : undefined;
+    if (found === undefined) throw mismatch(operand, user, needs);
+    return found;
+  };
 }
+
+const day = reader(dayOf, 'a date such as 2026-03-31, or an ISO timestamp');
+const instant = reader(instantOf, 'an ISO timestamp such as 2026-03-31T14:30:00');
+const time = reader(timeOf, 'a time such as 14:30, or an ISO timestamp');
 
 function size(operand: Operand, evaluation: Evaluation): number {
   const { node, value } = operand;
@@ -79,7 +88,8 @@ function join(list: Operand, separator: string, evaluation: Evaluation, node: No
 export function apply(node: NodeOf<'call'>, args: readonly Operand[], evaluation: Evaluation): Json {
   const user = `\`${node.name}\``;
   const absent = { node, value: null };
-  const [first = absent, second = absent] = args;
+  const [first = absent, second = absent, third = absent] = args;
+  const editable = (operand: Operand) => editableText(operand, user, evaluation);
   switch (node.name) {
     case 'today':
       spend(evaluation, FORMATTING_WORK, node);
@@ -89,6 +99,17 @@ export function apply(node: NodeOf<'call'>, args: readonly Operand[], evaluation
       const from = day(first, user, evaluation);
       return day(second, user, evaluation) - from;
     }
+    case 'now':
+      spend(evaluation, FORMATTING_WORK, node);
+      return timestampAt(evaluation.setting().now, evaluation.setting().timeZone);
+    case 'hours_between': {
+      spend(evaluation, 8 * FORMATTING_WORK, node);
+      const from = instant(first, user, evaluation);
+      return arithmetic('/', instant(second, user, evaluation) - from, HOUR_MS, evaluation, node);
+    }
+    case 'time':
+      spend(evaluation, FORMATTING_WORK, node);
+      return showTime(time(first, user, evaluation), evaluation.setting());
     case 'date':
       spend(evaluation, FORMATTING_WORK, node);
       return spellDay(day(first, user, evaluation), evaluation.setting().locale);
@@ -107,17 +128,40 @@ export function apply(node: NodeOf<'call'>, args: readonly Operand[], evaluation
       return round(numberOf(first, user), args.length > 1 ? numberOf(second, user) : 0, node);
     case 'join':
       return join(first, args.length > 1 ? textOf(second, user) : ', ', evaluation, node);
+    case 'keys':
     case 'values': {
-      const values = Object.values(objectOf(first, user));
-      spend(evaluation, values.length, node);
-      return values;
+      const object = objectOf(first, user);
+      const parts = node.name === 'keys' ? Object.keys(object) : Object.values(object);
+      spend(evaluation, parts.length, node);
+      return parts;
     }
+    case 'sort':
+      return sortBy(listOf(first, user), (value) => ({ node, value }), user, evaluation);
+    case 'reverse':
+      return elements(first, user, evaluation, node)
+        .map(({ value }) => value)
+        .reverse();
+    case 'flatten':
+      return flatten(first, evaluation, node);
+    case 'distinct':
+      return distinct(first, evaluation, node);
+    case 'range':
+      return range(first, evaluation, node);
+    case 'split':
+      return bounded(split(editable(first), editable(second), evaluation, node), evaluation, node);
+    case 'replace':
+      return replace(editable(first), editable(second), editable(third), evaluation, node);
+    case 'lower':
+      return bounded(editable(first).toLowerCase(), evaluation, node);
+    case 'upper':
+      return bounded(editable(first).toUpperCase(), evaluation, node);
     case 'contains':
-    case 'startsWith': {
+    case 'startsWith':
+    case 'endsWith': {
       if (node.name === 'contains' && isList(first.value)) return isMember(second, first, user, evaluation);
       const [text, part] = [textOf(first, user).normalize(), textOf(second, user).normalize()];
       spendOnText(evaluation, text.length, node);
-      return node.name === 'contains' ? text.includes(part) : text.startsWith(part);
+      return node.name === 'contains' ? text.includes(part) : text[node.name](part);
     }
     case 'money': {
       spend(evaluation, FORMATTING_WORK, node);

@@ -1,5 +1,6 @@
 import { isList, isObject, type Json } from '../../json.ts';
 import { apply } from './functions.ts';
+import { sortBy } from './lists.ts';
 import type { Node, NodeOf } from './node.ts';
 import {
   bounded,
@@ -40,6 +41,8 @@ function each(node: NodeOf<'each'>, evaluation: Evaluation): Json {
     return value;
   };
   if (node.name === 'map') return bounded(items.map(body), evaluation, node);
+  if (node.name === 'sortBy')
+    return sortBy(items, (item) => ({ node: node.body, value: body(item) }), user, evaluation);
   const passes = (item: Json) => truthOf({ node: node.body, value: body(item) }, user);
   if (node.name === 'filter') return items.filter(passes);
   return node.name === 'exists' ? items.some(passes) : items.every(passes);

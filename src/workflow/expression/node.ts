@@ -6,21 +6,35 @@ export type Operator = '==' | '!=' | '<' | '<=' | '>' | '>=' | 'in' | '+' | '-' 
 /** A function that takes values. */
 export type FunctionName =
   | 'today'
+  | 'now'
   | 'days_between'
+  | 'hours_between'
   | 'size'
   | 'sum'
   | 'min'
   | 'max'
   | 'round'
   | 'join'
+  | 'keys'
   | 'values'
+  | 'sort'
+  | 'reverse'
+  | 'flatten'
+  | 'distinct'
+  | 'range'
   | 'contains'
   | 'startsWith'
+  | 'endsWith'
+  | 'split'
+  | 'replace'
+  | 'lower'
+  | 'upper'
   | 'money'
-  | 'date';
+  | 'date'
+  | 'time';
 
 /** A function that evaluates an expression for each element of a list. */
-export type EachName = 'map' | 'filter' | 'exists' | 'all';
+export type EachName = 'map' | 'filter' | 'exists' | 'all' | 'sortBy';
 
 /**
  * A part of an expression. `offset` counts from 0 in the source; for a field it is where the field's name starts.

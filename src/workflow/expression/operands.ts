@@ -57,11 +57,14 @@ function kindOf(value: Json): string {
   return isList(value) ? 'a list' : 'an object';
 }
 
+/** The failure for a computation with a secret. */
+export function secretUsed(node: Node): ExpressionError {
+  return new ExpressionError('A secret cannot be compared or computed with. Pass it to a tool.', node.offset);
+}
+
 /** The failure for a value of the wrong kind. It never quotes the value, which may be personal. */
 export function mismatch({ node, value }: Operand, user: string, needs: string): ExpressionError {
-  if (isSecret(value)) {
-    return new ExpressionError('A secret cannot be compared or computed with. Pass it to a tool.', node.offset);
-  }
+  if (isSecret(value)) return secretUsed(node);
   const path = pathOf(node)?.join('.');
   const found = path ? `\`${path}\` is ${kindOf(value)}` : `it got ${kindOf(value)}`;
   const remedy = value === null ? `Test \`${path ?? '…'} != null\` first.` : 'Check where that value comes from.';

@@ -9,22 +9,37 @@ type Form = readonly [least: number, most: number, example: string];
 
 const FORMS: Readonly<Record<FunctionName | EachName | 'has', Form>> = {
   today: [0, 0, 'today'],
+  now: [0, 0, 'now()'],
   days_between: [2, 2, 'days_between(order.delivered, today)'],
+  hours_between: [2, 2, 'hours_between(order.placed, now())'],
   size: [1, 1, 'size(orders)'],
   sum: [1, 1, 'sum(amounts)'],
   min: [1, Number.POSITIVE_INFINITY, 'min(amount, balance)'],
   max: [1, Number.POSITIVE_INFINITY, 'max(amount, balance)'],
   round: [1, 2, 'round(amount, 2)'],
   join: [1, 2, 'join(names, ", ")'],
+  keys: [1, 1, 'keys(fees)'],
   values: [1, 1, 'values(fees)'],
+  sort: [1, 1, 'sort(amounts)'],
+  reverse: [1, 1, 'reverse(orders)'],
+  flatten: [1, 1, 'flatten(orders.map(o, o.items))'],
+  distinct: [1, 1, 'distinct(names)'],
+  range: [1, 1, 'range(count)'],
   contains: [2, 2, 'note.contains("urgent")'],
   startsWith: [2, 2, 'flight.startsWith("BA")'],
+  endsWith: [2, 2, 'email.endsWith(".org")'],
+  split: [2, 2, 'name.split(" ")'],
+  replace: [3, 3, 'status.replace("_", " ")'],
+  lower: [1, 1, 'lower(email)'],
+  upper: [1, 1, 'upper(reference)'],
   money: [1, 2, 'money(amount, "EUR")'],
   date: [1, 1, 'date(order.delivered)'],
+  time: [1, 1, 'time(flight.departs)'],
   map: [3, 4, 'orders.map(o, o.total)'],
   filter: [3, 3, 'orders.filter(o, o.total > 100)'],
   exists: [3, 3, 'orders.exists(o, o.total > 100)'],
   all: [3, 3, 'orders.all(o, o.total > 100)'],
+  sortBy: [3, 3, 'orders.sortBy(o, o.total)'],
   has: [1, 1, 'has(order.discount)'],
 };
 
@@ -36,7 +51,12 @@ const HABITS = new Map([
   ['some', 'exists'],
   ['any', 'exists'],
   ['every', 'all'],
-  ['now', 'today'],
+  ['unique', 'distinct'],
+  ['flat', 'flatten'],
+  ['lowerAscii', 'lower'],
+  ['toLowerCase', 'lower'],
+  ['upperAscii', 'upper'],
+  ['toUpperCase', 'upper'],
 ]);
 
 const TOO_DEEP = `This expression nests more than ${MAX_DEPTH} levels deep. Split it with \`Set\`.`;
@@ -73,7 +93,7 @@ function call(name: string, args: readonly ASTNode[], offset: number, locals: re
     if (field?.kind !== 'field') throw misused(name, offset);
     return { ...field, kind: 'has' };
   }
-  if (name !== 'map' && name !== 'filter' && name !== 'exists' && name !== 'all') {
+  if (name !== 'map' && name !== 'filter' && name !== 'exists' && name !== 'all' && name !== 'sortBy') {
     return { kind: 'call', offset, name, args: args.map((arg) => convert(arg, locals, depth + 1)) };
   }
   if (!first || second?.op !== 'id' || !third) throw misused(name, offset);

@@ -8,7 +8,7 @@ import { type Keys, type Slot, type Tracer, valueAt, type Within, withValueAt } 
 
 const DAY = 86_400_000;
 const MAX_DEPTH = 8;
-const NUMERIC = ['size', 'sum', 'min', 'max', 'round', 'days_between'];
+const NUMERIC = ['size', 'sum', 'min', 'max', 'round', 'days_between', 'hours_between'];
 
 /** The date so many days after the one on which scenarios start. */
 export function dayAfter(days: number, from = DEFAULT_NOW): string {
@@ -132,7 +132,8 @@ function useOf(value: Json): Use {
 function resultOf(node: Node): Use {
   if (node.kind === 'value') return useOf(node.value);
   if (node.kind === 'list') return node.items[0] ? resultOf(node.items[0]) : 'any';
-  if (node.kind === 'call') return node.name === 'today' ? 'date' : NUMERIC.includes(node.name) ? 'number' : 'any';
+  if (node.kind === 'call')
+    return ['today', 'now'].includes(node.name) ? 'date' : NUMERIC.includes(node.name) ? 'number' : 'any';
   if (node.kind !== 'binary') return 'any';
   return node.operator === '+'
     ? ([node.left, node.right].map(resultOf).find((use) => use !== 'any') ?? 'number')
@@ -149,13 +150,14 @@ function demandsOf(node: Node): [Node, Use][] {
   if (node.kind === 'each')
     return [
       [node.of, 'list'],
-      [node.body, node.name === 'map' ? 'any' : 'boolean'],
+      [node.body, node.name === 'map' || node.name === 'sortBy' ? 'any' : 'boolean'],
     ];
   if (node.kind === 'call') {
-    if (node.name === 'days_between' || node.name === 'date') return node.args.map((arg) => [arg, 'date']);
+    if (['days_between', 'hours_between', 'date'].includes(node.name)) return node.args.map((arg) => [arg, 'date']);
     const aggregates =
-      ['size', 'sum', 'join'].includes(node.name) || (['min', 'max'].includes(node.name) && node.args.length === 1);
-    const use = aggregates ? 'list' : ['money', 'round', 'min', 'max'].includes(node.name) ? 'number' : 'any';
+      ['size', 'sum', 'join', 'sort', 'reverse', 'flatten', 'distinct'].includes(node.name) ||
+      (['min', 'max'].includes(node.name) && node.args.length === 1);
+    const use = aggregates ? 'list' : ['money', 'round', 'min', 'max', 'range'].includes(node.name) ? 'number' : 'any';
     return node.args.slice(0, 1).map((arg) => [arg, use]);
   }
   if (node.kind !== 'binary') return [];

@@ -123,7 +123,7 @@ export function createTracer(workflows: readonly Workflow[]): Tracer {
       case 'choice':
         return [...slotsOf(node.yes, within), ...slotsOf(node.no, within)];
       case 'each':
-        return node.name === 'filter' ? slotsOf(node.of, within) : [];
+        return node.name === 'filter' || node.name === 'sortBy' ? slotsOf(node.of, within) : [];
       default:
         return [];
     }
