@@ -3,7 +3,7 @@ import { personalizeProse, proseLookups } from '../../agents/prose-personalizer.
 import type { CallOutcome } from '../../conversation/calls.ts';
 import { HeddleError } from '../../errors.ts';
 import { isObject, type Json, type JsonObject, own } from '../../json.ts';
-import { type ModelCall, ModelError, type ModelMessage } from '../../models/model.ts';
+import type { ModelCall, ModelTool } from '../../models/model.ts';
 import type { Fact } from '../../personalize/personalize.ts';
 import { fetchFacts } from '../../runtime/facts.ts';
 import { routableIn } from '../../runtime/runtime.ts';
@@ -12,12 +12,8 @@ import type { Workflow } from '../../workflow/tree.ts';
 import { authenticatorBrief, type Brief, fulfilmentBrief, orchestratorBrief, reactBrief, SIGNALS } from './briefs.ts';
 import type { Scene } from './engine.ts';
 import { bodyOf, verifierFor } from './procedure.ts';
+import { type CallEffect, toolLoop } from './tool-loop.ts';
 import { type Agent, type Entry, MOVES, type Personalized } from './transcript.ts';
-
-const MAX_REPLY_TOKENS = 1024;
-
-/** An agent is stopped after so many unusable replies in a row, or so many repeats of one call. */
-const MAX_IN_A_ROW = 3;
 
 /** How a baseline runs. */
 export interface BaselineOptions {
@@ -59,20 +55,16 @@ async function shorten(scene: Scene, workflow: Workflow, customerId: string | nu
 /** A conversation with tool-calling agents that nothing checks: the paper's three methods. */
 export class Baseline implements Agent {
   readonly entries: Entry[] = [];
+  readonly send: Agent['send'];
   readonly #scene: Scene;
   readonly #options: BaselineOptions;
   readonly #experts: Json[];
   #brief: Brief;
-  /** The words of both sides, which each agent is handed. */
-  readonly #words: ModelMessage[] = [];
-  #messages: ModelMessage[] = [];
   #customerId: string | number | undefined;
   #verified: boolean;
   #workflow: Workflow | undefined;
   #shortening: Promise<Shortened> | undefined;
   #facts: readonly Fact[] = [];
-  #calls = 0;
-  #handedOff = false;
 
   constructor(scene: Scene, options: BaselineOptions) {
     const { project, profile } = scene;
@@ -83,40 +75,15 @@ export class Baseline implements Agent {
     this.#verified = profile.verified ?? false;
     this.#brief = options.method === 'react' ? reactBrief(project, options.workflows) : orchestratorBrief(project);
     this.entries.push({ type: 'agent', name: this.#brief.agent });
-  }
-
-  async send(text: string): Promise<{ text: string; over: boolean }> {
-    this.#note({ role: 'user', content: text });
-    const said: string[] = [];
-    const end = (over: boolean, error?: string) => {
-      if (error !== undefined) this.entries.push({ type: 'error', text: error });
-      if (said.length > 0) this.#words.push({ role: 'assistant', content: said.join('\n\n') });
-      return { text: said.join('\n\n'), over };
-    };
-    for (let [failures, repeats, last] = [0, 0, '']; ; ) {
-      if (this.#calls++ >= this.#options.maxCalls)
-        return end(true, `Stopped after ${this.#options.maxCalls} model calls.`);
-      const reply = await this.#ask();
-      failures = reply ? 0 : failures + 1;
-      if (failures >= MAX_IN_A_ROW) return end(true);
-      if (!reply) continue;
-      if (reply.text.trim() !== '') said.push(reply.text.trim());
-      if (reply.calls.length === 0) return end(this.#handedOff);
-      const brief = this.#brief;
-      for (const call of reply.calls) {
-        if (this.#brief !== brief) break;
-        if (call.tool === SIGNALS.end && this.#offers(call.tool)) {
-          if (isObject(call.args) && typeof call.args.message === 'string') said.push(call.args.message);
-          return end(true);
-        }
-        const result = await this.#carryOut(call);
-        if (this.#brief === brief)
-          this.#messages.push({ role: 'tool', id: call.id, tool: call.tool, content: JSON.stringify(result) });
-      }
-      const made = JSON.stringify(reply.calls.map(({ tool, args }) => [tool, args]));
-      [repeats, last] = [made === last ? repeats + 1 : 0, made];
-      if (repeats >= MAX_IN_A_ROW) return end(true, 'Stopped, because it kept making the same call.');
-    }
+    const model = scene.models.for('fulfil');
+    if (!model) throw new HeddleError(`\`${options.method}\` needs a model. Give --model.`);
+    this.send = toolLoop({
+      model,
+      maxCalls: options.maxCalls,
+      prompt: () => ({ system: this.#brief.system, tools: this.#tools(), situation: this.#situation() }),
+      carryOut: (call) => this.#carryOut(call),
+      onError: (text) => this.entries.push({ type: 'error', text }),
+    });
   }
 
   async personalized(): Promise<Personalized | undefined> {
@@ -130,16 +97,11 @@ export class Baseline implements Agent {
     await this.#shortening?.catch(() => {});
   }
 
-  #note(message: ModelMessage): void {
-    this.#words.push(message);
-    this.#messages.push(message);
-  }
-
   #offers(name: string): boolean {
     return this.#brief.controls.some((control) => control.name === name);
   }
 
-  /** What the engine knows of a conversation. It follows the system prompt, so that a server can cache that. */
+  /** What the engine knows of a conversation. */
   #situation(): string {
     const { project, now } = this.#scene;
     const { timeZone, currency } = project.settings;
@@ -155,42 +117,26 @@ export class Baseline implements Agent {
     ].join('\n');
   }
 
-  async #ask(): Promise<{ readonly text: string; readonly calls: readonly ModelCall[] } | undefined> {
-    const { project, models } = this.#scene;
-    const model = models.for('fulfil');
-    if (!model) throw new HeddleError(`\`${this.#options.method}\` needs a model. Give --model.`);
+  #tools(): ModelTool[] {
     const tools = this.#brief.tools.map((name) => {
-      const { description = '', input = {} } = own(project.signatures, name) ?? {};
+      const { description = '', input = {} } = own(this.#scene.project.signatures, name) ?? {};
       return { name, description, input };
     });
-    const [first, ...rest] = this.#messages;
-    try {
-      const reply = await model.chat({
-        system: this.#brief.system,
-        messages: [{ role: 'user', content: `${this.#situation()}\n${first?.content}` }, ...rest],
-        tools: [...tools, ...this.#brief.controls],
-        maxTokens: MAX_REPLY_TOKENS,
-      });
-      this.#messages.push({ role: 'assistant', content: reply.text, calls: reply.calls });
-      return reply;
-    } catch (error) {
-      if (!(error instanceof ModelError)) throw error;
-      this.entries.push({ type: 'error', text: error.message });
-      this.#messages.push({ role: 'user', content: '[Your reply was cut off or unreadable. Send a shorter one.]' });
-      return undefined;
-    }
+    return [...tools, ...this.#brief.controls];
   }
 
-  async #carryOut({ tool, args: given }: ModelCall): Promise<Json> {
+  async #carryOut({ tool, args: given }: ModelCall): Promise<CallEffect> {
     const args = isObject(given) ? given : {};
+    if (tool === SIGNALS.end && this.#offers(tool))
+      return { kind: 'ended', words: typeof args.message === 'string' ? args.message : undefined };
     const made = (result: Json, scored = args) => {
       this.entries.push({ type: 'call', tool, args: scored, result });
-      return result;
+      return { kind: 'result', result } as const;
     };
     const refuse = (error: string) => {
-      made({ error });
+      const effect = made({ error });
       this.entries.push({ type: 'error', text: error });
-      return { error };
+      return effect;
     };
     if (!isObject(given)) return refuse(`The arguments of ${tool} are not a JSON object.`);
     if (this.#brief.tools.includes(tool)) {
@@ -202,10 +148,8 @@ export class Baseline implements Agent {
     if (!this.#offers(tool)) return refuse(`There is no tool ${tool}.`);
     const team = { team: args.team ?? null };
     if (tool === MOVES.askTeam) return made(this.#experts.shift() ?? { error: 'The team declined to answer.' }, team);
-    if (tool === MOVES.handOff) {
-      this.#handedOff = true;
-      return made('A person will take over. Finish with "Finally", if there is one.', team);
-    }
+    if (tool === MOVES.handOff)
+      return { ...made('A person will take over. Finish with "Finally", if there is one.', team), final: true };
     if (tool === SIGNALS.verified) {
       const { customer_id: id } = args;
       this.#customerId ??= typeof id === 'string' || typeof id === 'number' ? id : undefined;
@@ -215,8 +159,9 @@ export class Baseline implements Agent {
       if (!this.#workflow) return refuse(`There is no intent ${JSON.stringify(args.intent)}.`);
       made(null);
     }
-    if (this.#workflow) await this.#handOver(this.#workflow);
-    return null;
+    if (!this.#workflow) return { kind: 'result', result: null };
+    await this.#handOver(this.#workflow);
+    return { kind: 'handed-over' };
   }
 
   async #handOver(workflow: Workflow): Promise<void> {
@@ -230,7 +175,6 @@ export class Baseline implements Agent {
     const shortened = verifier ? undefined : await this.#shortening;
     this.#facts = shortened?.facts ?? [];
     this.#brief = verifier ? authenticatorBrief(project, verifier) : fulfilmentBrief(project, workflow, shortened);
-    this.#messages = [...this.#words];
     this.entries.push({ type: 'agent', name: this.#brief.agent });
   }
 }

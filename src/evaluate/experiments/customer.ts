@@ -114,6 +114,17 @@ export function scriptedCustomer(cues: readonly Cue[]): Customer {
   };
 }
 
+/** A model in the part that `system` describes. It replies to each message of the agent, and remembers them all. */
+export function rolePlay(model: ChatModel, system: string, maxTokens: number): (heard: string) => Promise<string> {
+  const messages: ModelMessage[] = [];
+  return async (heard) => {
+    messages.push({ role: 'user', content: heard || '(The agent says nothing.)' });
+    const { text } = await model.chat({ system, messages: [...messages], maxTokens });
+    messages.push({ role: 'assistant', content: text });
+    return text;
+  };
+}
+
 /** A customer played by a model, which is told the profile's answers and nothing of the tools. */
 export function modelCustomer(model: ChatModel, { opening }: Profile, cues: readonly Cue[]): Customer {
   const facts = cues.map(
@@ -125,11 +136,6 @@ Agree to whatever else your request needs. When the agent has finished, or canno
 
 Your answers, each after the question that it belongs to:
 ${facts.join('\n')}`;
-  const messages: ModelMessage[] = [];
-  return async (heard) => {
-    messages.push({ role: 'user', content: heard || '(The agent says nothing.)' });
-    const { text } = await model.chat({ system, messages: [...messages], maxTokens: 256 });
-    messages.push({ role: 'assistant', content: text });
-    return text.replace(LEAVING, '').trim() || undefined;
-  };
+  const reply = rolePlay(model, system, 256);
+  return async (heard) => (await reply(heard)).replace(LEAVING, '').trim() || undefined;
 }
