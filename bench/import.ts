@@ -84,4 +84,4 @@ for (const procedure of sample) {
     console.error([rows.at(-1)?.join(' '), ...open.map(({ line, reason }) => `  line ${line}: ${reason}`)].join('\n'));
 }
 console.log(`The ${sample.length} shortest, imported with ${model?.name ?? 'no model'}:`);
-console.log(table(['Procedure', 'Instructions', 'Made exact', 'Passes check', 'Model calls'], rows));
+console.log(table(['Procedure', 'Instructions', 'Enforced', 'Passes check', 'Model calls'], rows));

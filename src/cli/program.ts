@@ -9,7 +9,7 @@ const COMMANDS = {
     check: 'Find mistakes in the workflows and the config',
     show: 'Print a workflow as an outline or a Mermaid diagram',
     personalize: 'Show a workflow cut down to one customer, and why',
-    import: 'Turn a prose procedure or a Dify app into a workflow',
+    import: 'Turn a policy, a procedure or a Dify app into workflows',
     export: 'Write a workflow as a Dify app',
   },
   'Run:': {

@@ -1,98 +1,30 @@
 import { expect, it } from 'vitest';
-import { scriptedModel } from '../../../test/models.ts';
-import { createChatModel } from '../../models/models.ts';
 import { checkWorkflows } from '../../workflow/check.ts';
 import { parseWorkflow } from '../../workflow/parse.ts';
 import { stepsOf } from '../../workflow/walk.ts';
-import { importProse, MAX_ATTEMPTS } from './import.ts';
+import { importProse } from './import.ts';
 import { passagesOf } from './passages.ts';
 
-const object = (properties) => ({
-  type: 'object',
-  properties,
-  required: Object.keys(properties),
-  additionalProperties: false,
-});
-const tools = {
-  get_order: {
-    description: '',
-    effect: 'read',
-    customer: false,
-    input: object({ id: { type: 'string' } }),
-    output: object({ total: { type: 'number' } }),
-  },
-};
-const ask = { do: 'ask', question: 'Which "order"?', name: 'order_id', type: 'text' };
-const call = (value) => ({ do: 'call', tool: 'get_order', args: [{ name: 'id', value }], as: 'order' });
-const sure = (...steps) => ({ steps, sure: true });
+const read = { description: '', effect: 'read', customer: false };
+const tools = { order_status: read, refund: read, shippingAddress: read };
 
-async function importing(procedure, replies) {
-  const script = replies && scriptedModel(replies);
-  const result = await importProse(procedure, {
-    name: 'w',
-    file: 'w.txt',
-    tools,
-    model: script && createChatModel(script),
-  });
+async function importing(procedure) {
+  const result = await importProse(procedure, { name: 'w', file: 'w.txt', tools });
   const workflow = parseWorkflow(result.text);
-  const errors = checkWorkflows([workflow], { tools, types: [], hasModel: true }).filter(
-    ({ severity }) => severity === 'error',
-  );
-  expect(errors).toEqual([]);
-  return {
-    ...result,
-    steps: stepsOf(workflow),
-    kinds: stepsOf(workflow).map(({ kind }) => kind),
-    requests: script?.requests,
-  };
+  const found = checkWorkflows([workflow], { tools, types: [], hasModel: true });
+  expect(found.filter(({ severity }) => severity === 'error')).toEqual([]);
+  return { ...result, steps: stepsOf(workflow) };
 }
 
-it('makes each instruction exact, with the variables of those before it, and quotes the original', async () => {
-  const large = {
-    do: 'if',
-    condition: 'order.total > 100',
-    steps: [{ do: 'hand off', team: 'billing', reason: 'Large' }],
-    otherwise: [],
-  };
-  const { text, kinds, open, requests } = await importing(
-    '1. Look it up with [Get Order].\n2. If it is over $100, billing takes it.',
-    [sure(ask, call('order_id')), sure(large)],
-  );
-  expect([kinds, open]).toEqual([['ask', 'call', 'if', 'hand-off'], []]);
-  expect(requests[1].last).toContain('Variables: customer_id, order_id, order');
-  expect(text).toContain('> If it is over $100, billing takes it.');
+it('leaves every step open with no model, with the tools that it marks or spells out', async () => {
+  const { steps, open } = await importing('1. Use [Order Status] and shippingAddress.\n2. Then `refund`.');
+  expect(steps.map(({ prose }) => prose.text)).toEqual(['Use `order_status` and `shippingAddress`.', 'Then `refund`.']);
+  expect(open.map(({ line }) => line)).toEqual([1, 2]);
 });
 
-it("gives the model check's errors until none is left", async () => {
-  const { kinds, requests } = await importing('Look it up with get_order.', [
-    sure(ask, call('order_idd')),
-    sure(ask),
-    sure(ask, call('order_id')),
-  ]);
-  expect(requests[1].last).toContain('Did you mean `order_id`?');
-  expect(requests[2].last).toContain('names `get_order`, which no step calls');
-  expect(kinds).toEqual(['ask', 'call']);
-});
-
-it.each([
-  ['is unsure', () => ({ steps: [ask], sure: false }), /unsure/],
-  ['keeps making mistakes', (_, index) => sure(call(`missing_${index}`)), /kept a mistake/],
-  ['reads a value before it asks for it', () => sure(call('order_id'), ask), /read before it has a value/],
-  ['replies with nonsense', () => 'Certainly!', /no usable reply/],
-  [
-    'cuts off what follows',
-    () => sure(ask, call('order_id'), { do: 'hand off', team: 'a', reason: 'b' }),
-    /always end/,
-  ],
-])('leaves a step open, with its tools, when the model %s', async (_, reply, reason) => {
-  const { steps, open, requests } = await importing('Use Get Order.\n\nThen help.', reply);
-  expect(steps[0]).toMatchObject({ kind: 'open', prose: { text: 'Use `get_order`.', names: ['get_order'] } });
-  expect(open[0]).toMatchObject({ line: 1, reason: expect.stringMatching(reason) });
-  expect(requests.length).toBeLessThanOrEqual(2 * MAX_ATTEMPTS);
-});
-
-it('fails when the model cannot be reached, and does not pass that off as its verdict', async () => {
-  await expect(importing('Help.', () => new Error('connection refused'))).rejects.toThrow(/connection refused/);
+it('never rewrites a plain noun as a tool', async () => {
+  const sentence = 'Tell them the Order Status and the shipping address before any refund.';
+  expect((await importing(sentence)).steps).toMatchObject([{ prose: { text: sentence, names: [] } }]);
 });
 
 it('keeps prose that looks like a broken exact step, with no model', async () => {

@@ -82,7 +82,8 @@ export function fieldOf(shapes: Shapes, name: string): Shapes | undefined {
   return found.length > 0 || shapes.length === 0 ? union(found) : undefined;
 }
 
-function resolve(root: JsonObject, reference: string): Json | undefined {
+/** What a `$ref` within `root` points at. */
+export function resolveReference(root: JsonObject, reference: string): Json | undefined {
   if (reference !== '#' && !reference.startsWith('#/')) return undefined;
   let found: Json | undefined = root;
   for (const key of reference.split('/').slice(1))
@@ -150,7 +151,7 @@ export function shapesOf(root: JsonObject | undefined, origin: string): Shapes {
     const parts = [
       ...each(schema.allOf),
       ...[schema.anyOf, schema.oneOf].filter(isList).map((list) => union(each(list))),
-      ...(typeof schema.$ref === 'string' ? [read(root && resolve(root, schema.$ref), depth + 1)] : []),
+      ...(typeof schema.$ref === 'string' ? [read(root && resolveReference(root, schema.$ref), depth + 1)] : []),
     ];
     const own = typed(schema);
     // Beside a part of which nothing is known, the listed fields are not all that there may be.

@@ -43,6 +43,9 @@ const FORMS: Readonly<Record<FunctionName | EachName | 'has', Form>> = {
   has: [1, 1, 'has(order.discount)'],
 };
 
+/** Every function that an expression may call. */
+export const FUNCTION_NAMES: readonly string[] = Object.keys(FORMS);
+
 const HABITS = new Map([
   ['len', 'size'],
   ['length', 'size'],
