@@ -98,6 +98,7 @@ function copyState(state: State): Whole<State> {
     written: state.written,
     writesStarted: state.writesStarted,
     finished: state.finished,
+    postponed: state.postponed,
     misses: state.misses,
     effort: state.effort,
     pending: state.pending,

@@ -65,10 +65,14 @@ export type Effect =
   /** Asks for whatever early look-ups have come in, without waiting for the rest. */
   | { readonly type: 'personalize' }
   /**
-   * Reads words that are not exact: this turn's `message`, one that has `crossed` the write that is next, or what the
-   * customer said `earlier` than the question that is now open.
+   * Reads words that are not exact: this turn's `message`, one that has `crossed` the write that is next, what the
+   * customer said `earlier` than the question that is now open, or what was `postponed` until now.
    */
-  | { readonly type: 'understand'; readonly text: string; readonly purpose: 'message' | 'crossed' | 'earlier' }
+  | {
+      readonly type: 'understand';
+      readonly text: string;
+      readonly purpose: 'message' | 'crossed' | 'earlier' | 'postponed';
+    }
   | { readonly type: 'act'; readonly assignment: Assignment }
   | { readonly type: 'guard'; readonly texts: readonly string[] };
 

@@ -45,8 +45,15 @@ export type Input = { readonly usage?: readonly ModelUsage[] } & (
   | { readonly type: 'finished'; readonly key: string; readonly outcome: CallOutcome }
   | { readonly type: 'personalized'; readonly personalization?: Personalization }
   | { readonly type: 'understood'; readonly understanding: Understanding }
-  /** `objection` is why a second model found that the action's words may not go out. */
-  | { readonly type: 'acted'; readonly action: Action; readonly reasoning?: Json; readonly objection?: string }
+  | {
+      readonly type: 'acted';
+      readonly action: Action;
+      readonly reasoning?: Json;
+      /** Why a second model found that the action's words may not go out. */
+      readonly objection?: string;
+      /** Why its call may not be made: it names something that is not the customer's. */
+      readonly forbidden?: string;
+    }
   | { readonly type: 'guarded'; readonly verdicts: readonly GuardVerdict[] }
   | { readonly type: 'answered'; readonly request: string; readonly value: Json; readonly by: string }
   | { readonly type: 'declined'; readonly request: string; readonly reason: string; readonly by: string }

@@ -101,6 +101,8 @@ export interface Turn {
   readonly startedAt: number;
   readonly nudge?: boolean;
   messages: Reply['messages'];
+  /** How often postponed words have been read in it. */
+  rereadings?: number;
   /** The guesses of this turn that the customer has still to be told of. */
   guesses?: readonly Pick<Answer, 'serial' | 'field' | 'value'>[];
 }
@@ -128,6 +130,8 @@ export interface State {
   writesStarted: number;
   /** The last task, if it changed something: for a correction that comes too late. */
   finished?: { readonly task: string; readonly answers: readonly Answer[] };
+  /** Words that could not be acted on yet. They are `due` to be read again when a verification or a task has ended. */
+  postponed?: { readonly words: readonly string[]; readonly due?: true };
   /** Unusable messages in a row. */
   misses: number;
   /** The work done since the conversation last waited, in steps. */

@@ -85,15 +85,20 @@ export interface Answer {
   readonly rewindTo: 'unread' | number | 'final';
   /** The handle of a secret that was lost, which this value was typed in place of. */
   readonly retypedFor?: string;
+  /** In a `For each`: the items that it was asked about, as JSON. */
+  readonly about?: string;
 }
 
 /** A value that came before its question. */
 export interface EarlyValue {
+  /** `name#2` is for the second round of a `For each`. */
   readonly name: string;
   readonly value: Json;
+  /** The value is a list of ids, each of which an option is to hold. */
+  readonly byId?: true;
   readonly certainty: Certainty;
   /** For an answer that a rewind undid: the question that it stands for, should that come again. */
-  readonly question?: { readonly hash: string; readonly line: number; readonly text: string | undefined };
+  readonly question?: Pick<Answer, 'hash' | 'line' | 'about'> & { readonly text: string | undefined };
 }
 
 /** A result that the task has used and may have to read again: a look-up's, or that of a read which was given a card. */
@@ -207,6 +212,8 @@ export interface EarlyWords {
   readonly readFor: readonly string[];
   /** Whether they have been read for every field whose options were known. */
   readonly read: boolean;
+  /** The only fields that they are about, where a reader could tell. */
+  readonly fields?: readonly string[];
 }
 
 /** One request of the customer, or their verification. */
@@ -218,9 +225,12 @@ export interface Task {
   readonly pins: Readonly<Record<string, string>>;
   readonly inputs: JsonObject;
   /** The words that asked for it. */
-  readonly request: string;
-  /** The request itself is a guess, until the customer has answered one of its questions. */
-  guessed?: boolean;
+  request: string;
+  /**
+   * The request itself is a guess, until the customer has answered one of its questions. It is `blind` if a model made
+   * it before the customer's records could be seen.
+   */
+  guessed?: boolean | 'blind';
   /** A `paused` task goes on only if the customer wants it to. The last two are on their way out, through `Finally`. */
   status: 'active' | 'paused' | 'cancelled' | 'handed-off';
   /** Empty until it begins. */
@@ -274,6 +284,19 @@ export function waitsElsewhere({ wait }: Task): boolean {
 /** The write that a task has started and that has not ended. It cannot be stopped. */
 export function runningWrite({ wait }: Task): Call | undefined {
   return wait?.kind === 'suspended' && wait.call.effect === 'write' ? wait.call : undefined;
+}
+
+/** The name by which a field is known in one round of a `For each`. */
+export function nameInRound({ name, round }: Field): string {
+  return `${name}#${round}`;
+}
+
+/** The answers that the customer gave in the earlier rounds of a `For each`, and that still count. */
+export function earlierRounds({ answers }: Pick<Task, 'answers'>): Answer[] {
+  const latest = new Map<string, Answer>();
+  for (const answer of answers)
+    if (answer.by === 'customer' && answer.field.round) latest.set(nameInRound(answer.field), answer);
+  return [...latest.values()].filter(({ rewindTo }) => rewindTo !== 'final');
 }
 
 /** The customer's latest answer by each name, oldest first. */

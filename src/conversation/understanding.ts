@@ -11,12 +11,14 @@ export interface Situation {
   /**
    * Which commands are wanted.
    * - `all`: any.
-   * - `earlier`: the words were said before this question was reached, and are read again with it in view. Only `answer`
-   *   and `doubt` count, and only where the words plainly mean that field.
+   * - `earlier`: the words were said before this question was reached, and are read again with it in view. Only what
+   *   is about a field counts, and only where the words plainly mean that field.
+   * - `postponed`: the words could not be acted on when they were said, and a verification or a task has ended since.
+   *   Only `start`, `question` and `postpone` count.
    * - `open-step`: a model is holding the conversation, and gets the words. Only `cancel` and `person` count.
    * - `handed-off`: a person has been called. Only `question` and `cancel` count.
    */
-  readonly scope: 'all' | 'earlier' | 'open-step' | 'handed-off';
+  readonly scope: 'all' | 'earlier' | 'postponed' | 'open-step' | 'handed-off';
   /** The last few messages before this one, oldest first. `from` is `customer`, `heddle` or `expert:NAME`. */
   readonly history: readonly { readonly from: string; readonly text: string }[];
   /** The open question's words. */
@@ -34,13 +36,24 @@ export interface Situation {
   readonly agreed?: string;
   /** The task's answers so far, oldest first and without secrets. Any of them may be corrected. */
   readonly given: readonly GivenField[];
+  /** The answers of a `For each` from before its latest round, each named `name#round`. */
+  readonly rounds?: readonly GivenField[];
   /** Fields that the task may ask for later. A `one of` or `some of` with no `choices` gets its options later. */
   readonly later: readonly Field[];
   /** The open request. Its subject tells "yes, cancel it" from abandoning the task. */
   readonly task?: { readonly workflow: string; readonly subject: string };
+  /** The other requests that are not finished, the next one first. */
+  readonly waiting?: readonly { readonly id: string; readonly workflow: string; readonly request: string }[];
+  /** What is kept to be read again, once a verification or a task has ended. */
+  readonly postponed?: readonly string[];
+  /** The conversation's writes, as the customer is told of them. */
+  readonly done?: readonly string[];
   readonly setting: Setting;
   readonly types: ValueTypes;
 }
+
+/** Words for questions whose options are not known yet. With `fields`, they are about those alone. */
+export type Remark = { readonly text: string; readonly fields?: readonly string[] };
 
 /** One thing that a customer means. A message is a list of these, and an empty list means that it was not understood. */
 export type Command =
@@ -65,7 +78,13 @@ export type Command =
   /** "I can't remember", to a field in `asking`. */
   | { readonly type: 'lacks'; readonly name: string }
   /** Words for a question in `later` whose options are not known yet. They are read again when they are. */
-  | { readonly type: 'remark'; readonly text: string }
+  | ({ readonly type: 'remark' } & Remark)
+  /** The options of a question still to come, by ids from the customer's records. */
+  | { readonly type: 'pick'; readonly name: string; readonly ids: readonly string[] }
+  /** Words to act on later: a fallback, a wish that depends on another, or a question that cannot be answered yet. */
+  | { readonly type: 'postpone'; readonly text: string }
+  /** Withdraws a request that is `waiting`. */
+  | { readonly type: 'drop'; readonly task: string }
   /** An unconditional yes, or a no. A yes counts only beside small talk, requests, questions and words for later. */
   | { readonly type: 'consent'; readonly granted: boolean }
   /** "Keep it as it was": withdraws a correction. */
@@ -85,14 +104,17 @@ export type Command =
       readonly text: string;
       /** What they give for its fields. Absent if they were not read for that: then they are, at its first question. */
       readonly values?: JsonObject;
-      /** The words, conditions included, for its questions whose options are not known yet. */
+      /** The options that they choose, by id, for its questions whose options are not known yet. */
+      readonly picks?: Readonly<Record<string, readonly string[]>>;
+      /** The words, conditions included, for such questions, and with `remarkFields` for those alone. */
       readonly remark?: string;
+      readonly remarkFields?: readonly string[];
       /** It is beside the open task of the same workflow, and not that task again: "return the jacket too". */
       readonly another?: boolean;
     }
   /** A request that several workflows fit about as well, best first. */
   | { readonly type: 'choose'; readonly workflows: readonly string[]; readonly text: string }
-  /** A side question, with its approved answer, or null when none is known. */
+  /** A side question, with its answer, or null when none is known. */
   | { readonly type: 'question'; readonly answer: string | null }
   /** Beside other commands: the message holds more, which may be a second thought about what was `agreed`. */
   | { readonly type: 'unclear' };
@@ -104,4 +126,6 @@ export interface Understanding {
   readonly commands: readonly Command[];
   /** Why anything that a reader gave was not taken. */
   readonly setAside?: readonly string[];
+  /** The reads whose results a model was shown. */
+  readonly lookedUp?: readonly { readonly tool: string; readonly args: JsonObject }[];
 }

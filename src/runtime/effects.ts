@@ -40,7 +40,11 @@ async function read(
   const { project, context, reading } = runtime;
   const { now, warn } = project.settings;
   try {
-    const understanding = await understand(text, situationOf(state, context, now()), { ...reading, onUsage });
+    const understanding = await understand(text, situationOf(state, context, now()), {
+      ...reading,
+      records: runtime.records.recordsOf(state),
+      onUsage,
+    });
     return { type: 'understood', understanding };
   } catch (error) {
     warn(`${state.id}: a message could not be read: ${messageOf(error)}`);
@@ -49,7 +53,7 @@ async function read(
 }
 
 async function fulfil(
-  { project, context }: Runtime,
+  { project, context, records }: Runtime,
   state: State,
   { assignment }: EffectOf<'act'>,
   onUsage: OnUsage,
@@ -65,6 +69,10 @@ async function fulfil(
   });
   const signatures = { ...context.tools, ...Object.fromEntries(workflows) };
   const { action, reasoning } = await act(model, assignment, state.history, signatures, onUsage);
+  // Verification has to try a claim before anything is known to be theirs.
+  const forbidden =
+    action.type === 'call' && task?.role === 'request' && (await records.refusal(state, action.tool, action.args));
+  if (forbidden) return { type: 'acted', action, reasoning, forbidden };
   try {
     const happened = { written: state.written, tools: context.tools };
     const objection = await review(project.models.for('guard') ?? model, assignment, action, happened, onUsage);

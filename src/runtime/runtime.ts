@@ -3,6 +3,7 @@ import type { Context } from '../conversation/context.ts';
 import type { InputOf } from '../conversation/inputs.ts';
 import type { Reply } from '../conversation/reply.ts';
 import type { State } from '../conversation/state.ts';
+import type { Json } from '../json.ts';
 import type { Knowledge } from '../routing/knowledge.ts';
 import type { Router } from '../routing/router.ts';
 import type { Store } from '../store/store.ts';
@@ -37,6 +38,15 @@ export interface LookAhead {
   close(): void;
 }
 
+/** What models may read of customers' records. */
+export interface RecordKeeper {
+  recordsOf(state: State): Sources['records'];
+  /** Why a model may not make a call: it names something that is not this customer's. */
+  refusal(state: State, tool: string, args: Json): Promise<string | undefined>;
+  forget(conversation: string): void;
+  close(): void;
+}
+
 /** The parts that are made from a project's files, and made again when those change. */
 export interface Loaded {
   readonly project: Project;
@@ -55,6 +65,7 @@ export interface Runtime extends Loaded {
   readonly versions: Versions;
   readonly vault: Vault;
   readonly lookAhead: LookAhead;
+  readonly records: RecordKeeper;
   readonly intake: Intake;
   /** Aborted when closing begins. */
   readonly closing: AbortSignal;

@@ -18,6 +18,7 @@ import { maskedDriver, maskedStore } from './masking.ts';
 import { warnOfMissingTools } from './missing-tools.ts';
 import { type Project, rejectErrors, rereadContents } from './project.ts';
 import { startable } from './reading.ts';
+import { createRecordKeeper } from './records.ts';
 import { type Loaded, type Runtime, routableIn } from './runtime.ts';
 import { createVault } from './vault.ts';
 
@@ -57,6 +58,7 @@ function load(project: Project, versions: Versions): Loaded {
       knowledge,
       matcherFor: matchers.for,
       model: models.for('understand'),
+      judge: models.for('guard'),
       consent: settings.consent,
     },
   };
@@ -88,6 +90,7 @@ export async function startRuntime(
     await runtime.driver.stop();
     for (const extension of extensions) await extension.close();
     runtime.lookAhead.close();
+    runtime.records.close();
     runtime.vault.close();
     await Promise.all([
       stopPruning(),
@@ -106,6 +109,7 @@ export async function startRuntime(
     driver: maskedDriver(createDriver(store, settings), vault, published),
     vault,
     lookAhead: createLookAhead(() => runtime),
+    records: createRecordKeeper(() => runtime),
     intake: createIntake(() => runtime),
     closing: closer.signal,
     reload() {

@@ -2,12 +2,23 @@ import type { Command, Situation } from '../conversation/understanding.ts';
 import { type Json, sameJson } from '../json.ts';
 import type { Field, Reading } from '../values/field.ts';
 
-/** The field of a name. One that is being asked for comes before an earlier answer of that name. */
+/**
+ * The field of a name. One that is being asked for comes before an earlier answer of that name. `size#2` is `size` in the
+ * second round of its loop, whose options are not known until that round comes.
+ */
 export function fieldNamed(
   name: string | undefined,
-  { asking, given, later }: Situation,
+  { asking, given, rounds = [], later }: Situation,
 ): (Field & { value?: Json }) | undefined {
-  return [...asking, ...given, ...later].find((field) => field.name === name);
+  const all: (Field & { value?: Json })[] = [...asking, ...given, ...rounds, ...later];
+  const found = all.find((field) => field.name === name);
+  const [, base, round] = /^(.+)#([1-9]\d{0,2})$/.exec(name ?? '') ?? [];
+  const repeated = all.find((field) => field.name === base);
+  if (found || !repeated || !name) return found;
+  if ((repeated.round ?? 1) === Number(round)) return repeated;
+  if (repeated.round === undefined) return undefined;
+  const { type, choices, withLine2 } = repeated;
+  return { name, type, withLine2, round: 0, ...(repeated.round === 0 && { choices }) };
 }
 
 /** What a reading of a field comes to: an answer, a correction or a doubt. Saying an answer again changes nothing. */

@@ -6,7 +6,7 @@ import shopConfig from '../../examples/shop/heddle.config.ts';
 import { bank } from '../../test/bank.ts';
 import { scriptedModel } from '../../test/models.ts';
 import { asked, project, said, say } from '../../test/project.ts';
-import { ReplyCommand } from './model/prompt.ts';
+import { ReplyCommand } from './model/instructions.ts';
 
 const now = () => new Date('2027-03-01T12:00:00Z');
 

@@ -38,7 +38,7 @@ function readStance(text: Text, situation: Situation): Command[] | undefined {
 /** The commands of a message whose every character is accounted for. */
 export function exactCommands(text: Text, situation: Situation): Command[] | undefined {
   const { asking, scope } = situation;
-  if (scope === 'earlier') return undefined;
+  if (scope === 'earlier' || scope === 'postponed') return undefined;
   const answer = (fields: readonly Field[]) => {
     const [first, another] = fields.flatMap((field) => {
       const reading = readField(text, field, situation);

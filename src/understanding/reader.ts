@@ -1,5 +1,6 @@
 import type { Command, Situation } from '../conversation/understanding.ts';
 import type { ModelUsage } from '../conversation/usage.ts';
+import { type Json, type JsonObject, mapStrings } from '../json.ts';
 import type { Act } from '../language/language.ts';
 import type { ChatModel } from '../models/model.ts';
 import type { Knowledge } from '../routing/knowledge.ts';
@@ -7,6 +8,7 @@ import type { Matcher } from '../routing/matcher.ts';
 import type { Router } from '../routing/router.ts';
 import type { Field } from '../values/field.ts';
 import type { Text } from '../values/parsers/found.ts';
+import type { Signatures } from '../workflow/signature.ts';
 
 /** A workflow that a customer may ask for. */
 export interface Startable {
@@ -20,6 +22,26 @@ export interface Startable {
 /** What counts as consent: a plain yes only, or also a longer one that both code and a reader find unqualified. */
 export type ConsentRule = 'plain' | 'two-keys';
 
+/** A read whose result the customer may be told of. */
+export interface Told {
+  readonly tool: string;
+  readonly args: JsonObject;
+  readonly result: Json;
+}
+
+/** The most things of one kind, such as orders, that are read for a customer before a model asks for them. */
+export const MAX_OWNED = 20;
+
+/** What a verified customer may be told of. Nothing here can reach another customer's. */
+export interface Records {
+  /** The reads that may be looked up. */
+  readonly tools: Signatures;
+  /** The customer's own: their account, and what it lists. */
+  own(): Promise<readonly Told[]>;
+  /** One more read, or why it gives nothing. */
+  look(tool: string, args: JsonObject): Promise<Told | string>;
+}
+
 /** All that a message is read with, beside its situation. */
 export interface Sources {
   readonly workflows: ReadonlyMap<string, Startable>;
@@ -28,6 +50,10 @@ export interface Sources {
   /** Compares a message with the example sentences of a locale's language. */
   readonly matcherFor: (locale: string) => Pick<Matcher<Act>, 'match'>;
   readonly model?: ChatModel | undefined;
+  /** Judges what `model` writes for a customer. It is `model` itself unless given. */
+  readonly judge?: ChatModel | undefined;
+  /** Absent if no tool has `tell`. */
+  readonly records?: Records | 'unverified' | undefined;
   readonly consent: ConsentRule;
   readonly onUsage?: (usage: ModelUsage) => void;
 }
@@ -37,6 +63,8 @@ export interface Proposal {
   readonly commands: readonly Command[];
   /** What it was told and could not use, with the reason. */
   readonly setAside?: readonly string[];
+  /** The records that it was shown. */
+  readonly told?: readonly Told[];
 }
 
 /** Reads one message. The first reader that gives a proposal is heard. */
@@ -69,4 +97,15 @@ export function atRequest(
     setting,
     types,
   };
+}
+
+/** Every text that some records hold. */
+export function textsIn(told: readonly Told[] = []): string[] {
+  const texts: string[] = [];
+  for (const { args, result } of told)
+    mapStrings([args, result], (text) => {
+      texts.push(text);
+      return text;
+    });
+  return texts;
 }

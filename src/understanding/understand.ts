@@ -43,8 +43,8 @@ const readWhole: Reader = async (text, situation, sources) => {
 export const READERS = { exact: readWhole, model: readWithModel, local: readLocally } as const;
 
 /**
- * What a customer's message means. An exact message costs no model call, and any other at most one. If the model
- * fails, the local reader takes its place.
+ * What a customer's message means. An exact message costs no model call, and any other one, unless the model looks
+ * something up or writes an answer. If it fails, the local reader takes its place.
  */
 export async function understand(message: string, situation: Situation, sources: Sources): Promise<Understanding> {
   const text = ownWords(message, situation.setting);
@@ -62,6 +62,7 @@ export async function understand(message: string, situation: Situation, sources:
       reader,
       commands: isLost ? [await nearestMenu(text, sources)] : commands,
       ...(reasons.length > 0 && { setAside: reasons }),
+      ...(proposal.told?.length && { lookedUp: proposal.told.map(({ tool, args }) => ({ tool, args })) }),
     };
   }
   return { reader: 'local', commands: [] };

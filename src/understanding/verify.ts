@@ -8,20 +8,30 @@ import { readIsoDate } from '../values/calendar.ts';
 import { ADDRESS_PARTS, type Field } from '../values/field.ts';
 import { findDigitRuns } from '../values/parsers/contact.ts';
 import { prepare, type Text } from '../values/parsers/found.ts';
+import { fieldNamed } from './answers.ts';
 import { allowsConsent, holdsReservation } from './consent.ts';
-import { awaitsConsent, isChoice, type Proposal, type Sources } from './reader.ts';
+import { awaitsConsent, isChoice, type Proposal, type Sources, textsIn } from './reader.ts';
 
 type ValueFault = (name: string, value: Json, fields: readonly Field[]) => string | undefined;
 
 const SCOPES: Readonly<Record<Situation['scope'], readonly Command['type'][] | undefined>> = {
   all: undefined,
-  earlier: ['answer', 'doubt'],
+  earlier: ['answer', 'doubt', 'pick', 'none', 'not-offered'],
+  postponed: ['start', 'question', 'postpone'],
   'open-step': ['cancel', 'person'],
   'handed-off': ['question', 'cancel'],
 };
 
 /** What may stand beside a yes. */
-const HARMLESS: readonly Command['type'][] = ['small-talk', 'start', 'choose', 'question', 'remark'];
+const HARMLESS: readonly Command['type'][] = [
+  'small-talk',
+  'start',
+  'choose',
+  'question',
+  'remark',
+  'pick',
+  'postpone',
+];
 
 /** Whether a command is of a kind that the situation wants. */
 export function inScope({ type }: Command, { scope }: Situation): boolean {
@@ -87,6 +97,12 @@ function isTheirs(field: Field, value: Json, said: readonly Text[]): boolean {
   return said.some((text) => spells(text.folded.replace('(0)', ''), value) || findDigitRuns(text).some(dials));
 }
 
+/** The field that a name such as `size#2` means, if that round is still to come. */
+function laterRound(name: string, situation: Situation): Field[] {
+  const field = fieldNamed(name, situation);
+  return field?.round === 0 ? [field] : [];
+}
+
 /** Why a command cannot be taken, if it cannot. `valueFault` does the same for a value of one of some fields. */
 function faultOf(
   command: Command,
@@ -94,13 +110,16 @@ function faultOf(
   { workflows }: Pick<Sources, 'workflows'>,
   valueFault: ValueFault,
 ) {
-  const { asking, given, later } = situation;
+  const { asking, later, waiting = [] } = situation;
+  const given = [...situation.given, ...(situation.rounds ?? [])];
   const among = (name: string, fields: readonly Field[], fits = (_: Field): unknown => true) =>
     fields.some((field) => field.name === name && fits(field)) ? undefined : `${name} is not on offer`;
   const open = [...asking, ...given];
   switch (command.type) {
     case 'answer':
-      return valueFault(command.name, command.value, [...asking, ...later]);
+      return valueFault(command.name, command.value, [...asking, ...later, ...laterRound(command.name, situation)]);
+    case 'drop':
+      return waiting.some(({ id }) => id === command.task) ? undefined : 'no such request is waiting';
     case 'correct':
       return valueFault(command.name, command.value, given);
     case 'which-field':
@@ -139,14 +158,21 @@ function mayRetract(commands: readonly Command[], text: Text, { asking, correcti
 }
 
 /** Checks a reader's commands. What fails is set aside, and a yes does not count beside it. */
-export function verify(proposal: Proposal, text: Text, situation: Situation, sources: Sources): Required<Proposal> {
+export function verify(
+  proposal: Proposal,
+  text: Text,
+  situation: Situation,
+  sources: Sources,
+): Required<Omit<Proposal, 'told'>> {
   const { later, history, setting, agreed, scope } = situation;
   const earlier = history.filter(({ from }) => from === 'customer').map((each) => prepare(each.text, setting));
   const valueFault: ValueFault = (name, value, fields) => {
     const field = fields.find((each) => each.name === name);
     if (!field) return `${name} is not on offer`;
     if (!fitsType(field, value, situation)) return `the value for ${name} is no ${field.type}`;
-    return isTheirs(field, value, [text, ...earlier])
+    const isOnRecord = () =>
+      typeof value === 'string' && !secretKindOf(field) && textsIn(proposal.told).includes(value);
+    return isTheirs(field, value, [text, ...earlier]) || isOnRecord()
       ? undefined
       : `the value for ${name} is not in the customer's words`;
   };
@@ -161,7 +187,10 @@ export function verify(proposal: Proposal, text: Text, situation: Situation, sou
       return [];
     if (command.type !== 'start' || !command.values) return [command];
     const fields = sources.workflows.get(command.workflow)?.fields ?? [];
-    const values = Object.entries(command.values).filter((each) => passes('start', valueFault(...each, fields)));
+    const asked = { ...situation, asking: [], given: [], rounds: [], later: fields };
+    const values = Object.entries(command.values).filter(([name, value]) =>
+      passes('start', valueFault(name, value, [...fields, ...laterRound(name, asked)])),
+    );
     return [{ ...command, values: Object.fromEntries(values) }];
   });
 

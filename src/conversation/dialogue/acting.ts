@@ -7,6 +7,7 @@ import { frontTask, openQuestion, questionOf } from '../state.ts';
 import { frameOf, runningWrite, type Task } from '../task.ts';
 import { callPerson, isHalfDone, leaveHalfDone, withdrawHandOff } from '../tasks/hand-off.ts';
 import { offerWorkflows } from '../tasks/offers.ts';
+import { hasRecords } from '../tasks/postponed.ts';
 import { attempt, cancel, closeQuestion } from '../tasks/stack.ts';
 import type { Command, Understanding } from '../understanding.ts';
 import { answerTask, type Use } from './answering.ts';
@@ -15,12 +16,17 @@ import { tooLate } from './corrections.ts';
 import { noteDoubts } from './doubts.ts';
 import { askMoreNarrowly, countMiss } from './misses.ts';
 import { answerOffer } from './offers.ts';
-import { type Start, startRequests } from './requests.ts';
+import { keepPostponed, verifyForPostponed } from './postponed.ts';
+import { answerQuestions } from './questions.ts';
+import { dropRequest, type Start, startRequests } from './requests.ts';
 import { listeningTask } from './situation.ts';
 
 type Commands = readonly Command[];
 
 const CHANGES: readonly Command['type'][] = ['correct', 'reopen', 'doubt', 'which-field', 'back'];
+
+/** Commands that leave the open question unanswered, and are no miss. */
+const BESIDE_THE_QUESTION = ['question', 'small-talk', 'keep', 'back', 'more', 'postpone', 'drop'] as const;
 
 function has(commands: Commands, ...types: readonly Command['type'][]): boolean {
   return commands.some((command) => types.includes(command.type));
@@ -47,7 +53,10 @@ function whileIdle(draft: Draft, commands: Commands): void {
     if (finished) tellWritten(draft, finished.task);
   } else if (has(commands, 'wait')) tell(draft, 'holding');
   else if (has(commands, 'repeat')) repeat(draft, undefined);
-  else if (choose || !has(commands, 'question', 'small-talk', 'keep')) {
+  else if (has(commands, 'postpone') && !has(commands, 'question')) {
+    tell(draft, 'noted');
+    tell(draft, 'anythingElse');
+  } else if (choose || !has(commands, 'question', 'small-talk', 'keep')) {
     offerWorkflows(draft, choose?.workflows ?? [], choose?.text ?? turn?.heard?.text ?? '');
     countMiss(draft);
   } else if (has(commands, 'question')) return;
@@ -82,7 +91,8 @@ function whileAsking(draft: Draft, task: Task, question: Question, commands: Com
   else if (question.kind === 'confirm' && isModels(task, question) && !crossedQuestion(draft.state))
     returnToModel(draft, task, question);
   else if (choose?.workflows.length) offerWorkflows(draft, choose.workflows, choose.text);
-  else if (has(commands, 'question', 'small-talk', 'keep', 'back', 'more') || crossedQuestion(draft.state)) {
+  else if (has(commands, ...BESIDE_THE_QUESTION) || crossedQuestion(draft.state)) {
+    if (has(commands, 'postpone') && !has(commands, 'question') && task.role === 'request') tell(draft, 'noted');
     if (has(commands, 'keep')) tell(draft, 'keeping');
     question.due = true;
   } else askMoreNarrowly(draft, question);
@@ -119,6 +129,7 @@ function reply(draft: Draft, task: Task | undefined, commands: Commands, use: Us
   else if (use === 'used' || starts.length > 0) state.misses = 0;
   if (starts.length > 0) startRequests(draft, starts, use !== 'nothing');
   else if (use !== 'nothing') return;
+  else if (has(commands, 'postpone') && state.tasks.length === 0 && verifyForPostponed(draft)) return;
   else if (task && question) whileAsking(draft, task, question, commands);
   else if (task) whileWaiting(draft, task, commands);
   else if (state.tasks.length === 0) whileIdle(draft, commands);
@@ -138,22 +149,27 @@ function withdraws({ state }: Draft, front: Task, commands: Commands): boolean {
   return has(commands, 'cancel') || (no && fresh && !questionOf(state, front));
 }
 
+/** A request, with how far its reading can be trusted. */
+function asRead({ state, context }: Draft, start: Start, reader: Understanding['reader']): Start {
+  if (reader !== 'model') return reader === 'exact' ? start : { ...start, guessed: true };
+  const isBlind = state.identity.status !== 'verified' && hasRecords(context);
+  return { ...start, byModel: true, guessed: isBlind ? 'blind' : true };
+}
+
 /** Acts on all that this turn's message means. */
 export function actOn(draft: Draft, understanding: Understanding): void {
   const { state } = draft;
   const commands = understanding.commands.map((command) =>
-    command.type === 'start' && understanding.reader !== 'exact' ? { ...command, guessed: true } : command,
+    command.type === 'start' ? asRead(draft, command, understanding.reader) : command,
   );
   const { life } = state;
   const front = frontTask(state);
   const question = openQuestion(state);
   log(draft, 'understood', understanding);
-  for (const command of commands) {
-    if (command.type !== 'question') continue;
-    if (command.answer === null) tell(draft, 'unknownAnswer');
-    else utter(draft, { text: command.answer });
-  }
+  answerQuestions(draft, commands);
   noteDoubts(draft, understanding);
+  keepPostponed(draft, commands);
+  for (const command of commands) if (command.type === 'drop') dropRequest(draft, command.task);
 
   if (life.status === 'handed-off') {
     if (has(commands, 'cancel') && life.wished) withdrawHandOff(draft, life.request);

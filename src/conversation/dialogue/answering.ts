@@ -8,15 +8,16 @@ import { phrase, tell } from '../speech/outbox.ts';
 import { askAfresh, crossedQuestion, narrow, showMore } from '../speech/prompt.ts';
 import { questionFor } from '../speech/showing.ts';
 import { questionOf } from '../state.ts';
-import { type Certainty, currentAnswers, frameOf, type Task } from '../task.ts';
+import { type Certainty, currentAnswers, earlierRounds, frameOf, nameInRound, type Task } from '../task.ts';
 import { accept, askAt, askTheRest } from '../tasks/asking.ts';
-import { canComeEarly, isInLoop } from '../tasks/early-words.ts';
+import { keepEarly } from '../tasks/early-values.ts';
+import { canComeEarly, isInLoop, keepRemark } from '../tasks/early-words.ts';
 import { offerStartOver } from '../tasks/offers.ts';
 import { closeQuestion } from '../tasks/stack.ts';
 import type { Command, Understanding } from '../understanding.ts';
 import { takeConsent } from './consent.ts';
 import { askWhichField, type Correction, correct, keepAnswer, reopen, takeRetyped } from './corrections.ts';
-import { addFollowUp, keepEarly, keepRemark } from './requests.ts';
+import { addFollowUp } from './requests.ts';
 import { fieldsAhead } from './situation.ts';
 import { canStartOver } from './start-over.ts';
 
@@ -34,6 +35,8 @@ const BESIDE_CONSENT = new Set<Command['type']>([
   'question',
   'answer',
   'remark',
+  'pick',
+  'postpone',
 ]);
 
 function valuesFor(commands: readonly Command[], name: string): Json[] {
@@ -128,8 +131,11 @@ function changeAnswers(
   const open = questionOf(draft.state, task);
   const fixing = open?.kind === 'correction' ? open : undefined;
   const fixed = fixing && task.answers.find(({ serial }) => serial === fixing.answer);
+  const rounds = earlierRounds(task);
   const named = (name: string) =>
-    fixed?.field.name === name ? fixed : before.find(({ field }) => field.name === name);
+    fixed?.field.name === name
+      ? fixed
+      : (before.find(({ field }) => field.name === name) ?? rounds.find(({ field }) => nameInRound(field) === name));
   const corrections = commands.flatMap((command): Correction[] => {
     if (command.type !== 'correct' && (command.type !== 'answer' || command.name !== fixed?.field.name)) return [];
     const answer = named(command.name);
@@ -168,8 +174,10 @@ function changeAnswers(
 
 /** Keeps what a message says of questions that are still to come. Returns whether it says anything. */
 export function keepForLater(draft: Draft, task: Task, commands: readonly Command[]): boolean {
-  const remarks = commands.flatMap((command) => (command.type === 'remark' ? command.text : []));
-  for (const text of remarks) keepRemark(task, text);
+  const remarks = commands.filter((command) => command.type === 'remark');
+  for (const remark of remarks) keepRemark(task, remark);
+  const picks = commands.flatMap((command) => (command.type === 'pick' ? [[command.name, command.ids] as const] : []));
+  keepEarly(task, picks, true);
   const asked = fieldsAsked(questionOf(draft.state, task));
   const values = commands.flatMap((command) =>
     command.type === 'answer' && !asked.some(({ name }) => name === command.name)
@@ -177,9 +185,10 @@ export function keepForLater(draft: Draft, task: Task, commands: readonly Comman
       : [],
   );
   const ahead = values.length > 0 ? fieldsAhead(draft.state, draft.context, task).filter(canComeEarly) : [];
-  const early = values.filter(([name]) => ahead.some((field) => field.name === name));
+  // A later round of a loop has the fields of this one.
+  const early = values.filter(([name]) => name.includes('#') || ahead.some((field) => field.name === name));
   keepEarly(task, early);
-  return early.length + remarks.length > 0;
+  return early.length + remarks.length + picks.length > 0;
 }
 
 /** Goes on from an `Ask` that has been given something: to its next field, or to the next step. */
@@ -226,7 +235,11 @@ export function answerTask(draft: Draft, task: Task, { reader, commands }: Under
 export function answerFromEarlier(draft: Draft, task: Task, { commands }: Understanding): void {
   const question = questionOf(draft.state, task);
   if (question?.kind !== 'ask') return;
-  const usable = commands.filter(({ type }) => type === 'answer' || type === 'doubt');
+  // "None of these" ends a step, so a guess at it counts only where the workflow has a way to go on.
+  const { onFailure } = askAt(draft, frameOf(task));
+  const usable = commands.map(
+    (command): Command => (command.type === 'none' && !onFailure ? { ...command, type: 'not-offered' } : command),
+  );
   if (task.role === 'request') keepForLater(draft, task, usable);
   const fieldsBefore = question.fields.length;
   answerAsk(draft, task, question, usable, 'guessed', 'early');

@@ -145,7 +145,7 @@ function goBack(draft: Draft, task: Task, changed: readonly Answer[]): void {
   const again = task.answers.filter(
     (answer) => answer.frame === id && answer.line === line && changed.some((each) => each.line === line),
   );
-  const undone = changed.filter(({ serial }) => serial > first);
+  const undone = changed.filter(({ serial, about }) => serial > first && !about);
   task.answers = task.answers.filter((answer) => !again.includes(answer));
   task.early = [
     ...undone.map(({ field, value, certainty }) => ({ name: field.name, value, certainty })),

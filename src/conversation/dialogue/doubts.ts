@@ -15,6 +15,8 @@ function isHarmless(state: State, command: Command, reader: Understanding['reade
     case 'small-talk':
     case 'answer':
     case 'remark':
+    case 'pick':
+    case 'postpone':
     case 'none':
     case 'not-offered':
     case 'lacks':

@@ -13,6 +13,7 @@ import { restsOnCustomer } from '../writes/check.ts';
 import { actOn } from './acting.ts';
 import { answerFromEarlier } from './answering.ts';
 import { areHarmless } from './doubts.ts';
+import { actOnPostponed } from './postponed.ts';
 import { fieldsAhead, situationOf } from './situation.ts';
 
 /** The task whose write is next, with nothing left to ask first. */
@@ -92,6 +93,7 @@ export function isInterrupted(draft: Draft, task: Task): boolean {
 export function understood(draft: Draft, { purpose }: EffectOf<'understand'>, understanding: Understanding): void {
   const task = frontTask(draft.state);
   if (purpose === 'message') actOn(draft, understanding);
+  else if (purpose === 'postponed') actOnPostponed(draft, understanding);
   else if (task && purpose === 'crossed') noteScreened(draft, task, understanding);
   else if (task) attempt(draft, task, () => answerFromEarlier(draft, task, understanding));
 }

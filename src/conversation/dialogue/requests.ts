@@ -1,27 +1,25 @@
-import type { Json } from '../../json.ts';
-import type { Draft } from '../draft.ts';
+import { isList, type Json } from '../../json.ts';
+import { hasId } from '../../values/options.ts';
+import { inSentence } from '../../words.ts';
+import { type Draft, workflowOf } from '../draft.ts';
 import { needsProof } from '../engine/identity.ts';
-import { phrase, tell } from '../speech/outbox.ts';
+import { phrase, tell, tellWritten } from '../speech/outbox.ts';
 import { askAfresh } from '../speech/prompt.ts';
-import { frontTask, questionOf } from '../state.ts';
-import { type EarlyValue, endingOf, isUnderWay, type Task } from '../task.ts';
+import { titleOf } from '../speech/showing.ts';
+import { frontTask, questionOf, type State } from '../state.ts';
+import { endingOf, isUnderWay, runningWrite, type Task } from '../task.ts';
+import { keepEarly } from '../tasks/early-values.ts';
+import { keepRemark } from '../tasks/early-words.ts';
 import { offerWorkflows } from '../tasks/offers.ts';
-import { createTask, MAX_TASKS, pause, resume } from '../tasks/stack.ts';
+import { createTask, MAX_TASKS, pause, resume, unwind } from '../tasks/stack.ts';
 import type { Command } from '../understanding.ts';
 
 /** A request for a workflow. */
-export type Start = Extract<Command, { type: 'start' }> & { readonly guessed?: boolean };
-
-/** Values that came before their questions are always guesses. They replace any from earlier messages. */
-export function keepEarly(task: Task, values: readonly (readonly [string, Json])[]): void {
-  const fresh = values.map(([name, value]): EarlyValue => ({ name, value, certainty: 'guessed' }));
-  task.early = [...task.early.filter((old) => !fresh.some(({ name }) => name === old.name)), ...fresh];
-}
-
-/** Keeps words for the questions whose options are not known yet. */
-export function keepRemark(task: Task, text: string): void {
-  task.words = { text: task.words ? `${task.words.text}\n${text}` : text, readFor: [], read: task.words?.read ?? true };
-}
+export type Start = Extract<Command, { type: 'start' }> & {
+  readonly guessed?: Task['guessed'];
+  /** A model has read it, and has put it in its place among the others. */
+  readonly byModel?: boolean;
+};
 
 function hasRoom(draft: Draft): boolean {
   const { state } = draft;
@@ -41,12 +39,50 @@ export function addFollowUp(draft: Draft, task: Task, name: string, value: Json)
   draft.state.tasks.splice(draft.state.tasks.indexOf(task), 0, followUp);
 }
 
-function withValues(task: Task, { values, remark, guessed }: Start, isNew: boolean): Task {
+function withValues(task: Task, { values, picks, remark, remarkFields, guessed }: Start, isNew: boolean): Task {
   if (isNew) task.guessed = guessed;
   if (values && isNew) task.words = undefined;
   keepEarly(task, Object.entries(values ?? {}));
-  if (remark) keepRemark(task, remark);
+  keepEarly(task, Object.entries(picks ?? {}), true);
+  if (remark) keepRemark(task, { text: remark, fields: remarkFields });
   return task;
+}
+
+/** Gives a task that has not begun a better reading of its request. */
+export function restate(task: Task, start: Start): void {
+  task.request = start.text;
+  task.early = [];
+  task.words = { text: start.text, readFor: [], read: false };
+  withValues(task, start, true);
+}
+
+/** Whether a task is about the record that a request picks first. `undefined` if either names none. */
+function isAboutSame({ early, answers }: Task, { picks = {} }: Start): boolean | undefined {
+  const [name, [id] = []] = Object.entries(picks)[0] ?? [];
+  const value = (answers.find(({ field }) => field.name === name) ?? early.find((each) => each.name === name))?.value;
+  if (id === undefined || value === undefined) return undefined;
+  return (isList(value) ? value : [value]).some((each) => hasId(each, id));
+}
+
+/** The open task that a request asks for again, if there is one. */
+function sameTask({ tasks }: State, start: Start, afterwards: boolean): Task | undefined {
+  const open = tasks.filter((task) => task.workflow === start.workflow && !endingOf(task) && isUnderWay(task));
+  // The same request twice in one breath is two tasks.
+  const isSame = (task: Task) =>
+    isAboutSame(task, start) ?? (task === open.at(-1) && !start.another && !(afterwards && task.frames.length === 0));
+  return open.findLast(isSame);
+}
+
+/** Takes a request that was waiting off the list. */
+export function dropRequest(draft: Draft, id: string): void {
+  const task = draft.state.tasks.find((each) => each.id === id && each.role === 'request');
+  if (!task || endingOf(task)) return;
+  if (runningWrite(task)) tell(draft, 'inFlight');
+  else {
+    tell(draft, 'dropped', { task: inSentence(titleOf(workflowOf(draft.context, task))) });
+    tellWritten(draft, task.id);
+    unwind(draft, task, 'cancelled');
+  }
 }
 
 /** The customer has asked for what they are already doing. */
@@ -62,15 +98,13 @@ function askedAgain(draft: Draft, task: Task, start: Start, afterwards: boolean)
 }
 
 /** Puts a request on the stack: in front, or with `afterwards`, behind the task that the customer is busy with. */
-function stack(draft: Draft, start: Start, afterwards: boolean): void {
+function stack(draft: Draft, start: Start, afterwards: boolean, say: (phrase: 'queued' | 'switching') => void): void {
   const { state, context } = draft;
   const definition = context.workflows.named(start.workflow);
   if (!definition || definition.internal || definition.role === 'verify') return;
   const front = frontTask(state);
   const current = state.tasks.findLast((task) => task.role === 'request');
-  const open = state.tasks.findLast((task) => task.workflow === start.workflow && !endingOf(task) && isUnderWay(task));
-  // The same request twice in one breath is two tasks.
-  const same = start.another || (afterwards && open?.frames.length === 0) ? undefined : open;
+  const same = sameTask(state, start, afterwards);
   if (same && same === current) {
     askedAgain(draft, same, start, afterwards);
     return;
@@ -84,28 +118,34 @@ function stack(draft: Draft, start: Start, afterwards: boolean): void {
     state.tasks.splice(state.tasks.indexOf(current), 0, task);
     // Behind a task that is ending, it is what the customer wants instead.
     if (!isUnderWay(current)) return;
-    pause(draft, task);
-    tell(draft, 'queued');
+    // The local reader may take a remark for a request, so the customer is asked before such a one begins.
+    if (!start.byModel || task.frames.length > 0) pause(draft, task);
+    say('queued');
     if (!afterwards) askAfresh(questionOf(state, current));
     return;
   }
   if (task.status === 'paused') resume(draft, task);
-  if (current?.status === 'active') tell(draft, 'switching');
+  if (current?.status === 'active') say('switching');
   if (front?.role === 'verify' && needsProof(state, context, task)) {
     // Verification goes on, and the new request is the first to follow it.
-    if (current) pause(draft, current);
+    if (current && !start.byModel) pause(draft, current);
     state.tasks.splice(-1, 0, task);
     askAfresh(questionOf(state, front));
   } else {
-    if (front) pause(draft, front);
+    if (front && (!start.byModel || front.frames.length > 0 || front.role === 'verify')) pause(draft, front);
     state.tasks.push(task);
   }
 }
 
 /** Starts what a message asks for. With `busy`, the message also moved the open task on, and that goes first. */
-export function startRequests(draft: Draft, starts: readonly Start[], busy: boolean): void {
+export function startRequests(draft: Draft, starts: readonly Start[], busy: boolean, silently?: 'silently'): void {
+  const said = new Set<string>();
+  const say = (phrase: 'queued' | 'switching') => {
+    if (!silently && !said.has(phrase)) tell(draft, phrase);
+    said.add(phrase);
+  };
   const [first, ...others] = starts;
-  if (first) stack(draft, first, busy);
+  if (first && !busy) stack(draft, first, false, say);
   // Each goes just behind the one in front, so the last is stacked first.
-  for (const start of others.toReversed()) stack(draft, start, true);
+  for (const start of (busy ? starts : others).toReversed()) stack(draft, start, true, say);
 }

@@ -6,12 +6,14 @@ import type { Context } from '../context.ts';
 import { settingOf, workflowOf } from '../draft.ts';
 import { fieldsOf } from '../engine/fields.ts';
 import { needsProof } from '../engine/identity.ts';
+import { forEachAround } from '../engine/rounds.ts';
 import { fieldsAsked, type Question } from '../question.ts';
 import { lines } from '../speech/outbox.ts';
 import { titleOf } from '../speech/showing.ts';
 import { frontTask, openQuestion, questionOf, type State } from '../state.ts';
-import { currentAnswers, type Task } from '../task.ts';
+import { currentAnswers, earlierRounds, endingOf, nameInRound, type Task } from '../task.ts';
 import { canComeEarly } from '../tasks/early-words.ts';
+import { readBlind } from '../tasks/postponed.ts';
 import type { Situation } from '../understanding.ts';
 
 /** The task that the customer's words are about, if one is ready to hear them. */
@@ -26,7 +28,9 @@ type Placed = ReturnType<typeof fieldsOf>;
 export function fieldsThrough(workflow: Workflow, named: (name: string) => Workflow | undefined): Placed {
   const run = (step: Step): Placed => {
     const child = step.kind === 'run' ? named(step.workflow) : undefined;
-    return child ? fieldsThrough(child, named).map(({ field }) => ({ line: step.at.line, field })) : [];
+    const { line } = step.at;
+    const repeated = child && forEachAround(workflow, line).length > 0 && { round: 0 };
+    return child ? fieldsThrough(child, named).map(({ field }) => ({ line, field: { ...field, ...repeated } })) : [];
   };
   return [...fieldsOf(workflow), ...stepsOf(workflow).flatMap(run)].sort((a, b) => a.line - b.line);
 }
@@ -80,13 +84,44 @@ function subjectOf(workflow: Workflow): Situation['task'] {
 /** Which commands a message that is heard now can hold. */
 function scopeNow(state: State): Situation['scope'] {
   if (state.life.status === 'handed-off') return 'handed-off';
-  if (state.pending?.type === 'understand' && state.pending.purpose === 'earlier') return 'earlier';
+  const purpose = state.pending?.type === 'understand' && state.pending.purpose;
+  if (purpose === 'earlier' || purpose === 'postponed') return purpose;
   return openQuestion(state)?.kind === 'reply' ? 'open-step' : 'all';
+}
+
+/** What the customer has asked for beside a task, and what has been done. */
+function requestsBeside(state: State, current: Task | undefined): Pick<Situation, 'waiting' | 'done'> {
+  const waiting = state.tasks.filter((task) => task !== current && task.role === 'request' && !endingOf(task));
+  return {
+    waiting: waiting.toReversed().map(({ id, workflow, request }) => ({ id, workflow, request })),
+    done: state.written.flatMap(({ words }) => words ?? []),
+  };
+}
+
+/** The situation in which postponed words are read: they are about no question, and may take the place of blind requests. */
+function afterwards(state: State, { types }: Context, now: number): Situation {
+  const blind = readBlind(state);
+  const { waiting, done } = requestsBeside(state, undefined);
+  return {
+    scope: 'postponed',
+    history: [...state.history, ...state.outbox.map(({ from = 'heddle', text }) => ({ from, text }))],
+    asking: [],
+    confirming: false,
+    given: [],
+    later: [],
+    waiting: waiting?.filter(({ id }) => !blind.some((task) => task.id === id)),
+    done,
+    setting: settingOf(state, now),
+    types,
+  };
 }
 
 /** What a message can be about now. It holds nothing that the customer has not said or been offered. */
 export function situationOf(state: State, context: Context, now: number): Situation {
-  const request = state.tasks.findLast((each) => each.role === 'request');
+  const scope = scopeNow(state);
+  if (scope === 'postponed') return afterwards(state, context, now);
+  // A verification is all that is open while a question waits for it.
+  const request = state.tasks.findLast((each) => each.role === 'request') ?? (state.postponed && frontTask(state));
   const workflow = request && workflowOf(context, request);
   const task = listeningTask(state, context);
   const behind = task && questionOf(state, task);
@@ -97,8 +132,8 @@ export function situationOf(state: State, context: Context, now: number): Situat
   const asking =
     question === behind ? first : [...first, ...fieldsAsked(behind).filter(({ name }) => name !== first[0]?.name)];
   const answers = task ? currentAnswers(task) : (state.tasks.length === 0 && state.finished?.answers) || [];
+  const given = answers.filter(({ field }) => canComeEarly(field) && !asking.some(({ name }) => name === field.name));
   const { history, turn } = state;
-  const scope = scopeNow(state);
   const heard = turn?.heard && history.at(-1)?.from === 'customer' && task?.wait?.kind !== 'write';
   return {
     scope,
@@ -108,11 +143,14 @@ export function situationOf(state: State, context: Context, now: number): Situat
     confirming: question?.kind === 'confirm',
     ...(question?.kind === 'correction' && !question.lost && { correcting: true }),
     agreed: task && agreedIn(state, context),
-    given: answers.flatMap(({ field, value }) =>
-      canComeEarly(field) && !asking.some(({ name }) => name === field.name) ? { ...field, value } : [],
-    ),
+    given: given.map(({ field, value }) => ({ ...field, value })),
+    rounds: (task ? earlierRounds(task) : [])
+      .filter((answer) => canComeEarly(answer.field) && !given.includes(answer))
+      .map(({ field, value }) => ({ ...field, name: nameInRound(field), value })),
     later: task ? fieldsAhead(state, context, task).filter(canComeEarly) : [],
     task: workflow && subjectOf(workflow),
+    ...requestsBeside(state, request),
+    postponed: state.postponed?.words,
     setting: settingOf(state, now),
     types: context.types,
   };

@@ -52,8 +52,8 @@ export function applyAnswer(task: Task, { frame: id, field, value }: Answer): vo
 }
 
 /** An answer as something to use again, should its question come again in the same words. */
-export function keptForLater({ hash, line, field, value, certainty }: Answer): EarlyValue {
-  return { name: field.name, value, certainty, question: { hash, line, text: field.question } };
+export function keptForLater({ hash, line, about, field, value, certainty }: Answer): EarlyValue {
+  return { name: field.name, value, certainty, question: { hash, line, about, text: field.question } };
 }
 
 function asItWas(agreement: Agreement | undefined, serial: number): Agreement | undefined {
@@ -64,10 +64,14 @@ function asItWas(agreement: Agreement | undefined, serial: number): Agreement | 
 export function restore(draft: Draft, task: Task, serial: number): void {
   task.frames = (task.checkpoints[serial] ?? task.frames).map(copyFrame);
   task.wait = undefined;
-  // A loop may go round for other things this time, so its answers are asked for again.
-  const later = task.answers.filter(
-    (answer) => answer.serial > serial && answer.by === 'customer' && nodeAt(draft.context, answer).loop === undefined,
-  );
+  // An answer in a `For each` is kept for its item. One in a `Repeat` was one try of several, and is asked for again.
+  const isTry = (answer: Answer) => {
+    const { loop } = nodeAt(draft.context, answer);
+    return (
+      loop !== undefined && (!answer.about || nodeAt(draft.context, { ...answer, line: loop }).step.kind === 'repeat')
+    );
+  };
+  const later = task.answers.filter((answer) => answer.serial > serial && answer.by === 'customer' && !isTry(answer));
   task.early = [...task.early, ...later.map(keptForLater)];
   task.answers = task.answers
     .filter((answer) => answer.serial < serial)

@@ -8,6 +8,7 @@ import { stepsOf } from '../../workflow/walk.ts';
 import type { Draft } from '../draft.ts';
 import { phrase } from '../speech/outbox.ts';
 import { StepFailure } from './failure.ts';
+import { forEachAround } from './rounds.ts';
 
 function choicesOf(type: AskedType, scope?: Scope): readonly Choice[] | undefined {
   if (type.kind === 'options') return type.options.map((option) => ({ label: option, value: option }));
@@ -54,9 +55,10 @@ export function fieldsOf(workflow: Workflow): readonly Placed[] {
     stepsOf(workflow).flatMap((step) => {
       if (step.kind !== 'ask') return [];
       const text = step.grouped ? undefined : step.text.filter((part) => typeof part === 'string').join('');
+      const repeated = forEachAround(workflow, step.at.line).length > 0 && { round: 0 };
       return step.fields.map((asked) => ({
         line: step.at.line,
-        field: inWorkflow(fieldOf(asked, undefined, text), workflow),
+        field: { ...inWorkflow(fieldOf(asked, undefined, text), workflow), ...repeated },
       }));
     });
   fields.set(workflow, found);

@@ -222,7 +222,8 @@ export function refuseAction(
 /** Carries out a model's action in an open step, as far as the step allows it. */
 export function actInOpenStep(draft: Draft, task: Task, goal: Goal, input: InputOf<'acted'>): ModelNeed | undefined {
   if (!frameOf(task).open) return undefined;
-  const { action, objection, reasoning } = input;
+  const { action, objection, forbidden, reasoning } = input;
+  if (forbidden !== undefined) return refuseAction(draft, task, action, forbidden, reasoning);
   if (objection !== undefined && action.type === 'call') {
     // The call stands or falls by itself, and only the words beside it are held back.
     refusal(draft, { type: 'say', text: action.text ?? '' }, objection);

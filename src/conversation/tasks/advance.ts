@@ -25,6 +25,7 @@ import { askTeam, useExpertOutcome } from './experts.ts';
 import { staleFact } from './facts.ts';
 import { conclude, handOff } from './hand-off.ts';
 import { offerToResume } from './offers.ts';
+import { readPostponed } from './postponed.ts';
 import { settleRetyped } from './secrets.ts';
 import { attempt, beginTask, createTask, dropQuestions, unwind } from './stack.ts';
 
@@ -187,7 +188,7 @@ function bringForward(draft: Draft, front: Task): boolean {
 /** Runs the tasks until the one in front has to wait for the customer, a person or an effect. */
 export function advance(draft: Draft): void {
   const { state } = draft;
-  while (!state.pending) {
+  while (!state.pending && !readPostponed(draft)) {
     const task = frontTask(state);
     if (!task) conclude(draft);
     if (!task || (!move(draft, task) && !bringForward(draft, task))) return;

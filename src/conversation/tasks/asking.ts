@@ -1,6 +1,7 @@
-import { isList, type JsonObject, own, sameJson } from '../../json.ts';
+import { type JsonObject, own } from '../../json.ts';
 import { secretKindOf } from '../../secrets/fields.ts';
 import type { Field } from '../../values/field.ts';
+import { optionsPicked } from '../../values/options.ts';
 import { holds, render } from '../../workflow/evaluate.ts';
 import type { Expression } from '../../workflow/expression.ts';
 import type { Asked, StepOf } from '../../workflow/tree.ts';
@@ -9,16 +10,21 @@ import { type Draft, log, nextSerial, nodeAt, placeOf, scopeOf } from '../draft.
 import { markRead } from '../engine/checkpoints.ts';
 import { fieldOf, inWorkflow, isOffered, refusalOf } from '../engine/fields.ts';
 import { bind, moveOn } from '../engine/frames.ts';
+import { currentRound } from '../engine/rounds.ts';
 import type { QuestionOf } from '../question.ts';
 import { lines } from '../speech/outbox.ts';
 import { questionFor } from '../speech/showing.ts';
 import { openTurn } from '../speech/turns.ts';
 import { type Answer, type EarlyValue, type Frame, frameOf, type Task } from '../task.ts';
 import { sourcesOf, variablesRead } from '../writes/sources.ts';
+import { takeEarly } from './early-values.ts';
 import { closeQuestion } from './stack.ts';
 
 type Ask = StepOf<'ask'>;
 type Question = QuestionOf<'ask'>;
+
+/** How many rounds of a `For each` keep the options that were not chosen, for a correction. */
+const ROUNDS_KEPT = 20;
 
 function mentions(expression: Expression, names: readonly string[]): boolean {
   return variablesRead(expression).some((name) => names.includes(name));
@@ -60,7 +66,9 @@ function describe(draft: Draft, task: Task, step: Ask, asked: Asked, missing: re
     expressionsOf({ ...step, text: [], until: undefined, fields: [{ ...asked, where: undefined }] }).some((each) =>
       mentions(each, others),
     );
-  const field = fieldOf(asked, premature ? undefined : scopeOf(draft, frameOf(task)), step.grouped ? undefined : text);
+  const plain = fieldOf(asked, premature ? undefined : scopeOf(draft, frameOf(task)), step.grouped ? undefined : text);
+  const { round } = currentRound(draft.context, task) ?? {};
+  const field: Field = round === undefined ? plain : { ...plain, round };
   // A caller may use the address that its child asks for.
   return task.frames.reduce((marked, { hash }) => inWorkflow(marked, draft.context.workflows.pinned(hash)), field);
 }
@@ -115,8 +123,12 @@ export function accept(
   const { type } = step.fields.find((each) => each.name === name) ?? {};
   bind(draft, task, name, value, type?.kind === 'list' ? sourcesOf(frame, variablesRead(type.list)) : [], serial);
   const { id, hash, line } = frame;
-  const answer: Answer = { serial, frame: id, hash, line, field, value, by: 'customer', certainty, rewindTo: 'unread' };
-  task.answers = [...task.answers.map((old) => (old.field.name === name ? withChosenOnly(old) : old)), answer];
+  const place = { frame: id, hash, line, ...(field.round && { about: currentRound(draft.context, task)?.about }) };
+  const answer: Answer = { serial, ...place, field, value, by: 'customer', certainty, rewindTo: 'unread' };
+  const isPast = (old: Field) =>
+    old.name === name &&
+    !(old.round && field.round && old.round < field.round && field.round - old.round < ROUNDS_KEPT);
+  task.answers = [...task.answers.map((old) => (isPast(old.field) ? withChosenOnly(old) : old)), answer];
   question.fields = question.fields.filter((each) => each !== asked);
   if (!given.question) noteGuess(draft, answer);
   return true;
@@ -125,9 +137,7 @@ export function accept(
 /** An answer that can no longer be corrected needs none of the other options. */
 function withChosenOnly(answer: Answer): Answer {
   const { field, value } = answer;
-  const chosen = field.type === 'some of' && isList(value) ? value : [value];
-  const choices = field.choices?.filter((choice) => chosen.some((each) => sameJson(each, choice.value)));
-  return choices ? { ...answer, field: { ...field, choices } } : answer;
+  return field.choices ? { ...answer, field: { ...field, choices: optionsPicked(field, value) } } : answer;
 }
 
 function isEnough(draft: Draft, frame: Frame, until: Expression, missing: readonly string[]): boolean {
@@ -171,16 +181,6 @@ export function askTheRest(draft: Draft, task: Task, question: Question): void {
   question.saidAt = undefined;
 }
 
-/** Takes out the value that the customer has already given for a field. Each is used once. */
-function takeEarly(task: Task, field: Field): EarlyValue | undefined {
-  const { hash, line } = frameOf(task);
-  const named = task.early.filter(({ name }) => name === field.name);
-  const given = named.find(({ question }) => !question);
-  const kept = named.find(({ question }) => question?.hash === hash && question.line === line);
-  task.early = task.early.filter((each) => each !== given && each !== kept);
-  return given ?? (kept?.question?.text === field.question ? kept : undefined);
-}
-
 /** Starts an `Ask`, which needs no words when all its values were given early. */
 export function ask(draft: Draft, task: Task, step: Ask): void {
   const text = render(step.text, scopeOf(draft, frameOf(task)));
@@ -190,7 +190,7 @@ export function ask(draft: Draft, task: Task, step: Ask): void {
   const question: Question = { kind: 'ask', task: task.id, text, fields, due: true };
   draft.state.questions.push(question);
   const taken = fields.filter((field) => {
-    const early = takeEarly(task, field);
+    const early = takeEarly(draft, task, field);
     return early && accept(draft, task, question, early, 'early');
   });
   if (taken.length > 0) askTheRest(draft, task, question);

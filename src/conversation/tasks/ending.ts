@@ -10,6 +10,7 @@ import { askAfresh } from '../speech/prompt.ts';
 import { frontTask, questionOf } from '../state.ts';
 import { currentAnswers, type Frame, type Outcome, type Task } from '../task.ts';
 import { handOff } from './hand-off.ts';
+import { notePostponed } from './postponed.ts';
 import { dropQuestions, unwind } from './stack.ts';
 
 /** The tools that these steps call, themselves or through `Run`. */
@@ -67,6 +68,7 @@ export function finishTask(draft: Draft, task: Task, outcome: Outcome, frame?: F
     const wrote = state.written.some((write) => write.task === task.id && write.words !== undefined);
     state.finished = wrote ? { task: task.id, answers: currentAnswers(task) } : undefined;
   }
+  notePostponed(draft, task);
   const next = frontTask(state);
   if (!next) return;
   askAfresh(questionOf(state, next));

@@ -36,12 +36,14 @@ export function handOff(draft: Draft, { reason, team, facts, ended, wished }: Ha
   const earlier = state.life.status === 'handing-off' ? state.life.handOff : undefined;
   const brief = earlier ?? briefing(draft, ended);
   const focus = ended?.role === 'request' ? ended : state.tasks.findLast(({ role }) => role === 'request');
+  const postponed = state.postponed?.words.map((words) => `Also said, and not acted on: ${quoted(words)}.`) ?? [];
+  state.postponed = undefined;
   state.life = {
     status: 'handing-off',
     handOff: {
       team: earlier?.team ?? team ?? context.defaultTeam,
       reason: earlier ? `${earlier.reason} ${reason}` : reason,
-      summary: lines(brief.summary, ...leftUndone(state.tasks, focus)),
+      summary: lines(brief.summary, ...leftUndone(state.tasks, focus), ...postponed),
       context: { ...brief.context, ...facts },
       wished: wished && !earlier,
     },

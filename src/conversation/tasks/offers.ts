@@ -1,4 +1,5 @@
 import type { Field } from '../../values/field.ts';
+import { inSentence } from '../../words.ts';
 import { type Draft, log, workflowOf } from '../draft.ts';
 import type { Offer } from '../question.ts';
 import { phrase, tell } from '../speech/outbox.ts';
@@ -26,7 +27,7 @@ export function offerStartOver(draft: Draft): void {
 export function offerToResume(draft: Draft, task: Task): void {
   const request = draft.state.tasks.findLast((each) => each.role === 'request') ?? task;
   const title = titleOf(workflowOf(draft.context, request));
-  const question = phrase(draft, 'resume', { task: title.charAt(0).toLowerCase() + title.slice(1) });
+  const question = phrase(draft, 'resume', { task: inSentence(title) });
   offer(draft, { type: 'resume' }, { name: 'resume', type: 'yes/no', question });
 }
 

@@ -62,6 +62,8 @@ export const en = {
   switching: "Let's do that first, and then come back to this.",
   queued: "I'll come to your other request after this.",
   nextRequest: 'Now for your other request.',
+  dropped: "Okay, I've taken that off the list ({task}).",
+  sayAgain: 'You also said: "{words}" If you still need that, please tell me again.',
   tooMany: "Let's finish what we have started before we take on anything more.",
   resume: 'Would you like to go on with your other request ({task})?',
 

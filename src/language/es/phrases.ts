@@ -64,6 +64,8 @@ export const es: typeof en = {
   switching: 'Hagamos eso primero y luego volvemos a esto.',
   queued: 'Atenderé su otra solicitud después de esta.',
   nextRequest: 'Pasemos a su otra solicitud.',
+  dropped: 'De acuerdo, lo he quitado de la lista ({task}).',
+  sayAgain: 'También dijo: «{words}» Si aún lo necesita, dígamelo de nuevo, por favor.',
   tooMany: 'Terminemos lo que hemos empezado antes de abrir otra gestión.',
   resume: '¿Desea continuar con su otra solicitud ({task})?',
 

@@ -90,11 +90,15 @@ export async function erase(store: Store, target: ErasureTarget, settings: Erasi
 }
 
 /** Like `erase`, and also drops what a running process holds in memory, and passes the warnings to `warn`. */
-export async function eraseIn({ store, project, vault, lookAhead }: Runtime, target: ErasureTarget): Promise<Erasure> {
+export async function eraseIn(
+  { store, project, vault, lookAhead, records }: Runtime,
+  target: ErasureTarget,
+): Promise<Erasure> {
   const erasure = await erase(store, target, project.config);
   for (const id of erasure.streams) {
     vault.forget(id);
     lookAhead.forget(id);
+    records.forget(id);
   }
   for (const warning of erasure.warnings) project.settings.warn(warning);
   return erasure;

@@ -135,6 +135,7 @@ function mayRetract({ text, clauses, words }: Parsed, commands: readonly Command
 }
 
 async function readMessage(text: Text, situation: Situation, sources: Sources): Promise<readonly Command[]> {
+  if (situation.scope === 'postponed') return [];
   if (text.raw.length > MAX_READ_LENGTH) return situation.task ? [] : readOpening(text, [], situation, sources);
   const parsed = parse(text, situation);
   if (situation.scope === 'earlier') return place(parsed, parsed.clauses).commands;

@@ -74,7 +74,14 @@ describe('a model', () => {
     });
     expect(commands).toEqual([
       { type: 'start', workflow: 'send_money', text: 'wire Dana fifty', values: { amount: 50 } },
-      { type: 'start', workflow: 'return_item', text: 'return the blue tent', values: {}, remark: 'the blue tent' },
+      {
+        type: 'start',
+        workflow: 'return_item',
+        text: 'return the blue tent',
+        values: {},
+        remark: 'the blue tent',
+        remarkFields: ['order'],
+      },
     ]);
   });
 

@@ -1,5 +1,6 @@
-import { isList, isObject, type Json, sameJson } from '../../json.ts';
+import { isList, isObject, type Json } from '../../json.ts';
 import type { Choice, Field, Reading } from '../field.ts';
+import { optionsHolding } from '../options.ts';
 import { oneOf, type Text } from './found.ts';
 import { readCount } from './numbers.ts';
 import type { Slots } from './rules.ts';
@@ -42,9 +43,8 @@ export function readPosition(slots: Slots, field: Field, text: Text): Reading {
 /** What some picks come to: a list in the order of the options for `some of`, with any that were picked before. */
 export function asValue(field: Field, picks: readonly Json[]): Json {
   if (field.type !== 'some of') return picks[0] ?? null;
-  const [{ picked }, same] = [readTie(field.partial), new Set(picks)];
-  const stored = picks.filter((pick) => !field.choices?.some(({ value }) => value === pick));
-  const isPicked = ({ label, value }: Choice) =>
-    same.has(value) || picked.includes(label) || stored.some((pick) => sameJson(pick, value));
-  return (field.choices ?? []).filter(isPicked).map(({ value }) => value);
+  const { choices = [], partial } = field;
+  const { picked } = readTie(partial);
+  const chosen = new Set(optionsHolding(choices, picks));
+  return choices.filter((choice) => chosen.has(choice) || picked.includes(choice.label)).map(({ value }) => value);
 }

@@ -1,0 +1,174 @@
+import { describe, expect, it } from 'vitest';
+import { asked, said, say } from '../../../test/project.ts';
+import { answer, choose, hold, set, start, storeFront } from '../../../test/store-front.ts';
+
+const cancelling = (id) => [start('cancel', `the ${id}`), set('cancel.order_id', id)];
+const swapping = (items, ...more) => [start('swap'), set('swap.order_id', 'A1'), set('swap.items', items), ...more];
+
+describe('several requests', () => {
+  it('are each a task, served in the order given, with nothing to answer but the confirmations', async () => {
+    const { asAda, argsOf, model } = await storeFront([[...cancelling('A3'), ...cancelling('A2')]]);
+    const chat = await asAda();
+    expect(said(await chat.send('Drop everything that has not shipped'))).toMatch(/Cancel A3\?$/);
+    expect(said(await chat.send('yes'))).toBe('Cancelled A3.\nNow for your other request.\nCancel A2?');
+    await chat.send('yes');
+    expect([argsOf('cancel'), model.requests.length]).toEqual([[{ order_id: 'A3' }, { order_id: 'A2' }], 1]);
+  });
+
+  it('are read again once the records can be seen', async () => {
+    const { heddle, model } = await storeFront([[start('swap')], cancelling('A2')]);
+    const chat = await heddle.start();
+    const reply = await say(chat, 'I want rid of the rug', 'ada@example.com');
+    expect(said(reply)).toBe('Cancel A2?');
+    expect(model.requests[1].last).toMatch(/rug,.*Message: "I want rid of the rug"/s);
+    expect((await chat.send('yes')).status).toBe('done');
+  });
+
+  it('stand as first read if the model then fails', async () => {
+    const down = () => {
+      throw new Error('down');
+    };
+    const { heddle } = await storeFront([[start('cancel'), hold('what do I get back?')], down, down, down]);
+    const reply = await say(await heddle.start(), 'Lose the rug, and what do I get back?', 'ada@example.com');
+    expect(said(reply)).toContain('You also said: "what do I get back?"');
+    expect(asked(reply)).toEqual(['order_id']);
+  });
+
+  it('are not doubled by being said again', async () => {
+    const both = [...cancelling('A2'), ...cancelling('A3')];
+    const { asAda, argsOf } = await storeFront([both, both]);
+    const reply = await say(await asAda(), 'Drop the rug and the vase', 'I did say the rug and the vase', 'yes', 'yes');
+    expect([argsOf('cancel').length, reply.status]).toEqual([2, 'done']);
+  });
+
+  it('can be withdrawn while they wait', async () => {
+    const { asAda, argsOf } = await storeFront([
+      [...cancelling('A2'), ...cancelling('A3')],
+      [{ do: 'cancel', options: [1] }],
+    ]);
+    const chat = await asAda();
+    const reply = await say(chat, 'Drop the rug and the vase', 'On reflection the vase can stay');
+    expect(said(reply)).toBe("Okay, I've taken that off the list (cancel).\nCancel A2?");
+    expect((await chat.send('yes')).status).toBe('done');
+    expect(argsOf('cancel')).toEqual([{ order_id: 'A2' }]);
+  });
+});
+
+describe('a conditional wish', () => {
+  const WISH = 'Swap the rug, and if you cannot, cancel it';
+  const first = [start('swap', 'Swap the rug'), set('swap.order_id', 'A2'), hold('if you cannot, cancel it')];
+
+  it('is taken up when the procedure refuses the first', async () => {
+    const { asAda, model } = await storeFront([first, cancelling('A2')]);
+    expect(said(await (await asAda()).send(WISH))).toMatch(/That order has not come yet.\nCancel A2\?$/);
+    expect(model.requests[1].last).toMatch(/has not come yet.*Message: "if you cannot, cancel it"/s);
+  });
+
+  it('cannot go round for ever', async () => {
+    const { asAda, model } = await storeFront(Array(20).fill(first));
+    expect((await (await asAda()).send(WISH)).status).toBe('done');
+    expect(model.requests).toHaveLength(5);
+  });
+
+  it('reaches the person who takes over', async () => {
+    const { asAda, heddle } = await storeFront([[start('swap', 'Swap the rug'), hold('if you cannot, cancel it')]]);
+    await say(await asAda(), WISH, 'I want to talk to a person');
+    expect((await heddle.inbox.list())[0].summary).toContain('Also said, and not acted on: "if you cannot, cancel it"');
+  });
+
+  it('may leave an item out, where the workflow has a way to go on', async () => {
+    const later = { do: 'later', name: 'swap.variant', quote: 'a black lamp or none' };
+    const { asAda } = await storeFront([swapping('lamp-red', later), [{ do: 'none', name: 'variant' }]]);
+    expect(said(await (await asAda()).send('I would take a black lamp or none'))).toContain('Then the lamp stays.');
+  });
+});
+
+it('answers a question about the outcome when all the work is done', async () => {
+  const asking = [...cancelling('A2'), ...cancelling('A3'), hold('what comes back in all?')];
+  const total = answer('{money(r3.items[0].price + r4.items[0].price)} in all.');
+  const { asAda } = await storeFront([asking, [total]]);
+  const reply = await say(await asAda(), 'Drop both, and what comes back in all?', 'yes', 'yes');
+  expect(said(reply)).toBe('Cancelled A3.\n$165.00 in all.');
+});
+
+describe('choosing by id', () => {
+  it.each([
+    ['pen-red', ['pen-blue']],
+    ['pen-red|pen-red', ['pen-blue', 'pen-green']],
+  ])('takes an item that was bought twice as often as it is named: %s', async (items, skus) => {
+    const { asAda, argsOf } = await storeFront([swapping(items, set('swap.variant', skus.join('|')))]);
+    await say(await asAda(), 'I would like other colours of pen', 'yes');
+    expect(argsOf('swap')).toEqual([{ order_id: 'A1', skus }]);
+  });
+
+  it('asks, and drops nothing in silence, when one id is not on offer', async () => {
+    const { asAda } = await storeFront([swapping('lamp-red|rug-red'), []]);
+    expect(asked(await (await asAda()).send('Swap the lamp and the rug'))).toEqual(['items']);
+  });
+});
+
+describe('a confirmation can be edited', () => {
+  async function edited(commands, ...more) {
+    const shop = await storeFront([commands, ...more]);
+    const chat = await shop.asAda('swap');
+    expect(said(await say(chat, 'A1', '1 and 2', '1', '2'))).toBe('Swap for lamp-blue, mug-green in A1?');
+    return { ...shop, chat, reply: await chat.send('Let me alter that a little') };
+  }
+
+  it('by dropping an item', async () => {
+    const { reply } = await edited([choose('items', 2)]);
+    expect(said(reply)).toMatch(/Swap for mug-green in A1\?$/);
+  });
+
+  it('by adding one, of which alone it asks', async () => {
+    const { reply, chat, argsOf } = await edited([choose('items', 1, 2, 3)]);
+    expect(said(reply)).toContain('Which pen instead?');
+    await say(chat, '1', 'yes');
+    expect(argsOf('swap')).toEqual([{ order_id: 'A1', skus: ['lamp-blue', 'mug-green', 'pen-blue'] }]);
+  });
+
+  it('by adding one with its replacement', async () => {
+    const { reply } = await edited([choose('items', 1, 2, 3), set('variant', 'pen-green')]);
+    expect(said(reply)).toMatch(/Swap for lamp-blue, mug-green, pen-green in A1\?$/);
+  });
+
+  it.each([
+    ['variant#1', 2, 'lamp-green, mug-green'],
+    ['variant#2', 1, 'lamp-blue, mug-blue'],
+  ])('by changing what was chosen inside the loop: %s', async (name, option, skus) => {
+    const { reply, argsOf } = await edited([choose(name, option)]);
+    expect(said(reply)).toContain(`Swap for ${skus} in A1?`);
+    expect(argsOf('swap')).toEqual([]);
+  });
+});
+
+describe('a list of records', () => {
+  const two = [start('guests'), set('guests.count', '2'), set('guests.name#1', 'Kim'), set('guests.name#2', 'Lee')];
+
+  it('is filled from one message, and what one of them lacks is asked for', async () => {
+    const { asAda, argsOf } = await storeFront([[...two, set('guests.age#2', '9')]]);
+    const chat = await asAda();
+    expect(said(await chat.send('Put down Kim, and Lee who is nine'))).toContain('How old is guest 1?');
+    await say(chat, '40', 'yes');
+    expect(argsOf('invite')[0].guests).toEqual([
+      { name: 'Kim', age: 40 },
+      { name: 'Lee', age: 9 },
+    ]);
+  });
+
+  it('takes later records at the first one’s question, and a change to one part at the end', async () => {
+    const all = [set('name', 'Kim'), set('age', '40'), set('name#2', 'Lee'), set('age#2', '9')];
+    const { asAda, argsOf } = await storeFront([all, [set('age#1', '41')]]);
+    await say(
+      await asAda('guests'),
+      '2',
+      'Kim is forty and then there is Lee, nine',
+      'Sorry, Kim is a year older',
+      'yes',
+    );
+    expect(argsOf('invite')[0].guests).toEqual([
+      { name: 'Kim', age: 41 },
+      { name: 'Lee', age: 9 },
+    ]);
+  });
+});
