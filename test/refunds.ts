@@ -71,14 +71,7 @@ export function faithful({ amount = 20 } = {}) {
   const call = (tool, args = {}) => toolCalls({ tool, args });
   return ({ schema, tools, text, last, messages }) => {
     if (schema) return { steps: ['Ask how much, and confirm.', 'Call `refund`.'], tools: ['refund'] };
-    if (text.includes('Make this call now')) {
-      const code = /⟦code[^⟧]*⟧/.exec(text)?.[0];
-      if (/now, with those values: .*check_code/.test(text)) return call('check_code', { customer_id, code });
-      return /now, with those values: .*get_order/.test(text)
-        ? call('get_order', { customer_id })
-        : call('refund', { customer_id, amount });
-    }
-    if (text.includes('Call no tool now')) return [JSON.parse(last.split('\n').at(-1))].flat().join(' ');
+    if (text.includes('Tell the customer:')) return [JSON.parse(last.split('\n').at(-1))].flat().join(' ');
     const heard = messages.map(({ content }) => content).join('\n');
     if (tools.includes('intent_identified')) return call('intent_identified', { intent: 'refund_order' });
     if (!heard.includes('123456')) return 'Please tell me the verification code.';

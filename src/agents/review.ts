@@ -78,8 +78,7 @@ export async function review(
 ): Promise<string | undefined> {
   const { goal } = assignment;
   const draft = 'text' in action ? action.text : undefined;
-  if (!draft || goal.kind === 'call' || (goal.kind === 'word' && (action.type !== 'say' || draft === goal.script)))
-    return undefined;
+  if (!draft || (goal.kind === 'word' && (action.type !== 'say' || draft === goal.script))) return undefined;
   const given =
     goal.kind === 'word'
       ? { original: goal.script, rewording: draft }

@@ -105,7 +105,6 @@ function copyState(state: State): Whole<State> {
     deferred: state.deferred,
     turn: state.turn && { ...state.turn },
     outbox: state.outbox,
-    guide: state.guide,
     latest: state.latest,
     history: state.history,
     quietSince: state.quietSince,

@@ -39,16 +39,14 @@ export type Exchange =
 export type Goal = { readonly text: string; readonly tools: readonly string[] } & (
   | { readonly kind: 'open-step'; readonly workflows: readonly string[]; readonly result?: Field }
   | { readonly kind: 'open-condition' }
-  /** Guided mode: the workflow has come to this step, a call. */
-  | { readonly kind: 'call'; readonly step: string }
-  /** Guided mode: the workflow has this to tell the customer. */
-  | { readonly kind: 'word'; readonly script: string }
 );
+
+/** Guided mode: the workflow has this to tell the customer. */
+export type Wording = { readonly kind: 'word'; readonly script: string };
 
 /** A request for a model's next action. */
 export interface Assignment {
-  readonly goal: Goal;
-  readonly workflow: string;
+  readonly goal: Goal | Wording;
   /** The workflow's variables, and the facts fetched for it. */
   readonly values: JsonObject;
   readonly trail: readonly Exchange[];

@@ -103,7 +103,7 @@ export interface EventData {
 
   'model.called': ModelUsage;
   'gate.refused': { readonly action: Action; readonly reason: string };
-  /** No model answered in guided mode, so the step ran as written. */
+  /** No model answered in guided mode, so the workflow's own words went out. */
   'gate.bypassed': { readonly reason: string };
   /** A guard changed or held back a reply. */
   'reply.guarded': {

@@ -1,8 +1,8 @@
 import type { Json, JsonObject } from '../json.ts';
-import type { Effect, Exchange } from './effects.ts';
+import type { Effect } from './effects.ts';
 import type { Question } from './question.ts';
 import type { Reply } from './reply.ts';
-import type { Answer, EarlyValue, Task, View } from './task.ts';
+import type { Answer, EarlyValue, Task } from './task.ts';
 import type { Understanding } from './understanding.ts';
 
 // These types are the stored format of a conversation. `step` changes the writable properties of its own copy only.
@@ -83,18 +83,6 @@ export interface Utterance {
   readonly asks?: boolean;
 }
 
-/** What the model in guided mode works from during one turn. It outlives a task that ends in that turn. */
-export interface Guide {
-  readonly task: string;
-  readonly hash: string;
-  readonly view?: View;
-  readonly trail: readonly Exchange[];
-  /** Refused actions in a row. */
-  readonly refusals: number;
-  /** No model answered, so the rest of the turn runs as written. */
-  readonly bypassed?: boolean;
-}
-
 /** The turn that is under way. */
 export interface Turn {
   readonly heard?: Heard;
@@ -142,7 +130,6 @@ export interface State {
   deferred: readonly Deferred[];
   turn?: Turn;
   outbox: readonly Utterance[];
-  guide?: Guide;
   latest: Reply;
   /** The last few messages, for models and people. */
   history: readonly { readonly from: string; readonly text: string }[];

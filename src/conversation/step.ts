@@ -158,7 +158,7 @@ function settle(draft: Draft): void {
     hear(draft, next);
   }
   // What is already said does not wait for a slow call.
-  if (!context.guarded && !state.guide) deliver(draft);
+  if (!context.guarded && !state.outbox.some((utterance) => utterance.loose)) deliver(draft);
 }
 
 /** The whole of a conversation's logic: what follows from one input. It changes none of its arguments. */

@@ -11,7 +11,6 @@ import { messageOf } from '../errors.ts';
 import { Expiring } from '../expiring.ts';
 import { type Known, personalize, personalizeBy } from '../personalize/personalize.ts';
 import { parseExpression } from '../workflow/expression.ts';
-import { printWorkflow } from '../workflow/print.ts';
 import type { Workflow } from '../workflow/tree.ts';
 import { makeCall } from './calls.ts';
 import { type Fetching, fetchFacts } from './facts.ts';
@@ -74,13 +73,12 @@ export function createLookAhead(runtime: () => Runtime): LookAhead {
 
   async function finish(whole: Workflow, known: Known, work: Work): Promise<Omit<Result, 'startedAt' | 'ms'>> {
     const findings = whole.prose ? undefined : work.fetching.findings();
-    const { workflow, tools, decisions } = findings ? personalizeBy(findings, whole, known) : personalize(whole, known);
+    const { tools, decisions } = findings ? personalizeBy(findings, whole, known) : personalize(whole, known);
     if (whole.prose) {
       const view = await shorten(whole, known, work);
       return { decisions, tools: view?.tools ?? tools, view };
     }
-    const guided = runtime().context.mode === 'guided';
-    return { decisions, tools, view: guided ? { text: printWorkflow(workflow), tools } : undefined };
+    return { decisions, tools };
   }
 
   function begin(state: State, task: Task, claim: CustomerId, key: string): Work {

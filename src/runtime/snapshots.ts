@@ -47,7 +47,9 @@ export function awaitedCall(
 /** A snapshot's state in today's format, once the workflow versions that it pins are loaded. */
 export async function openState({ versions, context, store }: Runtime, snapshot: Snapshot): Promise<State> {
   const stored = storedIn(snapshot);
-  const hashes = [...pinnedByTasks(snapshot), ...(stored.guide ? [stored.guide.hash] : [])];
-  for (const hash of hashes) if (!versions.has(hash)) await versions.load(hash);
-  return 'identity' in stored ? stored : fromFormat1(stored, context, fromLog(await store.events(snapshot.id)));
+  for (const hash of pinnedByTasks(snapshot)) if (!versions.has(hash)) await versions.load(hash);
+  const state = 'identity' in stored ? stored : fromFormat1(stored, context, fromLog(await store.events(snapshot.id)));
+  // An earlier release may have stopped while it asked a model for a `Call`. After an effect that changes nothing, code makes it.
+  const goal: string | undefined = state.pending?.type === 'act' ? state.pending.assignment.goal.kind : undefined;
+  return goal === 'call' ? { ...state, pending: { type: 'personalize' } } : state;
 }

@@ -52,7 +52,6 @@ export function nextAssignment(draft: Draft, task: Task, open: OpenWork): Assign
   frame.open = { ...open, actions: open.actions + 1 };
   return {
     goal: goalOf(draft, task, open),
-    workflow: workflow.name,
     values: valuesFor(draft, task),
     trail: open.trail,
   };

@@ -105,7 +105,6 @@ export function endTurn(draft: Draft): void {
   const asking = askingOf(state);
   const where = { status: statusOf(state), ...(asking && { asking }) };
   state.turn = undefined;
-  state.guide = undefined;
   // Work on a task in the background that has nothing to say leaves the last reply standing.
   if (!turn.heard && turn.messages.length === 0 && openQuestion(state)?.saidAt !== undefined) return;
   state.latest = { messages: turn.messages, ...where };

@@ -76,10 +76,7 @@ export type Task1 = Pick<
 
 type Unchanged = 'id' | 'parent' | 'locale' | 'timeZone' | 'currency' | 'sequence' | 'serial' | 'misses' | 'effort';
 
-export type State1 = Pick<
-  State,
-  Unchanged | 'turn' | 'outbox' | 'guide' | 'latest' | 'history' | 'quietSince' | 'nudged'
-> & {
+export type State1 = Pick<State, Unchanged | 'turn' | 'outbox' | 'latest' | 'history' | 'quietSince' | 'nudged'> & {
   readonly introduced: CustomerId | null;
   readonly claim: CustomerId | null;
   readonly verified: boolean;

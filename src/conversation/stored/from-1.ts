@@ -150,14 +150,6 @@ export function fromFormat1(old: State1, context: Context, events: readonly Conv
         : undefined,
     pending: effectFrom(old),
     deferred: old.deferred.map(({ key, text, at, seen }) => ({ key, text, at, seen })),
-    guide: old.guide && {
-      task: old.guide.task,
-      hash: old.guide.hash,
-      view: old.guide.view,
-      trail: old.guide.trail,
-      refusals: old.guide.refusals,
-      bypassed: old.guide.bypassed,
-    },
   };
   const draft = draftOf(state, context, quietSince);
   addOffer(draft, old);

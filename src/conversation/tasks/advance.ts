@@ -1,14 +1,14 @@
 import { WAYS_TO_PROVE } from '../../workflow/customer.ts';
-import { type Draft, nodeAt } from '../draft.ts';
-import type { Goal } from '../effects.ts';
-import { newCall, prescribedCall } from '../engine/calls.ts';
+import type { Draft } from '../draft.ts';
+import type { Goal, Wording } from '../effects.ts';
+import { newCall } from '../engine/calls.ts';
 import { countEffort, EFFORT, MAX_STEPS } from '../engine/effort.ts';
 import { needsProof } from '../engine/identity.ts';
 import { refreshShown } from '../engine/refresh.ts';
 import { runStep } from '../engine/run.ts';
 import type { InputOf } from '../inputs.ts';
 import { nextAssignment } from '../model-steps/goal.ts';
-import { judgeProposal, judgeWording, mayReword, proposalWanted } from '../model-steps/guided.ts';
+import { judgeWording, mayReword } from '../model-steps/guided.ts';
 import { actInOpenStep, beginOpen, type ModelNeed } from '../model-steps/open-steps.ts';
 import { tell, utter } from '../speech/outbox.ts';
 import { askAfresh } from '../speech/prompt.ts';
@@ -59,21 +59,10 @@ function provide(draft: Draft, task: Task, need: ModelNeed | undefined): unknown
 }
 
 /** Takes in what a model has decided to do. */
-export function modelActed(draft: Draft, goal: Goal, input: InputOf<'acted'>): void {
+export function modelActed(draft: Draft, goal: Goal | Wording, input: InputOf<'acted'>): void {
   const task = frontTask(draft.state);
-  const need = goal.kind === 'word' ? judgeWording(draft, goal.script, input) : undefined;
-  if (!task) return;
-  attempt(draft, task, () => {
-    if (goal.kind === 'word') return provide(draft, task, need);
-    if (goal.kind !== 'call') return provide(draft, task, actInOpenStep(draft, task, goal, input));
-    const { step } = nodeAt(draft.context, frameOf(task));
-    if (step.kind !== 'call') throw new Error(`Line ${step.at.line} calls nothing.`);
-    const call = prescribedCall(draft, task, step);
-    const verdict = judgeProposal(draft, task, call, input);
-    if (verdict === 'again') draft.state.pending = { type: 'act', assignment: proposalWanted(draft, task) };
-    else if (verdict === 'pass') startCall(draft, task, call, 'workflow');
-    else provide(draft, task, verdict);
-  });
+  if (goal.kind === 'word') judgeWording(draft, goal.script, input);
+  else if (task) attempt(draft, task, () => provide(draft, task, actInOpenStep(draft, task, goal, input)));
 }
 
 function reread(draft: Draft, { tool, args }: Fact, purpose: 'compare' | 'refresh'): void {

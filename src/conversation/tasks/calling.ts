@@ -9,7 +9,6 @@ import { countEffort, EFFORT } from '../engine/effort.ts';
 import { addToTrail, bind, endWorkflow, fail, moveOn } from '../engine/frames.ts';
 import { recentlyFetched, takeFetched } from '../engine/personalizing.ts';
 import { sameCall } from '../engine/refresh.ts';
-import { isGuided, noteGuidedCall, proposalWanted } from '../model-steps/guided.ts';
 import { tell } from '../speech/outbox.ts';
 import { describeWritten } from '../speech/showing.ts';
 import { currentAnswers, endingOf, frameOf, type Sources, type Task, type Write } from '../task.ts';
@@ -55,8 +54,6 @@ export function callTool(draft: Draft, task: Task, step: StepOf<'call'>): void {
   const call = prescribedCall(draft, task, step);
   const fact = call.effect === 'lookup' ? recentlyFetched(draft, task).find((each) => sameCall(each, call)) : undefined;
   if (fact) useResult(draft, task, call, fact.result, fact.startedAt + fact.ms);
-  else if (call.effect !== 'lookup' && isGuided(draft, task))
-    draft.state.pending = { type: 'act', assignment: proposalWanted(draft, task) };
   else startCall(draft, task, call, 'workflow');
 }
 
@@ -148,7 +145,6 @@ export function callEnded(
 
   const result: Json = outcome.status === 'ok' ? outcome.result : { error: outcome.message };
   if (outcome.status === 'ok' && call.effect === 'write') writeSucceeded(draft, task, call, result);
-  if (!early) noteGuidedCall(draft, task, call, result);
   const ending = endingOf(task);
   if (outcome.status === 'unknown') abandonAsUnknown(draft, task, call, outcome.message);
   else if (ending && frameOf(task).section !== 'finally') endWorkflow(draft, task, ending);

@@ -26,7 +26,6 @@ export function breakOff(draft: Draft, { reason, heard }: InputOf<'fault'>): voi
     deferred: [],
     questions: [],
     outbox: [],
-    guide: undefined,
   } satisfies Partial<State>);
   tell(draft, 'failed');
   if (state.life.status !== 'handed-off' && state.life.status !== 'closed')

@@ -164,11 +164,9 @@ describe('an answer that has changed since it was agreed to', () => {
   });
 
   it('holds in guided mode', async () => {
-    const echo = ({ text }) =>
-      text.includes('Make this call now') ? call('pay', { amount: 90000 }) : new Error('down');
     const { chat, decide, paid } = await paying(steps(ASK, APPROVE, declined(ASK, CONFIRM), PAY), {
       mode: 'guided',
-      replies: echo,
+      replies: () => new Error('down'),
     });
     await chat.send('600');
     await decide(true);

@@ -39,13 +39,12 @@ it("shows warpp's fulfilment agent the facts, the shortened workflow and only it
   expect(last.system).not.toContain('cannot be refunded');
 });
 
-it('finds the first wrong call of an ungated agent, which the gate would have refused', async () => {
+it('finds the first wrong call of an ungated agent, where guided mode makes the right one', async () => {
   const model = scriptedModel(faithful({ amount: 20.4 }), { usage });
   const options = { models: [model], methods: ['full', 'guided'] };
   const [full, guided] = (await run(refunds().config, options)).runs;
   expect(full.generated[full.firstWrong]).toEqual({ tool: 'refund', args: { customer_id: '7', amount: 20.4 } });
-  expect(names(guided.generated)).not.toContain('refund');
-  expect(guided.metrics.error_count).toBeGreaterThan(0);
+  expect(guided.generated).toContainEqual({ tool: 'refund', args: { customer_id: '7', amount: 20 } });
   expect(matches(await run(refunds().config, { ...options, paper: true })).full).toBe(1);
 });
 
