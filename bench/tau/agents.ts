@@ -7,6 +7,8 @@ import { meter } from '../../src/evaluate/experiments/meter.ts';
 import { toolLoop } from '../../src/evaluate/experiments/tool-loop.ts';
 import { isObject, own } from '../../src/json.ts';
 import { createModels } from '../../src/models/models.ts';
+import { loadProject } from '../../src/runtime/project.ts';
+import { startRuntime } from '../../src/runtime/start.ts';
 import { performCall } from '../../src/tools/perform.ts';
 import { signaturesOf } from '../../src/tools/signatures.ts';
 import type { Tools } from '../../src/tools/tool.ts';
@@ -40,6 +42,17 @@ export async function heddleAgent(config: Config): Promise<Contender> {
       return events.flatMap(({ type, data }) => (type === 'model.called' ? [data] : []));
     },
   };
+}
+
+/**
+ * Checks the project and embeds its texts, so that the Heddles of many tasks do not all do so at once. They share the
+ * embedding model, which stays loaded until this is closed.
+ */
+export async function keepWarm(config: Config): Promise<{ close(): Promise<void> }> {
+  const runtime = await startRuntime(await loadProject(config));
+  const { router, knowledge, matchers, project } = runtime;
+  await Promise.all([router.warm(), knowledge.warm(), matchers.for(project.settings.locale).warm()]);
+  return runtime;
 }
 
 const MAX_MODEL_CALLS = 200;

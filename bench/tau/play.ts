@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Config, createHeddle } from 'heddle';
+import type { Config } from 'heddle';
 import { messageOf } from '../../src/errors.ts';
 import { rolePlay } from '../../src/evaluate/experiments/customer.ts';
 import { readText } from '../../src/files/text.ts';
@@ -8,7 +8,7 @@ import { createChatModel, type ModelSpec } from '../../src/models/models.ts';
 import { resultAsJson } from '../../src/tools/result.ts';
 import type { Tool, Tools } from '../../src/tools/tool.ts';
 import { inParallel } from '../server/workers.ts';
-import { type Contender, heddleAgent, reactAgent } from './agents.ts';
+import { type Contender, heddleAgent, keepWarm, reactAgent } from './agents.ts';
 import { loadDomain } from './domain.ts';
 import { type Score, score } from './score.ts';
 import { type Call, customerPrompt, type Task } from './tasks.ts';
@@ -121,11 +121,9 @@ export async function playTasks(tasks: readonly Task[], options: Options): Promi
     };
   }
 
-  // The embedding model is shared, and stays loaded for as long as one Heddle that has used it is open.
-  const keeper = policy === undefined ? await createHeddle({ ...config, model: undefined }) : undefined;
+  const keeper = policy === undefined ? await keepWarm(config) : undefined;
   const runs: Run[] = [];
   try {
-    await keeper?.route('Where is my order?');
     await inParallel(tasks.length, options.concurrency, async (at) => {
       const task = tasks[at];
       if (!task) return;
