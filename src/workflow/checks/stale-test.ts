@@ -7,7 +7,7 @@ import type { Branch } from '../tree.ts';
 import type { Finding } from './context.ts';
 
 interface Note {
-  /** For a variable's name, the last branch that tested it. */
+  /** The last branch that tested a variable, by `keyOf`, or an answer, by its name. */
   readonly tested: ReadonlyMap<string, Branch>;
   /** The answers that some branch has tested. */
   readonly seen: ReadonlySet<Origin>;
@@ -17,17 +17,22 @@ interface Note {
 
 const isNull = (node: Node) => node.kind === 'value' && node.value === null;
 
+/** Each workflow has its own variables, so one name in two of them is two variables. */
+const keyOf = ({ workflow }: Visit, name: string) => `${workflow.name}.${name}`;
+
 /** The variables whose values a condition tests. Asking whether one has a value at all is no such test. */
 function testedNames(node: Node): string[] {
   if (node.kind === 'binary' && [node.left, node.right].some(isNull)) return [];
   return node.kind === 'variable' ? [node.name] : partsOf(node).flatMap(testedNames);
 }
 
-function afterTest({ branch, term }: Extract<PathEvent, { kind: 'test' }>, note: Note): Note {
+function afterTest({ branch, term, visit }: Extract<PathEvent, { kind: 'test' }>, note: Note): Note {
   const names = branch.condition ? testedNames(branch.condition.node) : [];
   if (names.length === 0) return note;
   const answers = [...term.origins].filter(({ step }) => step?.kind === 'ask');
-  const tested = [...names, ...answers.map(({ name }) => name)].map((name) => [name, branch] as const);
+  const tested = [...names.map((name) => keyOf(visit, name)), ...answers.map(({ name }) => name)].map(
+    (key) => [key, branch] as const,
+  );
   return {
     tested: new Map([...note.tested, ...tested]),
     seen: new Set([...note.seen, ...answers]),
@@ -36,7 +41,7 @@ function afterTest({ branch, term }: Extract<PathEvent, { kind: 'test' }>, note:
 }
 
 function afterBinding({ name, old, term, visit, settles }: Extract<PathEvent, { kind: 'bind' }>, note: Note): Note {
-  const branch = note.tested.get(name);
+  const branch = note.tested.get(keyOf(visit, name)) ?? note.tested.get(name);
   if (!branch?.condition || (old.kind === 'constant' && old.value === null)) return note;
   if (testedNames(branch.condition.node).includes(name) && settles(branch.condition)) return note;
   // The next round of a loop asks the same question, and goes through the same steps.

@@ -226,6 +226,13 @@ describe('a value that is asked for again after its test', () => {
   ])('is fine when %s', (_, lines) => {
     expect(found(lines)).toEqual([]);
   });
+
+  it('is fine when another workflow tested a variable of the same name', () => {
+    const child = [set('total', 'size([customer_id])'), ...when('total > 5', SAY)];
+    const extra = '- Ask "And the tip?" as `tip` (money).';
+    const lines = [set('total', 'amount'), RUN, extra, set('total', 'total + tip'), '- Call `send(amount: total)`.'];
+    expect(found(lines, child)).toEqual([]);
+  });
 });
 
 it.each(['[Pay](transfer.md#pay)', '[Pay](./transfer.md)', '[Pay](../bank/transfer.markdown#pay).', '[Pay](pay)'])(
