@@ -1,11 +1,23 @@
-import { isObject, own } from '../../json.ts';
+import { isList, isObject, own } from '../../json.ts';
 import { secretKindOf } from '../../secrets/fields.ts';
 import { ADDRESS_PARTS } from '../../values/field.ts';
 import { type FunctionName, type Node, partsOf } from '../expression/node.ts';
-import type { Asked, Step } from '../tree.ts';
+import type { Asked, Step, StepOf } from '../tree.ts';
 import { askedOf } from '../walk.ts';
 import type { Context, Subject } from './context.ts';
-import { ANY, fieldOf, itemsOf, listOf, objectOf, oneOf, plain, type Shapes, shapesOf, union } from './shapes.ts';
+import {
+  ANY,
+  fieldOf,
+  itemsOf,
+  listOf,
+  objectOf,
+  oneOf,
+  plain,
+  type Shape,
+  type Shapes,
+  shapesOf,
+  union,
+} from './shapes.ts';
 
 /** The names that are bound inside an expression. */
 export type Locals = ReadonlyMap<string, Shapes>;
@@ -56,6 +68,21 @@ const NAMED: Readonly<Record<string, Shapes>> = {
   ...Object.fromEntries(['text', 'currency', 'date', 'time', 'phone', 'email'].map((name) => [name, TEXT])),
 };
 
+/** Whatever a field of this shape may hold. */
+function valuesIn(shape: Shape): Shapes {
+  if (shape.kind !== 'object' || shape.others === 'unsaid') return ANY;
+  const fields = [...shape.fields.values(), ...(shape.others === 'none' ? [] : [shape.others])];
+  return union(fields.map((field) => field()));
+}
+
+const areLists = (shapes: Shapes) => shapes.length > 0 && shapes.every(({ kind }) => kind === 'list');
+
+/** What `Set name to name + more` adds. */
+function appendedTo(name: string, node: Node): Node | undefined {
+  if (node.kind !== 'binary' || node.operator !== '+') return undefined;
+  return node.left.kind === 'variable' && node.left.name === name ? node.right : undefined;
+}
+
 /** What a function gives, from what its first argument is. */
 function resultOf(name: FunctionName, first: Shapes): Shapes {
   switch (name) {
@@ -63,6 +90,8 @@ function resultOf(name: FunctionName, first: Shapes): Shapes {
     case 'reverse':
     case 'distinct':
       return listOf(itemsOf(first));
+    case 'values':
+      return listOf(union(first.map(valuesIn)));
     case 'flatten':
       return listOf(union(itemsOf(first).map((shape) => (shape.kind === 'list' ? shape.item() : [shape]))));
     case 'keys':
@@ -104,6 +133,7 @@ function inferWithin(subject: Subject, { tools, types }: Context, links: Links) 
     const part = (inner: Node) => infer(inner, locals, visit);
     switch (node.kind) {
       case 'value':
+        if (isList(node.value) && node.value.length === 0) return listOf([]);
         return node.value === null ? [] : ANY;
       case 'local':
         return locals.get(node.name) ?? ANY;
@@ -132,6 +162,7 @@ function inferWithin(subject: Subject, { tools, types }: Context, links: Links) 
       default: {
         const parts = partsOf(node).map(part);
         visit?.(node, parts);
+        if (node.kind === 'binary' && node.operator === '+' && parts.every(areLists)) return union(parts);
         return node.kind === 'call' ? resultOf(node.name, parts[0] ?? ANY) : ANY;
       }
     }
@@ -149,6 +180,13 @@ function inferWithin(subject: Subject, { tools, types }: Context, links: Links) 
     return type.many ? listOf(item) : item;
   }
 
+  /** A list that a loop collects holds what is added to it, beside what other steps bind. */
+  function assigned({ name, value }: StepOf<'set'>): Shapes {
+    const added = appendedTo(name, value.node);
+    const shapes = infer(added ?? value.node, NO_LOCALS);
+    return added && !areLists(shapes) ? ANY : shapes;
+  }
+
   function bind(name: string | undefined, shapes: () => Shapes): void {
     if (name !== undefined) bindings.get(name)?.push(shapes) ?? bindings.set(name, [shapes]);
   }
@@ -158,7 +196,7 @@ function inferWithin(subject: Subject, { tools, types }: Context, links: Links) 
   if (workflow.sections.some(({ role }) => role !== 'main') || steps.some((step) => 'onFailure' in step))
     bind('error', () => ERROR);
   for (const step of steps) {
-    if (step.kind === 'set') bind(step.name, () => infer(step.value.node, NO_LOCALS));
+    if (step.kind === 'set') bind(step.name, () => assigned(step));
     else if (step.kind === 'for-each') bind(step.name, () => itemsOf(infer(step.list.node, NO_LOCALS)));
     else if (step.kind === 'run') bind(step.as, () => links.result(step.workflow));
     else if (step.kind === 'call')

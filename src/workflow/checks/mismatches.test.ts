@@ -10,6 +10,7 @@ const output = z.object({
   maybe: level.nullable(),
   open: z.union([level, z.string()]),
   points: z.number(),
+  cards: z.record(z.string(), z.object({ level })),
   name: z.string(),
 });
 const input = z
@@ -51,6 +52,8 @@ describe('a comparison that is never true', () => {
     ["m.former.exists(l, l == 'GOLD')", "Did you mean `'gold'`?"],
     ["reverse(m.former.sortBy(l, l))[0] == 'GOLD'", "Did you mean `'gold'`?"],
     ["'Gold' in distinct(sort(flatten([m.former, m.former])))", "Did you mean `'gold'`?"],
+    ["values(m.cards).exists(c, c.level == 'Gold')", "Did you mean `'gold'`?"],
+    ["'Gold' in m.former + [m.level]", "Did you mean `'gold'`?"],
     ["range(2)[0] == '1'", 'Write a number, with no quotes.'],
     ['lower(m.name).split(" ")[0] == 7', 'Put the value in quotes.'],
     ["size == 'small'", "Did you mean `'Small'`?"],
@@ -112,5 +115,22 @@ describe('prose', () => {
   it('is told of a tool whose name has no backticks', () => {
     expect(prose('Use get_member, then `ship`.')).toEqual([expect.stringContaining('does not get get_member')]);
     expect(messages('- Look them up with get_member.')).toEqual([expect.stringContaining('does not get get_member')]);
+  });
+});
+
+describe('a list that a loop collects', () => {
+  const collecting = (element, line) =>
+    after(
+      `- Set \`found\` to \`[]\`.\n- Repeat up to 2 times:\n  - Set \`found\` to \`found + [${element}]\`.\n${line}`,
+    );
+
+  it('has the fields and values of what is added to it', () => {
+    expect(collecting('m', testing("found[0].level == 'Gold'"))).toEqual([expect.stringContaining("`'gold'`?")]);
+    expect(collecting('m', '- Say "{found[0].nmae}"')).toEqual([expect.stringContaining('`name`?')]);
+  });
+
+  it('is not held to anything where that is unknown, or where it stays empty', () => {
+    expect(collecting('{"a": m}', testing('found == [] || found[0].a.b == 1'))).toEqual([]);
+    expect(after('- Set `none` to `[]`.\n- Call `ship(ids: none)`.\n- Say "{none[0].a}"')).toEqual([]);
   });
 });
