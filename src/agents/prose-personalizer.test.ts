@@ -12,7 +12,7 @@ const TEXT = `1. Look at the account with \`get_account\`.
 2. If the balance is under 10, call \`cancel_card\`.
 3. Otherwise call \`order_card\`.
 4. End with \`close_case\`.`;
-const SHORT = { steps: ['Call `order_card`.', '2. End with `close_case`.'], tools: ['order_card', 'close_case'] };
+const SHORT = { steps: ['Call `order_card`.', '4. End with `close_case`.'], tools: ['order_card', 'close_case'] };
 const write = { effect: 'write' };
 const signatures = {
   get_account: { effect: 'lookup' },
@@ -27,7 +27,7 @@ const shortened = (reply) => personalizeProse(createChatModel(scriptedModel([rep
 
 it('gives the shortened procedure with its tools', async () => {
   expect(await shortened(SHORT)).toEqual({
-    text: '1. Call `order_card`.\n2. End with `close_case`.',
+    text: '- Call `order_card`.\n4. End with `close_case`.',
     tools: SHORT.tools,
   });
 });
@@ -45,6 +45,36 @@ it.each([
 ])('gives the whole procedure in place of %j', async (reply, doubt) => {
   expect(await shortened(reply)).toMatchObject({ text: TEXT, doubt: expect.stringContaining(doubt) });
 });
+
+describe.each(['go to step 4', "passez à l'étape 4", 'skip to #4', 'do steps 3 and 4'])(
+  'a procedure that says "%s"',
+  (jump) => {
+    const [ask, order, thank, close] = [
+      `If they are in a hurry, ${jump}.`,
+      'Call `order_card`.',
+      'Thank them warmly.',
+      'End with `close_case`.',
+    ];
+    const text = ['Look with `get_account`.', ask, order, thank, close]
+      .map((step, at) => `${at + 1}. ${step}`)
+      .join('\n');
+    const giving = (...steps) =>
+      personalizeProse(createChatModel(scriptedModel([{ ...SHORT, steps }])), text, facts, signatures);
+
+    it('keeps its numbers', async () => {
+      const steps = [`2. ${ask}`, `3. ${order}`, `4. ${thank}`, `5. ${close}`];
+      expect(await giving(...steps)).toEqual({ text: steps.join('\n'), tools: SHORT.tools });
+    });
+
+    it.each([
+      ['renumbered', [`1. ${ask}`, `2. ${order}`, `3. ${thank}`, `4. ${close}`]],
+      ['unnumbered', [ask, order, thank, close]],
+      ['removed', [`2. ${ask}`, `3. ${order}`, `5. ${close}`]],
+    ])('is used whole if that step is %s', async (_, steps) => {
+      expect(await giving(...steps)).toMatchObject({ text, doubt: expect.stringContaining('refers to step') });
+    });
+  },
+);
 
 it('fetches only look-ups that need nothing but the customer, and that no write precedes', () => {
   const taking = (...required) => ({ effect: 'lookup', input: { properties: { customer_id: {} }, required } });

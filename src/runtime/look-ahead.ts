@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import { personalizeProse, proseLookups } from '../agents/prose-personalizer.ts';
+import { fetchable, personalizeProse, proseBody } from '../agents/prose-personalizer.ts';
 import { workflowOf } from '../conversation/draft.ts';
 import { knownOf, wantsFacts } from '../conversation/engine/personalizing.ts';
 import type { InputOf, Personalization } from '../conversation/inputs.ts';
@@ -10,7 +10,6 @@ import type { ModelUsage } from '../conversation/usage.ts';
 import { messageOf } from '../errors.ts';
 import { Expiring } from '../expiring.ts';
 import { type Known, personalize, personalizeBy } from '../personalize/personalize.ts';
-import { parseExpression } from '../workflow/expression.ts';
 import type { Workflow } from '../workflow/tree.ts';
 import { makeCall } from './calls.ts';
 import { type Fetching, fetchFacts } from './facts.ts';
@@ -32,21 +31,6 @@ interface Work {
   trusted: boolean;
 }
 
-function bodyOf(workflow: Workflow): string {
-  const step = workflow.sections[0]?.steps[0];
-  return step?.kind === 'open' ? step.prose.text : '';
-}
-
-/** A workflow of nothing but these look-ups, so that those of prose are fetched like any others. */
-function lookingUp(workflow: Workflow, tools: readonly string[]): Workflow {
-  const steps = tools.map((tool, index) => {
-    const at = { line: index + 1, column: 1 };
-    const args = [{ at, name: 'customer_id', value: parseExpression('customer_id', at) }];
-    return { kind: 'call', at, tool, args } as const;
-  });
-  return { ...workflow, prose: false, sections: [{ role: 'main', steps }] };
-}
-
 /** The look-ahead of one process. */
 export function createLookAhead(runtime: () => Runtime): LookAhead {
   const works = new Expiring<Work>(HELD.ms, HELD.conversations);
@@ -61,7 +45,7 @@ export function createLookAhead(runtime: () => Runtime): LookAhead {
     if (!model || facts.length === 0 || !late || late.signal.aborted) return undefined;
     const stop = () => late.abort();
     closing.addEventListener('abort', stop);
-    const { doubt, ...view } = await personalizeProse(model, bodyOf(workflow), facts, context.tools, {
+    const { doubt, ...view } = await personalizeProse(model, proseBody(workflow), facts, context.tools, {
       signal: late.signal,
       onUsage: (usage) => work.usage.push(usage),
     }).finally(() => closing.removeEventListener('abort', stop));
@@ -88,8 +72,7 @@ export function createLookAhead(runtime: () => Runtime): LookAhead {
     const startedAt = now();
     let dropped = () => false;
     const workflow = workflowOf(context, task);
-    const reading = workflow.prose ? lookingUp(workflow, proseLookups(bodyOf(workflow), context.tools)) : workflow;
-    const fetching = fetchFacts(reading, known, {
+    const fetching = fetchFacts(fetchable(workflow, context.tools), known, {
       call: (tool, args) =>
         makeCall(runtime(), state, { tool, args, key: `${state.id}:${randomUUID()}` }, closed.signal),
       now,

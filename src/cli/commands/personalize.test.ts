@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { heddle } from '../../../test/cli.ts';
 import { folderWith } from '../../../test/folders.ts';
+import { modelServer } from '../../../test/models.ts';
 
 const files = {
   'heddle.config.mjs': `
@@ -15,9 +16,11 @@ const files = {
           return { tier: 'gold', name: 'Ada', fee: 0 };
         },
       },
-      charge_fee: { execute: () => process.exit(9) },
-      close_case: { execute: () => process.exit(9) },
+      charge_fee: { customer: false, execute: () => process.exit(9) },
+      close_case: { customer: false, execute: () => process.exit(9) },
     } };`,
+  'workflows/told.md':
+    '---\nprose: true\n---\n1. Use `get_account`.\n2. If basic, `charge_fee`.\n3. Then `close_case`.',
   'workflows/fee.md': [
     '1. Call `get_account(customer_id)` as `account`.',
     '2. If `account.tier == "basic"`:',
@@ -62,4 +65,19 @@ it('says what is wrong with a call', async () => {
   const [unknown, nobody] = await Promise.all([personalize('fees', '--customer', '42'), personalize('fee')]);
   expect(unknown).toMatchObject({ code: 1, stderr: expect.stringContaining('Did you mean `fee`?') });
   expect(nobody).toMatchObject({ code: 2, stderr: expect.stringContaining('--customer') });
+});
+
+it('has a model shorten prose, and says why where none has', async () => {
+  const server = await modelServer([{ steps: ['3. Then `close_case`.'], tools: ['close_case'] }, new Error('down')]);
+  onTestFinished(() => server.close());
+  const told = (...flags) => personalize('told', '--customer', '42', ...flags);
+  const model = ['--model', `${server.spec}?retries=0`];
+  const [short, alone] = await Promise.all([told(...model), told()]);
+  expect(short).toMatchObject({ code: 0, stdout: expect.stringContaining('---\n\n3. Then `close_case`.\n') });
+  expect(server.requests[0].last).toContain('"tier":"gold"');
+  expect(alone.stdout).toContain('Only a model can shorten prose');
+  expect(await told(...model)).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('The whole procedure is used'),
+  });
 });
