@@ -205,3 +205,19 @@ scenarios:
     expect:
       calls:
         - modify_user_address: { user_id: nora_quill_1, address1: 5 Oak St, address2: "", state: NY, country: USA }
+
+  - name: Both of two equal items are picked by number, though their label has a 2 in it
+    customerId: theo_marsh_2
+    workflow: return_items
+    tools:
+      get_order_details:
+        returns:
+          order_id: "#W1000004"
+          status: delivered
+          items:
+            - { name: Mug, product_id: "1300", item_id: "1304", price: 8, options: { capacity: 2 cups } }
+            - { name: Mug, product_id: "1300", item_id: "1304", price: 8, options: { capacity: 2 cups } }
+          payment_history: [{ transaction_type: payment, amount: 16, payment_method_id: gift_card_21 }]
+    conversation:
+      - customer: 1 and 2
+        heddle: $16.00 is refunded

@@ -33,7 +33,8 @@ export function readPosition(slots: Slots, field: Field, text: Text): Reading {
     ]);
   const shape = (label: string) => label.replace(/\d+/, '#');
   const alike =
-    lines.length > 1 && lines.every(({ label }) => /\d/.test(label) && shape(label) === shape(lines[0]?.label ?? ''));
+    lines.some(({ label }) => label !== lines[0]?.label) &&
+    lines.every(({ label }) => /\d/.test(label) && shape(label) === shape(lines[0]?.label ?? ''));
   const named = alike ? lines.filter(({ label }) => Number(/\d+/.exec(label)?.[0]) === position) : [];
   if (alike && /^\d+$/.test(labelKey(lines[0]?.label ?? ''))) return oneOf(named);
   // The narrower question is not asked twice.
