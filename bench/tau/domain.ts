@@ -7,7 +7,7 @@ import { readText } from '../../src/files/text.ts';
 import type { Tools } from '../../src/tools/tool.ts';
 
 /** The airline's policy sets this time. The shop's rules do not depend on one. */
-const NOW = '2024-05-15T15:00:00-04:00';
+const now = () => new Date('2024-05-15T15:00:00-04:00');
 
 /** One of the example projects, set up for the benchmark's data. */
 export interface Domain {
@@ -21,7 +21,9 @@ export interface Domain {
 export async function loadDomain(name: string, folder: string, procedures?: string): Promise<Domain> {
   const example = new URL(`../../examples/${name}/`, import.meta.url);
   const { default: config }: { default: Config } = await import(new URL('heddle.config.ts', example).href);
-  const { toolsFor }: { toolsFor(db: unknown): Tools } = await import(new URL('tools.ts', example).href);
+  const { toolsFor }: { toolsFor(db: unknown, now: () => Date): Tools } = await import(
+    new URL('tools.ts', example).href
+  );
   const file = join(folder, 'db.json');
   const db = readText(file);
   return {
@@ -33,11 +35,11 @@ export async function loadDomain(name: string, folder: string, procedures?: stri
         knowledge: [resolve(procedures, 'knowledge')].filter((path) => existsSync(path)),
       }),
       store: ':memory:',
-      now: () => new Date(NOW),
+      now,
       timeZone: 'America/New_York',
       silence: { nudge: false, expire: false, close: false },
       lease: '1 day',
     },
-    freshTools: () => toolsFor(parseJson(db, file)),
+    freshTools: () => toolsFor(parseJson(db, file), now),
   };
 }
