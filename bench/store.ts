@@ -108,8 +108,6 @@ async function measureQueries(store: Store): Promise<void> {
   }
   const { next } = await store.list({ limit: 1000 });
   const queries: Record<string, () => Promise<unknown>> = {
-    'due, none': () => store.due(['conversation', 'team'], 0, 64),
-    'due, all': () => store.due(['conversation', 'team'], 1e9, 64),
     'list, later page': () => store.list({ kind: 'conversation', cursor: next }),
     'list by customer': () => store.list({ kind: 'conversation', customer: 'c7' }),
     'list by a rare status': () => store.list({ kind: 'conversation', status: 'closed' }),

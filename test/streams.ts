@@ -1,10 +1,11 @@
 import { onTestFinished } from 'vitest';
+import { newOwner } from '../src/store/lease.ts';
 import { openStore } from '../src/store/open.ts';
 import { firstSnapshot } from './snapshots.ts';
 
 /** Opens a store, and closes it when the test ends. */
-export async function opened(location) {
-  const store = await openStore(await location);
+export async function opened(location, now?) {
+  const store = await openStore(await location, now);
   onTestFinished(() => store.close());
   return store;
 }
@@ -33,6 +34,27 @@ export function after(snapshot, { said = [], fields = {}, ...change } = {}) {
   }));
   const next = { ...snapshot, revision: snapshot.revision + 1, sequence: snapshot.sequence + events.length, ...fields };
   return { snapshot: next, events, ...change };
+}
+
+/** Takes a store's due conversations until the test ends, and consumes their input. `before` runs first, and may fail. */
+export function work(store, { before = (_stream) => {}, ...overrides } = {}) {
+  const [woken, handled, errors, escalated, lease] = [[], [], [], [], leaseOf(newOwner())];
+  const stop = store.jobs.runStreams({
+    kinds: () => ['conversation'],
+    onError: (error) => errors.push(error.message),
+    escalate: async (...told) => void escalated.push(told),
+    async run(stream) {
+      await before(stream);
+      const held = await store.hold(stream, lease);
+      if (!held) return;
+      await store.commit(after(held.snapshot, { consumed: held.inputs.map((input) => input.id) }));
+      woken.push(stream);
+      handled.push(...held.inputs.map((input) => input.body));
+    },
+    ...overrides,
+  });
+  onTestFinished(stop);
+  return { woken, handled, errors, escalated, stop };
 }
 
 /** A question to a team. */

@@ -39,7 +39,6 @@ describeEachStore('watching runs in progress', (newLocation) => {
       { body: {} },
     );
     expect(await after(call(true))).toMatchObject([{ status: 'answered' }]);
-    expect(await store.queued(alert.conversationId)).toEqual([]);
 
     await after({ type: 'run', outcome: 0 });
     expect((await listScores(store)).items).toMatchObject([{ run: 'run-1', predicted: 0.1, atRisk: true, actual: 0 }]);

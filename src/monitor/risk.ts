@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { ExpertRequest } from '../conversation/request.ts';
 import { HeddleError } from '../errors.ts';
-import { newOwner } from '../store/lease.ts';
+import { ALERT } from '../runtime/notices.ts';
 import type { Page, Paging, Store, StreamInfo } from '../store/store.ts';
 import type { Capabilities } from './indicators/capability.ts';
 import { predictRun } from './indicators/columns.ts';
@@ -10,7 +10,7 @@ import { type Indicators, indicatorsOf } from './indicators/indicators.ts';
 import { type PollOptions, poll, type StoreSource, type Watcher } from './polling.ts';
 import type { Predictor } from './prediction/xgboost.ts';
 import { detailsOf, stepsIn } from './recording.ts';
-import { ALERT, eachRun, loadRecording } from './runs.ts';
+import { eachRun, loadRecording } from './runs.ts';
 
 /** When a run in progress goes to the inbox. */
 export interface RiskOptions extends PollOptions {
@@ -77,21 +77,10 @@ async function raise(store: Store, run: StreamInfo, request: (id: string) => Exp
   await store.commit({ snapshot, events: [], opened: [request(id)] });
 }
 
-/** Reads the answers to alerts. The inbox keeps them; unread, they would keep their streams from being pruned. */
-async function closeAnswered(store: Store, owner: string): Promise<void> {
-  for (const id of await store.due([ALERT], Date.now(), 100)) {
-    const held = await store.hold(id, { owner, ms: 10_000 });
-    if (!held) continue;
-    const snapshot = { ...held.snapshot, status: 'done', updatedAt: Date.now(), revision: held.snapshot.revision + 1 };
-    await store.commit({ snapshot, events: [], consumed: held.inputs.map((input) => input.id) });
-  }
-}
-
 /** Scores every run in progress as it grows, and puts each that falls below the threshold in the inbox, once. */
 export function watchRisk(source: StoreSource, options: RiskOptions): Watcher {
   const { predictor, threshold, minSteps = 3, capabilities } = options;
   if (!Number.isFinite(threshold)) throw new HeddleError('`threshold` must be a number, such as 0.4.');
-  const owner = newOwner();
   let scored = new Map<string, number>();
 
   async function score(store: Store, run: StreamInfo): Promise<void> {
@@ -128,7 +117,6 @@ export function watchRisk(source: StoreSource, options: RiskOptions): Watcher {
         }
       }
       scored = seen;
-      await closeAnswered(store, owner);
       if (faults.length > 0) throw faults[0];
     },
     options,

@@ -1,7 +1,7 @@
 import type { LogEvent } from '../conversation/log.ts';
 import { HeddleError } from '../errors.ts';
 import { isObject, type JsonObject } from '../json.ts';
-import { NOTICE } from '../runtime/erasing/notices.ts';
+import { ALERT, NOTICE } from '../runtime/notices.ts';
 import { hideHandles } from '../secrets/handles.ts';
 import { redactDraft } from '../secrets/redact.ts';
 import { everyItem } from '../store/paging.ts';
@@ -11,9 +11,6 @@ import { SYSTEM } from './graph.ts';
 import { appendEntries, masked, RECORDED, RECORDING } from './journal.ts';
 import { type Entry, EntrySchema, type Recording, type RunDetails } from './recording.ts';
 import { jsonText } from './texts.ts';
-
-/** The kind of the streams that put a run at risk in the inbox. They are not runs themselves. */
-export const ALERT = 'alert';
 
 /** What was said of a conversation or a team chat afterwards. Its own log takes nothing from outside. */
 const OUTCOMES = 'monitor-outcomes';

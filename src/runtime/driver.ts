@@ -1,8 +1,9 @@
 import { HeddleError, messageOf } from '../errors.ts';
-import { startScheduler } from '../store/jobs/scheduler.ts';
+import type { Stop } from '../store/jobs/jobs.ts';
 import { newOwner } from '../store/lease.ts';
 import type { Commit, Held, NewInput, Store } from '../store/store.ts';
 import type { Settings } from './config.ts';
+import { escalate } from './escalation.ts';
 import type { Machine } from './machine.ts';
 import { Session, type Worker } from './session.ts';
 
@@ -13,7 +14,7 @@ export interface Driver {
   /** Creates a stream, and works on it from its first input until it waits. */
   create<State extends { readonly id: string }, Input>(
     machine: Machine<State, Input>,
-    stream: { readonly id: string; readonly parent?: string },
+    stream: { readonly id: string; readonly parent?: string } & Pick<Commit, 'records'>,
     state: State,
     first: Input,
   ): Promise<void>;
@@ -27,8 +28,8 @@ export interface Driver {
   onCommit(listener: (commit: Commit) => void): () => void;
   /** Whether this process is working on the stream. */
   isBusy(stream: string): boolean;
-  /** Begins to look for streams that are due: timers, and work that another process left. */
-  start(): Promise<void>;
+  /** Begins to take the streams that are due: deadlines, and work that another process left. */
+  start(): void;
   /** Takes no more work, and waits for what is under way. */
   stop(): Promise<void>;
 }
@@ -45,7 +46,7 @@ export function createDriver(store: Store, settings: Settings): Driver {
   const runners = new Map<string, (held: Held) => Promise<boolean>>();
   const slots = new Map<string, Slot>();
   const listeners = new Set<(commit: Commit) => void>();
-  let scheduler: { stop(): Promise<void> } | undefined;
+  let stopJobs: Stop | undefined;
   let stopped = false;
 
   const report = (error: unknown, stream?: string) =>
@@ -120,7 +121,7 @@ export function createDriver(store: Store, settings: Settings): Driver {
         new Session(worker, machine, held, await machine.open(held.snapshot)).run(),
       );
     },
-    async create(machine, { id, parent }, state, first) {
+    async create(machine, { id, parent, records }, state, first) {
       refuseWhenStopped();
       const now = settings.now();
       const { kind, version } = machine;
@@ -136,14 +137,14 @@ export function createDriver(store: Store, settings: Settings): Driver {
         createdAt: now,
         updatedAt: now,
       };
-      await occupy(id, () => new Session(worker, machine, { snapshot, inputs: [] }, state).run(first));
+      await occupy(id, () => new Session(worker, machine, { snapshot, inputs: [] }, state, records).run(first));
     },
     async submit(stream, input) {
       refuseWhenStopped();
       const busy = slots.has(stream);
       const saving = store.enqueue(stream, input, busy ? undefined : lease);
       const worked = busy ? saving.then(() => wake(stream)) : occupy(stream, async () => work((await saving).held));
-      // Whoever does not wait for the work leaves a failure of it to the scheduler.
+      // Whoever does not wait for the work leaves a failure of it to the stream's job.
       worked.catch(() => {});
       return { duplicate: (await saving).duplicate, worked };
     },
@@ -151,19 +152,17 @@ export function createDriver(store: Store, settings: Settings): Driver {
       listeners.add(listener);
       return () => listeners.delete(listener);
     },
-    async start() {
-      scheduler = await startScheduler({
-        store,
-        location: settings.store,
+    start() {
+      stopJobs = store.jobs.runStreams({
         kinds: () => [...runners.keys()],
-        now: settings.now,
         run: wake,
+        escalate: (stream, cause) => escalate(store, settings, stream, cause),
         onError: report,
       });
     },
     async stop() {
       stopped = true;
-      await scheduler?.stop();
+      await stopJobs?.();
       while (slots.size > 0) await Promise.allSettled([...slots.values()].map((slot) => slot.done));
       clearInterval(heartbeat);
     },

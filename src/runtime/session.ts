@@ -40,7 +40,17 @@ export class Session<State, Input> {
   /** The result of a write that has ended since the last commit. */
   #written: { readonly state: State; readonly result: Input } | undefined;
 
-  constructor(worker: Worker, machine: Machine<State, Input>, { snapshot, inputs }: Held, state: State) {
+  /** To be saved with the next commit. */
+  #records: Commit['records'];
+
+  constructor(
+    worker: Worker,
+    machine: Machine<State, Input>,
+    { snapshot, inputs }: Held,
+    state: State,
+    records?: Commit['records'],
+  ) {
+    this.#records = records;
     this.#worker = worker;
     this.#machine = machine;
     this.#snapshot = snapshot;
@@ -148,6 +158,7 @@ export class Session<State, Input> {
       revised: gather(changes, (change) => change.revised),
       ended: gather(changes, (change) => change.ended),
       sends: gather(changes, (change) => change.sends),
+      records: this.#records,
       counts: gather(changes, (change) => change.counts),
     };
     const result = await this.#save(commit);
@@ -155,6 +166,7 @@ export class Session<State, Input> {
     this.#snapshot = commit.snapshot;
     this.#changes = [];
     this.#consumed = [];
+    this.#records = undefined;
     this.#performed = false;
     this.#written = undefined;
     saved(commit, release && !result.more);

@@ -9,13 +9,13 @@ import { createMatchers } from '../understanding/matchers.ts';
 import { createVersions, type Versions } from './catalogue.ts';
 import { conversationMachine } from './conversations.ts';
 import { createDriver } from './driver.ts';
-import { noticeMachine } from './erasing/notices.ts';
 import { keepToRetention } from './erasing/retention.ts';
 import { EXTEND, isExtension } from './extension.ts';
 import { createIntake } from './intake.ts';
 import { createLookAhead } from './look-ahead.ts';
 import { maskedDriver, maskedStore } from './masking.ts';
 import { warnOfMissingTools } from './missing-tools.ts';
+import { ALERT, NOTICE, noticeMachine } from './notices.ts';
 import { type Project, rejectErrors, rereadContents } from './project.ts';
 import { startable } from './reading.ts';
 import { createRecordKeeper } from './records.ts';
@@ -67,13 +67,13 @@ function load(project: Project, versions: Versions): Loaded {
 /** Opens a project's store and starts working on it. The runtime closes the project when it closes. */
 export async function startRuntime(
   project: Project,
-  open: (location: string) => Promise<Store> = openStore,
+  open: (location: string, now: () => number) => Promise<Store> = openStore,
 ): Promise<Runtime> {
   const { settings } = project;
   if (settings.mode === 'guided' && !project.models.for('fulfil')) {
     throw new HeddleError("The config: `mode: 'guided'` needs a model. Set `model`, or leave `mode` out.");
   }
-  const opened = await open(settings.store);
+  const opened = await open(settings.store, settings.now);
   const vault = createVault(opened);
   const store = maskedStore(opened, vault);
   const published = (text: string) => runtime.project.documents.some((document) => document.text.includes(text));
@@ -127,13 +127,13 @@ export async function startRuntime(
     },
   };
   runtime.driver.register(conversationMachine(runtime));
-  runtime.driver.register(noticeMachine);
+  for (const kind of [NOTICE, ALERT]) runtime.driver.register(noticeMachine(kind));
   try {
     const parts: unknown[] = [...Object.values(project.config.teams ?? {}), ...Object.values(project.tools)];
     for (const part of parts.filter(isExtension<Runtime>)) extensions.push(part[EXTEND](runtime));
     // Before any work, since a task that is due may fail for want of its tool, and end.
     await warnOfMissingTools(runtime);
-    await runtime.driver.start();
+    runtime.driver.start();
   } catch (error) {
     await runtime.close();
     throw error;

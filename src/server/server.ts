@@ -104,7 +104,7 @@ export function createServer(heddle: Heddle, options: ServerOptions = {}): Heddl
   };
   const app = createApp(site, allRoutes(site));
   for (const message of warningsAbout(settings, store.dialect === 'postgres')) log({ level: 'warn', message });
-  const announcing = settings.webhook && announceItems(site, settings.webhook);
+  const stopAnnouncing = settings.webhook && announceItems(site, settings.webhook);
 
   function awaitedAtClose<T>(work: Promise<T>): Promise<T> {
     const tracked = work.finally(() => underWay.delete(tracked));
@@ -129,6 +129,7 @@ export function createServer(heddle: Heddle, options: ServerOptions = {}): Heddl
   async function close(): Promise<void> {
     closer.abort();
     site.edits.stop();
+    const announcing = stopAnnouncing?.();
     // Waiting for connections would also wait for those that a browser has opened and not used.
     for (const server of listening) server.close();
     await Promise.race([Promise.allSettled(underWay), sleep(GRACE_MS, undefined, { ref: false })]);

@@ -57,7 +57,18 @@ describeEachSharedStore('Several connections', (newLocation) => {
     const said = (await stores[0].events('a')).map((event) => event.data);
     for (const at of range(3))
       expect(said.filter(([from]) => from === at).map(([, number]) => number)).toEqual(range(15));
-    expect(await stores[0].due(['conversation'], 0, 5)).toEqual([]);
+    expect(await stores[0].queued('a')).toEqual([]);
+  });
+
+  it('never take a stream that was erased and made again for the one that they remember', async () => {
+    const [here, there] = await connections(2);
+    const first = await create(here, 'a', { state: 'old' });
+    await there.erase({ stream: 'a' });
+    await create(there, 'a', { state: 'new' });
+    expect((await here.snapshot('a')).state).toBe('new');
+    await there.erase({ stream: 'a' });
+    expect(await here.commit(after(first))).toEqual({ status: 'stale' });
+    expect(await create(here, 'a')).toMatchObject({ revision: 1 });
   });
 
   it('never commit an intent over a message that arrived first', async () => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
 import { folderWith } from '../../test/folders.ts';
 import { describePostgres } from '../../test/stores.ts';
-import { after, allPages, create, opened, requestOf } from '../../test/streams.ts';
+import { after, allPages, create, opened, requestOf, work } from '../../test/streams.ts';
 import { copyStore } from './copy.ts';
 
 const use = { tool: 't', customer: '42', key: 'k', now: 0, calls: 1, ms: 9 };
@@ -28,7 +28,6 @@ const contentOf = (store) =>
     store.events('a\0'),
     store.queued('a\0'),
     store.reply('a\0', 'm'),
-    store.due(['conversation'], 0, 9),
     store.requests.list(),
     store.records.list('c'),
     store.counts('g'),
@@ -42,6 +41,8 @@ describePostgres('Copying a store', (newLocation) => {
     expect([streams, progress.mock.lastCall.slice(0, 2)]).toEqual([261, [rows, rows]]);
     const copy = await opened(url);
     expect(await contentOf(copy)).toEqual(await contentOf(store));
+    const { handled } = work(copy);
+    await vi.waitFor(() => expect(handled).toEqual(['hello']), 20_000);
     await create(copy, 'new', {}, { opened: [requestOf('r2')] });
     expect((await copy.requests.list()).items.map((item) => item.id)).toEqual(['r', 'r2']);
     expect(await copy.erase({ customer: '42' })).toEqual(['a\0']);

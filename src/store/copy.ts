@@ -57,6 +57,8 @@ async function copy(source: Database, target: Database, progress?: Progress): Pr
         'conflict',
       );
     }
+    // The next process to open the store then gives each stream its job.
+    sql.run('DELETE FROM heddle_queues', []);
     let done = 0;
     for (const table of tables) {
       const { name, columns } = table;
@@ -69,7 +71,7 @@ async function copy(source: Database, target: Database, progress?: Progress): Pr
         rows = yield* wait(batchAfter(source, table, rows.at(-1)));
       }
       if (columns.includes('position')) {
-        sql.run(`SELECT setval(pg_get_serial_sequence('${name}', 'position'), max(position)) FROM ${name}`, []);
+        sql.run(`SELECT setval(pg_get_serial_sequence('{schema}${name}', 'position'), max(position)) FROM ${name}`, []);
       }
       sql.run(`ANALYZE ${name}`, []);
     }

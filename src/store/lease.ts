@@ -2,6 +2,9 @@ import { createHash, randomUUID } from 'node:crypto';
 import { readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 
+/** The owner of a lease that was handed back with work left: the stream is free, and stays due. */
+export const NOBODY = '';
+
 function ifPossible(read: () => string): string {
   try {
     return read();

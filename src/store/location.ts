@@ -37,8 +37,7 @@ function postgresAt(text: string): PostgresLocation {
       `${place}: the \`schema\` in the URL is not a plain name. Use up to 45 lower-case letters, digits and underscores, with no digit first.`,
     );
   }
-  url.searchParams.set('options', `${url.searchParams.get('options') ?? ''} -c search_path=${schema}`.trim());
-  return { dialect: 'postgres', place: `${place}?schema=${schema}`, url: url.href, schema };
+  return { dialect: 'postgres', place: `${place}?schema=${schema}`, url: text, schema };
 }
 
 /** Reads the `store` setting. No error repeats it, since it may hold a password. */

@@ -4,7 +4,6 @@ import { describeEachStore } from '../../test/stores.ts';
 import { after, allPages, create, leaseOf, opened, requestOf } from '../../test/streams.ts';
 
 const [ann, bob] = [leaseOf('ann'), leaseOf('bob')];
-const due = (store, now = 0) => store.due(['conversation'], now, 10);
 const ids = (page) => page.items.map((item) => item.id);
 
 describeEachStore('The log', (newLocation) => {
@@ -88,7 +87,6 @@ describeEachStore('The log', (newLocation) => {
       expect(await store.events(name)).toEqual(change.events);
       expect([(await store.queued(name))[0].body, await store.reply(name, name)]).toEqual([name, name]);
       expect(ids(await store.list({ customer: name, search: name }))).toEqual([name]);
-      expect(await store.due([name], 0, 5)).toEqual([name]);
       expect((await store.requests.list({ teams: [name] })).items).toMatchObject([{ id: name, claimedBy: name }]);
     }
     expect(Object.keys(await store.counts('g')).sort()).toEqual(names.toSorted());
@@ -124,6 +122,26 @@ describeEachStore('The log', (newLocation) => {
     }
     await expect(store.list({ cursor: 'nonsense' })).rejects.toThrow('The cursor is not from this list');
     await expect(store.list({ limit: Number.NaN })).rejects.toThrow('Give a limit from 1 to 1000');
+  });
+
+  it('saves records with a commit, and only if it is saved', async () => {
+    const store = await opened(newLocation());
+    const withRecord = (value) => ({ records: [{ collection: 'c', key: 'k', value }] });
+    await create(store, 'a', {}, withRecord('first'));
+    await expect(create(store, 'a', {}, withRecord('second'))).rejects.toThrow('stale');
+    expect(await store.records.get('c', 'k')).toEqual({ key: 'k', value: 'first', revision: 1 });
+    await store.erase({ stream: 'a' });
+    expect(await store.records.get('c', 'k')).toBeUndefined();
+  });
+
+  it('finds a text among more streams than it reads at a time', async () => {
+    const store = await opened(newLocation());
+    const titleOf = (index) => (index % 1000 <= 1 ? 'rare' : 'usual');
+    await Promise.all(
+      Array.from({ length: 2003 }, (_, at) => create(store, `s${at}`, { title: titleOf(at), createdAt: at })),
+    );
+    const found = await allPages((cursor) => store.list({ search: 'rare', limit: 4, cursor }));
+    expect(found.map(({ id }) => id)).toEqual(['s2001', 's2000', 's1001', 's1000', 's1', 's0']);
   });
 
   it('adds up counters, however many come in one commit', async () => {
@@ -208,14 +226,14 @@ describeEachStore('A lease', (newLocation) => {
     const store = await opened(newLocation());
     const first = await create(store, 'a', {}, { lease: ann });
     expect(await store.enqueue('a', { body: 1 }, bob)).toEqual({ duplicate: false });
-    expect([await store.hold('a', bob), await store.renew('a', bob), await due(store)]).toEqual([undefined, false, []]);
+    expect([await store.hold('a', bob), await store.renew('a', bob)]).toEqual([undefined, false]);
     expect(await store.commit(after(first, { lease: bob }))).toEqual({ status: 'stale' });
     expect((await store.hold('a', ann)).snapshot).toEqual(first);
     expect(await store.renew('a', ann)).toBe(true);
 
     const second = after(first);
     await store.commit(second);
-    expect([await store.renew('a', ann), await due(store)]).toEqual([false, ['a']]);
+    expect(await store.renew('a', ann)).toBe(false);
     expect((await store.hold('a', bob)).snapshot).toEqual(second.snapshot);
     expect(await store.hold('gone', bob)).toBeUndefined();
   });
@@ -223,32 +241,18 @@ describeEachStore('A lease', (newLocation) => {
   it('that was taken over makes its old owner stale before the new one commits', async () => {
     const store = await opened(newLocation());
     const first = await create(store, 'a', {}, { lease: leaseOf('ann', 1) });
-    await vi.waitFor(async () => expect(await due(store)).toEqual(['a']), 10_000);
-    const held = await store.hold('a', bob);
+    const held = await vi.waitUntil(() => store.hold('a', bob), 10_000);
     expect(await store.renew('a', ann)).toBe(false);
     expect(await store.commit(after(first))).toEqual({ status: 'stale' });
     expect(await store.commit(after(held.snapshot))).toMatchObject({ status: 'saved' });
-    expect(await due(store)).toEqual([]);
   });
 
-  it('that is handed back leaves the stream due, and cannot be revived by a late renewal', async () => {
+  it('that is handed back is free, and cannot be revived by a late renewal', async () => {
     const store = await opened(newLocation());
     const first = await create(store, 'a', {}, { lease: ann });
     expect(await store.renew('a', leaseOf('ann', 0))).toBe(true);
-    expect([await store.renew('a', ann), await due(store)]).toEqual([false, ['a']]);
+    expect(await store.renew('a', ann)).toBe(false);
     expect((await store.hold('a', bob)).snapshot).toEqual(first);
-  });
-
-  it('is needed when a timer comes, and a backlog of input does not hide timers', async () => {
-    const store = await opened(newLocation());
-    const timed = await create(store, 'timed', {}, { wakeAt: 50 });
-    await create(store, 'held', {}, { wakeAt: 50, lease: ann });
-    await create(store, 'team', { kind: 'team' }, { wakeAt: 50 });
-    expect([await due(store, 49), await due(store, 50), await store.due([], 50, 9)]).toEqual([[], ['timed'], []]);
-    for (const id of ['x', 'y', 'z']) await create(store, id, {}, { sends: [{ stream: id, body: 1 }] });
-    expect(await store.due(['conversation'], 50, 2)).toEqual([expect.stringMatching(/^[xyz]$/), 'timed']);
-    await store.commit(after(timed));
-    expect(await due(store, 50)).not.toContain('timed');
   });
 });
 

@@ -1,6 +1,7 @@
 import type { LogEvent } from '../conversation/log.ts';
 import type { ExpertRequest, InboxItem, RequestStatus } from '../conversation/request.ts';
 import type { Json } from '../json.ts';
+import type { Jobs } from './jobs/jobs.ts';
 
 /** What lists show of a stream: a conversation, a team chat or a recorded run. Times are epoch milliseconds. */
 export interface StreamInfo {
@@ -81,6 +82,8 @@ export interface Commit {
   readonly ended?: readonly { readonly id: string; readonly status: RequestStatus }[];
   /** Input for other streams. It is dropped when that stream is gone. */
   readonly sends?: readonly (NewInput & { readonly stream: string })[];
+  /** Records to write, which then belong to the stream. */
+  readonly records?: readonly { readonly collection: string; readonly key: string; readonly value: unknown }[];
   /** Counters to add 1 to: how many tasks reached or ended at each step. */
   readonly counts?: readonly { readonly group: string; readonly key: string }[];
 }
@@ -179,6 +182,7 @@ export interface Store {
   readonly dialect: 'memory' | 'sqlite' | 'postgres';
   readonly requests: RequestStore;
   readonly records: RecordStore;
+  readonly jobs: Jobs;
 
   /** Saves input, and with `lease` also does `hold`. Rejects with `not-found` when there is no such stream. */
   enqueue(
@@ -193,8 +197,6 @@ export interface Store {
   commit(commit: Commit): Promise<CommitResult>;
   /** The stream's unread input, oldest first. */
   queued(stream: string): Promise<readonly QueuedInput[]>;
-  /** Streams of these kinds that nobody holds and that have unread input, a `wakeAt` that has come, or a lease that was never given up. */
-  due(kinds: readonly string[], now: number, limit: number): Promise<readonly string[]>;
 
   snapshot(stream: string): Promise<Snapshot | undefined>;
   /** The reply saved for a keyed input. */

@@ -7,6 +7,7 @@ import { describeEachSharedStore, describeEachStore } from '../../../test/stores
 import { listProposals, propose } from '../../learn/proposals.ts';
 import { createModels } from '../../models/models.ts';
 import { runtimeOf } from '../heddle.ts';
+import { keepToRetention } from './retention.ts';
 
 const DAY = 24 * 60;
 const workflows = {
@@ -140,15 +141,19 @@ describeEachStore('Retention', (newStore) => {
     onTestFinished(() => intervals.mockRestore());
     const clock = manualClock(new Date().toISOString());
     const silence = { nudge: false, close: false };
-    const made = await bank(await newStore(), execute, { retention: '7 days', now: clock.now, silence });
-    const [tick] = intervals.mock.calls.find(([, ms]) => ms === 10 * 60_000);
-    const listing = vi.spyOn(made.store.records, 'list');
-    const swept = () => listing.mock.calls.filter(([collection]) => collection === 'proposals').length;
+    const made = await bank(await newStore(), execute, { now: clock.now, silence });
+    const repeat = vi.spyOn(made.store.jobs, 'repeat');
+    const { project } = runtimeOf(made.heddle);
+    onTestFinished(
+      keepToRetention(made.store, { ...project, settings: { ...project.settings, retention: 7 * DAY * 60_000 } }),
+    );
+    const [lookAround] = intervals.mock.calls.find(([, ms]) => ms === 10 * 60_000);
+    const [chore] = repeat.mock.lastCall;
+    await chore.run();
     async function sweep(times = 1) {
       for (let left = times; left > 0; left--) {
-        const before = swept();
-        tick();
-        while (swept() === before) await new Promise((resolve) => setTimeout(resolve, 5));
+        lookAround();
+        await chore.run();
       }
     }
     return { ...made, clock, sweep };
@@ -168,6 +173,15 @@ describeEachStore('Retention', (newStore) => {
     clock.advance(8 * DAY);
     await sweep(8);
     expect(await Promise.all(chats.map(has))).toEqual([false, true, false]);
+  });
+
+  it('tells the inbox, once, when it keeps failing', async () => {
+    const { heddle, sweep, store } = await retaining(lost);
+    vi.spyOn(store, 'prune').mockRejectedValue(new Error('No luck'));
+    await sweep(5);
+    expect(await heddle.inbox.list()).toEqual([]);
+    await sweep(3);
+    expect(await heddle.inbox.list()).toMatchObject([{ summary: 'No luck' }]);
   });
 
   it('is not fooled by a clock that is ahead for a moment', async () => {

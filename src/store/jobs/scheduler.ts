@@ -1,34 +1,23 @@
-import { readLocation } from '../location.ts';
-import type { Store } from '../store.ts';
-import type { WakeUps } from '../wake-ups.ts';
+import { messageOf } from '../../errors.ts';
+import { STREAM_RETRIES, type StreamHandler } from './jobs.ts';
 
 const SWEEP_MS = 200;
 
 /** The most streams that one scheduler runs at once. */
 const MAX_RUNNING = 32;
 
-const LONGEST_STREAM_BACKOFF_MS = 60_000;
+const LONGEST_STREAM_BACKOFF_MS = STREAM_RETRIES.longestSeconds * 1000;
 const LONGEST_SWEEP_BACKOFF_MS = 2000;
 
-/** What a scheduler wakes, and how. */
-export interface SchedulerOptions {
-  readonly store: Store;
-  readonly location: string;
-  /** The kinds of stream that this process can run. */
-  readonly kinds: () => readonly string[];
-  /** The runtime's clock, by which timers fall due. */
-  readonly now: () => number;
-  /** Works on a stream if it can take the lease. It may be called needlessly. */
-  readonly run: (stream: string) => Promise<void>;
-  /** Gets each failure of `run`, and the first of a row of failures to reach the store. */
-  readonly onError: (error: unknown, stream?: string) => void;
-}
+/** Streams of these kinds that nobody holds, with unread input, a deadline that has come or a lease never given up. */
+export type FindDue = (kinds: readonly string[], limit: number) => Promise<readonly string[]>;
 
 const backoff = (failures: number, longest: number) => Math.min(longest, SWEEP_MS * 2 ** failures);
 
-class Scheduler {
-  readonly #options: SchedulerOptions;
-  readonly #wakeUps: WakeUps | undefined;
+/** See `Jobs.runStreams`. It asks the store for what is due five times a second. */
+export class Scheduler {
+  readonly #findDue: FindDue;
+  readonly #handler: StreamHandler;
   readonly #running = new Map<string, Promise<void>>();
   readonly #failing = new Map<string, { readonly failures: number; readonly until: number }>();
   /** Streams run since the last timed sweep. One that stays due waits for the next, so it cannot spin. */
@@ -39,9 +28,9 @@ class Scheduler {
   #backlog = false;
   #stopping: Promise<void> | undefined;
 
-  constructor(options: SchedulerOptions, wakeUps: WakeUps | undefined) {
-    this.#options = options;
-    this.#wakeUps = wakeUps;
+  constructor(findDue: FindDue, handler: StreamHandler) {
+    this.#findDue = findDue;
+    this.#handler = handler;
     this.#schedule(0);
   }
 
@@ -54,7 +43,6 @@ class Scheduler {
     clearTimeout(this.#timer);
     await this.#sweeping;
     await Promise.all(this.#running.values());
-    await this.#wakeUps?.close();
   }
 
   #schedule(ms: number): void {
@@ -73,7 +61,7 @@ class Scheduler {
         },
         (error) => {
           this.#backlog = false;
-          if (this.#sweepFailures++ === 0 && !this.#stopping) this.#options.onError(error);
+          if (this.#sweepFailures++ === 0 && !this.#stopping) this.#handler.onError(error);
         },
       )
       .finally(() => {
@@ -93,8 +81,6 @@ class Scheduler {
   async #wakeDue(): Promise<void> {
     const room = MAX_RUNNING - this.#running.size;
     if (room <= 0) return;
-    const { store, now } = this.#options;
-    const kinds = this.#options.kinds();
     const time = performance.now();
     for (const [stream, { until }] of this.#failing) {
       // Long overdue and not tried since: it was erased, or another process has dealt with it.
@@ -104,11 +90,9 @@ class Scheduler {
       !this.#running.has(stream) && !this.#served.has(stream) && (this.#failing.get(stream)?.until ?? 0) <= time;
     // Enough to see past the streams that are due but not ready.
     const limit = 2 * MAX_RUNNING + this.#failing.size;
-    const due = (await store.due(kinds, now(), limit)).filter(isReady);
+    const due = (await this.#findDue(this.#handler.kinds(), limit)).filter(isReady);
     this.#backlog = due.length > room;
-    if (due.length === 0 || this.#stopping) return;
-    const taken = this.#wakeUps ? await this.#wakeUps.share(kinds, due, room) : due.slice(0, room);
-    for (const stream of taken) if (isReady(stream) && !this.#stopping) this.#start(stream);
+    if (!this.#stopping) for (const stream of due.slice(0, room)) this.#start(stream);
   }
 
   #start(stream: string): void {
@@ -122,26 +106,14 @@ class Scheduler {
 
   async #run(stream: string): Promise<void> {
     try {
-      await this.#options.run(stream);
+      await this.#handler.run(stream);
       this.#failing.delete(stream);
     } catch (error) {
       const failures = (this.#failing.get(stream)?.failures ?? 0) + 1;
       this.#failing.set(stream, { failures, until: performance.now() + backoff(failures, LONGEST_STREAM_BACKOFF_MS) });
-      this.#options.onError(error, stream);
+      this.#handler.onError(error, stream);
+      if (failures > STREAM_RETRIES.count)
+        await this.#handler.escalate(stream, messageOf(error)).catch((fault) => this.#handler.onError(fault, stream));
     }
   }
-}
-
-/**
- * Wakes a worker for each stream that has unread input, a timer that has come, or an abandoned lease. Stopping waits
- * for the runs under way.
- */
-export async function startScheduler(options: SchedulerOptions): Promise<{ stop(): Promise<void> }> {
-  const location = readLocation(options.location);
-  const wakeUps =
-    location.dialect === 'postgres'
-      ? await (await import('../wake-ups.ts')).openWakeUps(location, options.onError)
-      : undefined;
-  const scheduler = new Scheduler(options, wakeUps);
-  return { stop: () => scheduler.stop() };
 }

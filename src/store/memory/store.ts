@@ -1,10 +1,10 @@
 import type { LogEvent } from '../../conversation/log.ts';
-import { HeddleError } from '../../errors.ts';
+import { noSuchStream, storeClosed } from '../faults.ts';
+import { embeddedJobs } from '../jobs/embedded.ts';
 import { MEMORY } from '../location.ts';
 import { pageOf, readCursor, sizeOf } from '../paging.ts';
 import { Signals } from '../signals.ts';
 import { folded } from '../sql/columns.ts';
-import { noSuchStream } from '../sql/inputs.ts';
 import { FILTERS } from '../sql/streams.ts';
 import type { Page, Store, StreamFilter, StreamInfo } from '../store.ts';
 import { type Access, copyOf, type Data, deliver, type Stream } from './data.ts';
@@ -46,7 +46,7 @@ function spend({ uses }: Data, { customer, tool, key, now, calls, ms }: Paramete
 }
 
 /** A store that lasts as long as it is open. It has no database, since tests and replays open thousands of them. */
-export function openMemory(): Store {
+export function openMemory(now: () => number): Store {
   let data: Data | undefined = {
     position: 0,
     streams: new Map(),
@@ -56,16 +56,17 @@ export function openMemory(): Store {
     uses: new Map(),
   };
   const access: Access = async (work) => {
-    if (!data) throw new HeddleError(`${MEMORY}: the store is closed. Open another.`, 'unavailable');
+    if (!data) throw storeClosed(MEMORY);
     return work(data);
   };
   const signals = new Signals((ids) =>
     access(({ streams }) => ids.map((id) => streams.get(id)?.snapshot.revision ?? 0)),
   );
+  const documents = { requests: requestsIn(access), records: recordsIn(access) };
   return {
     dialect: 'memory',
-    requests: requestsIn(access),
-    records: recordsIn(access),
+    ...documents,
+    jobs: embeddedJobs(documents, (kinds, limit) => access((all) => due(all, kinds, now(), limit))),
 
     enqueue: (id, input, lease) =>
       access(({ streams }) => {
@@ -84,7 +85,6 @@ export function openMemory(): Store {
         return result;
       }),
     queued: (id) => access(({ streams }) => queued(streams.get(id))),
-    due: (kinds, now, limit) => access((all) => due(all, kinds, now, limit)),
 
     snapshot: (id) => access(({ streams }) => streams.get(id)?.snapshot),
     reply: (id, key) =>

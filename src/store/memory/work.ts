@@ -1,5 +1,5 @@
+import { NOBODY } from '../lease.ts';
 import { jsonOf } from '../sql/columns.ts';
-import { NOBODY } from '../sql/head.ts';
 import type { Commit, CommitResult, Held, Lease, QueuedInput } from '../store.ts';
 import { copyOf, type Data, deliver, type Stream, within } from './data.ts';
 
@@ -43,6 +43,7 @@ export function commit(data: Data, change: Commit): CommitResult {
   if (change.unlessUnread && inputs.length > 0) return { status: 'unread' };
   const replies = change.replies?.map(({ key, reply }) => [key, jsonOf(reply)] as const) ?? [];
   const opened = change.opened?.map(copyOf) ?? [];
+  const records = change.records?.map((record) => ({ ...record, value: jsonOf(record.value) })) ?? [];
   const sends = change.sends?.map(copyOf) ?? [];
 
   const stream: Stream = before ?? {
@@ -83,6 +84,10 @@ export function commit(data: Data, change: Commit): CommitResult {
     const target = data.streams.get(send.stream);
     if (target) deliver(target, send);
   }
+  for (const { collection, key, value } of records) {
+    const others = within(data.records, collection);
+    others.set(key, { value, revision: (others.get(key)?.revision ?? 0) + 1, stream: snapshot.id });
+  }
   for (const { group, key } of change.counts ?? []) {
     const counts = within(data.counts, group);
     counts.set(key, (counts.get(key) ?? 0) + 1);
@@ -90,7 +95,7 @@ export function commit(data: Data, change: Commit): CommitResult {
   return { status: 'saved', more: stream.inputs.length > 0 };
 }
 
-/** See `Store.due`. Input and timers take turns. */
+/** See `FindDue`. Input and timers take turns. */
 export function due(data: Data, kinds: readonly string[], now: number, limit: number): string[] {
   const ranks = { input: 0, timer: 0 };
   const found: { readonly id: string; readonly rank: number }[] = [];

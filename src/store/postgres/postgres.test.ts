@@ -1,34 +1,12 @@
 import { inspect } from 'node:util';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { describeWithCluster, queryPostgres, startCluster } from '../../../test/stores.ts';
-import { after, create, leaseOf, opened } from '../../../test/streams.ts';
-import { startScheduler } from '../jobs/scheduler.ts';
+import { after, create, opened, work } from '../../../test/streams.ts';
 import { readLocation } from '../location.ts';
 import { openDatabase, openStore } from '../open.ts';
 import { wait } from '../sql/database.ts';
-import { lockHead } from '../sql/head.ts';
 
 const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 20 });
-
-async function work(store, location) {
-  const [handled, errors] = [[], []];
-  async function run(stream) {
-    const held = await store.hold(stream, leaseOf('worker'));
-    await store.commit(after(held.snapshot, { consumed: held.inputs.map((input) => input.id) }));
-    handled.push(...held.inputs.map((input) => input.body));
-  }
-  const onError = (error) => errors.push(error.message);
-  const scheduler = await startScheduler({
-    store,
-    location,
-    kinds: () => ['conversation'],
-    now: () => 0,
-    run,
-    onError,
-  });
-  onTestFinished(() => scheduler.stop());
-  return { handled, errors };
-}
 
 describeWithCluster('A PostgreSQL store', () => {
   let cluster;
@@ -71,7 +49,6 @@ describeWithCluster('A PostgreSQL store', () => {
     onTestFinished(() => Promise.all([usual.close(), stalling.close()]));
     expect(await usual.read((sql) => wait(sql.get('SHOW idle_in_transaction_session_timeout', [])))).toEqual(['5s']);
     const stalled = stalling.write(function* (sql) {
-      yield* lockHead(sql, 'stalled');
       yield* wait(sql.run("UPDATE heddle_streams SET revision = 50 WHERE id = 'stalled'", []));
       yield* wait(store.commit(after(first)));
     });
@@ -79,24 +56,24 @@ describeWithCluster('A PostgreSQL store', () => {
     await eventually(async () => expect((await store.snapshot('stalled')).revision).toBe(2));
   });
 
-  it('wakes streams by itself for a user who may not create the schema for jobs', async () => {
+  it('keeps its jobs in its own schema for a user who may not create another', async () => {
     await query('CREATE ROLE tenant LOGIN; CREATE SCHEMA tenant AUTHORIZATION tenant');
     const url = `${cluster.url.replace('postgres@', 'tenant@')}?schema=tenant`;
     const store = await opened(url);
     await create(store, 'a', {}, { sends: [{ stream: 'a', body: 'hello' }] });
-    const { handled, errors } = await work(store, url);
+    const { handled, errors } = work(store);
     await eventually(() => expect(handled).toEqual(['hello']));
-    expect(errors).toEqual([expect.stringContaining('cannot be shared through the schema tenant_jobs')]);
+    expect(errors).toEqual([]);
+    expect(await query('SELECT name FROM tenant.queue')).toContainEqual({ name: 'tenant.soon' });
   });
 
-  it('goes on after the server crashes: the pool, the scheduler and the listeners', async () => {
+  it('goes on after the server crashes: the pool, the jobs and the listeners', async () => {
     const [store, other] = [await opened(cluster.url), await opened(cluster.url)];
     await create(store, 'a', {}, { sends: [{ stream: 'a', body: 'before' }] });
-    const { handled, errors } = await work(store, cluster.url);
+    const { handled, errors } = work(store);
     const listener = vi.fn();
     onTestFinished(other.watch('a', listener));
     await eventually(() => expect(handled).toEqual(['before']));
-    expect(await query('SELECT policy FROM heddle_jobs.queue')).toContainEqual({ policy: 'short' });
 
     await cluster.crash();
     await expect(store.enqueue('a', { body: 'during' })).rejects.toThrow('Check that the server is running');

@@ -1,32 +1,6 @@
-import type { Commit, Store } from '../store.ts';
-import { jsonOf, keyOf } from './columns.ts';
-import { type Cell, rowSlots, type Sql, type Work, wait } from './database.ts';
-
-const ROWS_A_STATEMENT = 16;
-
-const ADD = Array.from(
-  { length: ROWS_A_STATEMENT },
-  (_, index) => `INSERT INTO heddle_counts VALUES ${rowSlots(index + 1, 4)}
-    ON CONFLICT (family, key) DO UPDATE SET total = heddle_counts.total + excluded.total`,
-);
-
-const compare = (a: string, b: string) => (a < b ? -1 : a > b ? 1 : 0);
-
-/** Adds 1 to each counter. Rows are taken in one order, so that two commits cannot deadlock. */
-export function addCounts(sql: Sql, counts: NonNullable<Commit['counts']>): void {
-  const rows: [family: string, key: string, name: string, total: number][] = [];
-  for (const { group, key } of counts.toSorted((a, b) => compare(a.group, b.group) || compare(a.key, b.key))) {
-    const [family, indexed, last] = [keyOf(group), keyOf(key), rows.at(-1)];
-    if (last?.[0] === family && last[1] === indexed) last[3]++;
-    else rows.push([family, indexed, jsonOf(key), 1]);
-  }
-  for (let start = 0; start < rows.length; start += ROWS_A_STATEMENT) {
-    const some = rows.slice(start, start + ROWS_A_STATEMENT);
-    const cells: Cell[] = [];
-    for (const row of some) cells.push(...row);
-    sql.run(ADD[some.length - 1] ?? '', cells);
-  }
-}
+import type { Store } from '../store.ts';
+import { keyOf } from './columns.ts';
+import { type Sql, type Work, wait } from './database.ts';
 
 /** See `Store.counts`. */
 export function* countsOf(sql: Sql, group: string): Work<Record<string, number>> {

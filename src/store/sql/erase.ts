@@ -4,11 +4,11 @@ import type { ErasurePlan, ErasureTarget, Store } from '../store.ts';
 import { jsonOf, keyOf } from './columns.ts';
 import { commit } from './commit.ts';
 import { type Database, type Sql, type Work, wait } from './database.ts';
-import { idOf } from './head.ts';
 import { recordsIn } from './records.ts';
+import { idOf, type Rows } from './rows.ts';
 
 /** Pruning takes this many streams a transaction, so that turns go on in between. */
-const PRUNE_BATCH = 200;
+const PRUNE_BATCH = 50;
 
 const PARTS = ['snapshots', 'events', 'inputs', 'replies', 'requests', 'records', 'customers'];
 
@@ -63,7 +63,12 @@ export function changedMeanwhile(): HeddleError {
  * The deletions of `Store.erase`, or `undefined` if the plan is out of date. Limit counters go with the customer, or
  * with the last stream that named them.
  */
-export function* erase(sql: Sql, target: ErasureTarget, plan: ErasurePlan = {}): Work<string[] | undefined> {
+export function* erase(
+  sql: Sql,
+  rows: Rows,
+  target: ErasureTarget,
+  plan: ErasurePlan = {},
+): Work<string[] | undefined> {
   const spared = new Set(plan.spared?.map(keyOf));
   const named =
     'customer' in target
@@ -86,7 +91,7 @@ export function* erase(sql: Sql, target: ErasureTarget, plan: ErasurePlan = {}):
     [jsonOf(customers)],
   );
   if ((yield* wait(counters)) > 0 || named.length > 0) markUnscrubbed(sql);
-  for (const notice of plan.notices ?? []) yield* commit(sql, notice);
+  for (const notice of plan.notices ?? []) yield* commit(sql, rows, notice);
   return [...found.values()].map(([id]) => id);
 }
 

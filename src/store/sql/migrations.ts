@@ -1,11 +1,14 @@
 import { HeddleError } from '../../errors.ts';
-import { type Database, type Sql, type Work, wait } from './database.ts';
+import { type Database, type Dialect, type Sql, type Work, wait } from './database.ts';
 
 /** Marks a SQLite file as Heddle's: "Hedl" in ASCII. */
 const APPLICATION_ID = 0x4865646c;
 
+/** A statement for both databases, or for one. */
+type Statement = string | Readonly<Partial<Record<Dialect, string>>>;
+
 /** Each entry takes the database one version up. One that has been released never changes. */
-const MIGRATIONS: readonly (readonly string[])[] = [
+const MIGRATIONS: readonly (readonly Statement[])[] = [
   [
     `CREATE TABLE heddle_streams (
       position {serial}, id {name} NOT NULL UNIQUE,
@@ -51,11 +54,30 @@ const MIGRATIONS: readonly (readonly string[])[] = [
       used_at DOUBLE PRECISION NOT NULL, expires_at DOUBLE PRECISION NOT NULL,
       PRIMARY KEY (customer, tool, key)) {compact}`,
   ],
+  [
+    // The new name also stops a process of the release before, whose changes would have no stamp and no job.
+    'ALTER TABLE heddle_streams RENAME COLUMN last_input TO received',
+    'ALTER TABLE heddle_streams ADD COLUMN stamp BIGINT NOT NULL DEFAULT 0',
+    'ALTER TABLE heddle_streams ADD COLUMN job TEXT',
+    'ALTER TABLE heddle_streams ADD COLUMN job_at DOUBLE PRECISION',
+    'ALTER TABLE heddle_inputs ADD COLUMN key {name}',
+    // With no index on what a turn changes, and room in each page, a turn rewrites none of the stream's index entries.
+    { postgres: 'DROP INDEX {schema}heddle_streams_busy, {schema}heddle_streams_wake' },
+    { postgres: 'ALTER TABLE heddle_streams SET (fillfactor = 70)' },
+    { postgres: 'CREATE TABLE heddle_queues (name TEXT PRIMARY KEY, created_at TEXT NOT NULL)' },
+    // Much quicker than the default, where the server has it.
+    {
+      postgres: `DO $$ BEGIN
+        EXECUTE 'ALTER TABLE heddle_snapshots ALTER state SET COMPRESSION lz4';
+        EXECUTE 'ALTER TABLE heddle_events ALTER events SET COMPRESSION lz4';
+      EXCEPTION WHEN syntax_error OR feature_not_supported THEN NULL; END $$`,
+    },
+  ],
 ];
 
 function* hasMigrations(sql: Sql, place: string): Work<boolean> {
   if (sql.dialect === 'postgres') {
-    const table = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'heddle_migrations'";
+    const table = "SELECT 1 FROM pg_tables WHERE schemaname = {schemaName} AND tablename = 'heddle_migrations'";
     return (yield* wait(sql.get(table, []))) !== undefined;
   }
   const marks = 'SELECT application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id';
@@ -95,7 +117,10 @@ export async function migrate(database: Database, schema?: string): Promise<void
     }
     for (const [index, statements] of MIGRATIONS.entries()) {
       if (index < version) continue;
-      for (const statement of statements) sql.run(statement, []);
+      for (const statement of statements) {
+        const text = typeof statement === 'string' ? statement : statement[sql.dialect];
+        if (text) sql.run(text, []);
+      }
       sql.run('INSERT INTO heddle_migrations VALUES ($1, $2)', [index + 1, new Date().toISOString()]);
     }
   });

@@ -1,5 +1,6 @@
 import { Conditions, pageOf, readCursor, sizeOf } from '../paging.ts';
 import type { RecordStore, StoredRecord } from '../store.ts';
+import { Batches } from './batches.ts';
 import { jsonOf, keyOf, optionalKey } from './columns.ts';
 import { type Database, wait } from './database.ts';
 
@@ -14,15 +15,28 @@ function recordOf([, name, value, revision]: Row): StoredRecord {
   return { key: JSON.parse(name), value: JSON.parse(value), revision };
 }
 
+type Name = readonly [collection: string, key: string];
+
+const GET_MANY = `SELECT (SELECT json_build_array(key, name, value, revision) FROM heddle_records
+    WHERE collection = wanted ->> 0 AND key = wanted ->> 1)
+  FROM json_array_elements($1::json) WITH ORDINALITY AS given (wanted, place) ORDER BY place`;
+
+/** Every request reads its token, so on PostgreSQL those that come together share a statement. */
+function readerOf(database: Database): (name: Name) => Promise<Row | undefined> {
+  if (database.dialect === 'sqlite')
+    return (name) => database.read((sql) => wait(sql.get<Row>(`${SELECT} WHERE collection = $1 AND key = $2`, name)));
+  const batches = new Batches<Name, Row | undefined>(2, async (names) => {
+    const rows = await database.read((sql) => wait(sql.all<[string | null]>(GET_MANY, [jsonOf(names)])));
+    return rows.map(([row]) => (row === null ? undefined : JSON.parse(row)));
+  });
+  return (name) => batches.add(name);
+}
+
 /** The small documents of a database. */
 export function recordsIn(database: Database): RecordStore {
+  const read = readerOf(database);
   return {
-    get: (collection, key) =>
-      database.read(function* (sql) {
-        const found = sql.get<Row>(`${SELECT} WHERE collection = $1 AND key = $2`, [keyOf(collection), keyOf(key)]);
-        const row = yield* wait(found);
-        return row && recordOf(row);
-      }),
+    get: (collection, key) => read([keyOf(collection), keyOf(key)]).then((row) => row && recordOf(row)),
 
     list: (collection, paging = {}) =>
       database.read(function* (sql) {

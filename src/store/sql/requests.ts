@@ -1,10 +1,11 @@
 import type { ExpertRequest, InboxItem, RequestStatus } from '../../conversation/request.ts';
 import { Conditions, pageOf, readCursor, sizeOf } from '../paging.ts';
 import type { Page, RequestFilter, RequestStore, Snapshot } from '../store.ts';
-import { jsonOf, keyOf } from './columns.ts';
+import { jsonOf, keyOf, optionalKey } from './columns.ts';
 import { type Database, type Sql, type Work, wait } from './database.ts';
-import { lockHead } from './head.ts';
-import { deliver } from './inputs.ts';
+import { editOf, withInput } from './edits.ts';
+import type { Rows } from './rows.ts';
+import { readLocked } from './writer.ts';
 
 type Row = [position: number, status: RequestStatus, claimedBy: string | null, request: string, outcome: string | null];
 
@@ -63,7 +64,7 @@ function* list(sql: Sql, filter: RequestFilter): Work<Page<InboxItem>> {
 }
 
 /** The inbox of a database. */
-export function requestsIn(database: Database): RequestStore {
+export function requestsIn(database: Database, rows: Rows): RequestStore {
   return {
     get: (id) =>
       database.read(function* (sql) {
@@ -87,15 +88,17 @@ export function requestsIn(database: Database): RequestStore {
       database.write(function* (sql) {
         const row = yield* wait(sql.get<[string]>('SELECT stream FROM heddle_requests WHERE id = $1', [keyOf(id)]));
         // The stream is locked before the request, as in a commit.
-        const head = row && (yield* lockHead(sql, row[0]));
-        if (!head) return false;
+        const wanted = row ? [{ key: row[0], input: optionalKey(input.key) ?? undefined }] : [];
+        const [found] = yield* readLocked(sql, rows, wanted);
+        if (!found) return false;
         const changed = sql.run(
           `UPDATE heddle_requests SET status = $2, outcome = $3
            WHERE id = $1 AND status = 'open' AND (deadline IS NULL OR deadline > $4)`,
           [keyOf(id), status, jsonOf({ answer, answeredBy: by }), at],
         );
         if ((yield* wait(changed)) === 0) return false;
-        yield* deliver(sql, head, input);
+        const edit = withInput(editOf(found.row), input, found.isHandled);
+        if (edit) yield* rows.write(sql, [rows.complete(edit)]);
         return true;
       }),
   };

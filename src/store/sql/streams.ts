@@ -1,29 +1,19 @@
+import { setImmediate } from 'node:timers/promises';
 import type { LogEvent } from '../../conversation/log.ts';
 import { Conditions, pageOf, readCursor, sizeOf } from '../paging.ts';
-import type { Page, Snapshot, StreamFilter, StreamInfo } from '../store.ts';
+import type { Page, StreamFilter, StreamInfo } from '../store.ts';
 import { folded, jsonOf, keyOf } from './columns.ts';
-import { type Sql, type Work, wait } from './database.ts';
-import { infoOf, snapshotOf } from './head.ts';
+import { type Cell, type Database, type Sql, type Work, wait } from './database.ts';
+import { infoOf } from './rows.ts';
 
 /** The largest value of a PostgreSQL `INTEGER`. */
 const MAX_SEQUENCE = 2 ** 31 - 1;
 
+/** On SQLite a search reads this many streams at a time, and lets the event loop run in between. */
+const SEARCH_SPAN = 1000;
+
 /** The filters that have an index, narrowest first. */
 export const FILTERS = ['parent', 'customer', 'workflow', 'status', 'kind'] as const;
-
-/** See `Store.snapshot`. */
-export function* snapshot(sql: Sql, stream: string): Work<Snapshot | undefined> {
-  const row = yield* wait(
-    sql.get<[string, number, number, number, number, string]>(
-      `SELECT listing, sequence, updated_at, revision, version, state
-       FROM heddle_streams JOIN heddle_snapshots ON stream = id WHERE id = $1`,
-      [keyOf(stream)],
-    ),
-  );
-  if (!row) return undefined;
-  const [listing, sequence, updatedAt, revision, version, state] = row;
-  return snapshotOf(infoOf(listing, sequence, updatedAt), revision, version, state);
-}
 
 /** See `Store.reply`. */
 export function* reply(sql: Sql, stream: string, key: string): Work<unknown> {
@@ -50,28 +40,55 @@ export function* events(sql: Sql, stream: string, after = 0, limit = MAX_SEQUENC
   return found.slice(0, most);
 }
 
-/** See `Store.list`. The order is that of creation, so a stream does not move between pages when it changes. */
-export function* list(sql: Sql, filter: StreamFilter): Work<Page<StreamInfo>> {
-  const size = sizeOf(filter);
+type Listed = [listing: string, sequence: number, updatedAt: number, createdAt: number, position: number];
+
+/** The order is that of creation, so a stream does not move between pages when it changes. */
+const NEWEST_FIRST = 'created_at DESC, position DESC';
+
+/** The streams that fit a filter's indexed parts, and come after a place in the order. */
+function narrowed(sql: Sql, filter: StreamFilter, after: readonly Cell[] | undefined) {
   const where = new Conditions();
   for (const column of FILTERS) {
     const value = filter[column];
     if (value !== undefined) where.add(`${column} = ?`, keyOf(value));
   }
-  if (filter.search) where.add('{find}(search, ?) > 0', folded(filter.search));
-  if (filter.cursor) where.add('(created_at, position) < (?, ?)', ...readCursor(filter.cursor, ['time', 'position']));
+  if (after) where.add('(created_at, position) < (?, ?)', ...after);
   // SQLite has no statistics to tell it which index is narrowest.
   const index = FILTERS.find((column) => filter[column] !== undefined) ?? 'newest';
-  const hint = sql.dialect === 'sqlite' ? `INDEXED BY heddle_streams_${index}` : '';
-  const rows = yield* wait(
-    sql.all<[string, number, number, number, number]>(
-      `SELECT listing, sequence, updated_at, created_at, position FROM heddle_streams ${hint}
-       ${where.page('created_at DESC, position DESC', size)}`,
-      where.cells,
-    ),
-  );
+  return { where, from: `FROM heddle_streams ${sql.dialect === 'sqlite' ? `INDEXED BY heddle_streams_${index}` : ''}` };
+}
+
+/** A page's worth of streams. `until` is the last place that was read, if the search stopped short of the end. */
+function* listSpan(sql: Sql, filter: StreamFilter, after: readonly Cell[] | undefined) {
+  const { where, from } = narrowed(sql, filter, after);
+  let until: Cell[] | undefined;
+  if (filter.search && sql.dialect === 'sqlite') {
+    const span = narrowed(sql, filter, after).where;
+    const text = `SELECT created_at, position ${from} ${span.page(NEWEST_FIRST, 0)} OFFSET ${SEARCH_SPAN}`;
+    until = yield* wait(sql.get<Cell[]>(text, span.cells));
+  }
+  if (until) where.add('(created_at, position) >= (?, ?)', ...until);
+  if (filter.search) where.add('{find}(search, ?) > 0', folded(filter.search));
+  const text = `SELECT listing, sequence, updated_at, created_at, position ${from} ${where.page(NEWEST_FIRST, sizeOf(filter))}`;
+  return { rows: yield* wait(sql.all<Listed>(text, where.cells)), until };
+}
+
+/** See `Store.list`. */
+export async function list(database: Database, filter: StreamFilter): Promise<Page<StreamInfo>> {
+  const size = sizeOf(filter);
+  const found: Listed[] = [];
+  for (
+    let after = filter.cursor ? readCursor(filter.cursor, ['time', 'position']) : undefined;
+    ;
+    await setImmediate()
+  ) {
+    const { rows, until } = await database.read((sql) => listSpan(sql, filter, after));
+    found.push(...rows);
+    if (!until || found.length > size) break;
+    after = until;
+  }
   return pageOf(
-    rows,
+    found,
     size,
     ([listing, sequence, updatedAt]) => infoOf(listing, sequence, updatedAt),
     (row) => row.slice(3),

@@ -4,7 +4,15 @@ import { type Cell, type Sql, translate, type Work } from '../sql/database.ts';
 /** Filters combine into many statements, though far fewer than this. */
 const MAX_STATEMENTS = 500;
 
-/** One libsql connection with its prepared statements. All calls to libsql are here, since it needs care. */
+/** libsql aborts the whole process on a value of another type, such as a boolean from an untyped caller. */
+export function checkCells(cells: readonly Cell[]): void {
+  for (const cell of cells) {
+    if (typeof cell !== 'string' && typeof cell !== 'number' && cell !== null)
+      throw new TypeError(`The store was given a value of type ${typeof cell} where it needs text or a number.`);
+  }
+}
+
+/** One libsql connection with its prepared statements. It wraps every call to libsql, which needs care. */
 export class SqliteConnection implements Sql {
   readonly dialect = 'sqlite';
   readonly #native: Libsql.Database;
@@ -65,12 +73,7 @@ export class SqliteConnection implements Sql {
   }
 
   #prepared(text: string, cells: readonly Cell[]): Libsql.Statement<[readonly Cell[]]> {
-    for (const cell of cells) {
-      // libsql aborts the whole process on other types, such as a boolean from an untyped caller.
-      if (typeof cell !== 'string' && typeof cell !== 'number' && cell !== null) {
-        throw new TypeError(`The store was given a value of type ${typeof cell} where it needs text or a number.`);
-      }
-    }
+    checkCells(cells);
     let statement = this.#statements.get(text);
     if (!statement) {
       if (this.#statements.size >= MAX_STATEMENTS) this.#statements.clear();

@@ -1,11 +1,14 @@
 import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { setImmediate, setTimeout } from 'node:timers/promises';
+import { setTimeout } from 'node:timers/promises';
 import { HeddleError } from '../../errors.ts';
+import { storeClosed } from '../faults.ts';
+import { Batches } from '../sql/batches.ts';
 import type { Database, Sql, Work } from '../sql/database.ts';
 import { migrate, versionOf } from '../sql/migrations.ts';
 import { SqliteConnection } from './connection.ts';
 import { busy, explainAccess, explainSqlite, isBusy, notADatabase } from './faults.ts';
+import { type Script, SqliteThread } from './thread.ts';
 
 /** How long another program may keep the database locked before that is an error. */
 const LOCK_WAIT_MS = 10_000;
@@ -13,25 +16,26 @@ const LOCK_WAIT_MS = 10_000;
 /** SQLite's own waiting blocks the process, so it is kept short and repeated. */
 const BLOCKING_WAIT_MS = 10;
 
-/** The most writes that share one transaction, and so one flush to disk. */
-const MAX_GROUP = 128;
-
-/** Rebuilding a larger file after an erasure would stop every conversation for too long. */
+/** Rebuilding a larger file after an erasure would hold up every write for too long. */
 const MAX_REBUILT_BYTES = 250_000_000;
 
-interface Write {
-  /** Does the work, and returns what to call once it is durable. */
-  readonly perform: () => () => void;
-  readonly reject: (error: unknown) => void;
-}
+/** What each connection sets for itself. */
+const SETTINGS = `PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;
+  PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 16000000`;
 
-class SqliteDatabase implements Database {
+/** Does some work, and returns what to call once it is durable. */
+type Write = () => () => void;
+
+/** A SQLite file. Its writes are made one after another, whichever thread makes them, so they never wait for each other. */
+export class SqliteDatabase implements Database {
   readonly dialect = 'sqlite';
   readonly place: string;
   readonly #connection: SqliteConnection;
   readonly #lockWaitMs: number;
-  readonly #waiting: Write[] = [];
-  #flushing: Promise<void> | undefined;
+  /** Writes that arrive together share a transaction, and so one flush to disk. The result is what went wrong. */
+  readonly #writes = new Batches<Write, unknown>(1, (group) => this.#inTurn(() => this.#save(group)));
+  #lastWrite: Promise<unknown> = Promise.resolve();
+  #thread: SqliteThread | undefined;
   #closing: Promise<void> | undefined;
   #closed = false;
   #ours = false;
@@ -47,12 +51,7 @@ class SqliteDatabase implements Database {
     // Switching to WAL changes the file, so first make sure that it is Heddle's.
     await this.read((sql) => versionOf(sql, this.place));
     this.#ours = true;
-    await this.#patiently(() =>
-      this.#connection.exec(
-        `PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;
-           PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 16000000`,
-      ),
-    );
+    await this.#patiently(() => this.#connection.exec(`PRAGMA journal_mode = WAL; ${SETTINGS}`));
     await migrate(this);
   }
 
@@ -61,26 +60,34 @@ class SqliteDatabase implements Database {
   }
 
   write<T>(work: (sql: Sql) => Work<T>): Promise<T> {
-    const connection = this.#connection;
     return new Promise((resolve, reject) => {
-      const perform = () => {
-        const result = connection.finish(work);
+      const write = () => {
+        const result = this.#connection.finish(work);
         return () => resolve(result);
       };
-      this.#waiting.push({ perform, reject });
-      this.#flushing ??= this.#flush();
+      this.#writes.add(write).then((error) => error && reject(error), reject);
     });
   }
 
+  writeOne<T>(work: (sql: Sql) => Work<T>): Promise<T> {
+    const connection = this.#connection;
+    return this.#inTurn(() => this.#patiently(() => connection.transaction(() => connection.finish(work))));
+  }
+
+  /** Runs scripts in one transaction while the event loop goes on, and says of each whether it passed its guard. */
+  writeOnThread(scripts: readonly Script[]): Promise<boolean[]> {
+    return this.#onThread((thread) => thread.run(scripts));
+  }
+
   async scrub(): Promise<void> {
-    await this.#patiently(() => {
-      const size =
-        'SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size';
-      const [bytes = 0] = this.#connection.get<[number]>(size, []) ?? [];
-      // `secure_delete` misses the stale copies that rows can leave behind when they move between pages.
-      if (bytes <= MAX_REBUILT_BYTES) this.#connection.exec('VACUUM');
-    });
-    await this.#patiently(() => this.#emptyLog());
+    const size =
+      'SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size';
+    const [bytes = 0] = (await this.#patiently(() => this.#connection.get<[number]>(size, []))) ?? [];
+    // `secure_delete` misses the stale copies that rows can leave behind when they move between pages.
+    const rebuild = bytes <= MAX_REBUILT_BYTES ? 'VACUUM;' : '';
+    await this.#onThread((thread) => thread.exec(`${rebuild} PRAGMA wal_checkpoint(TRUNCATE)`));
+    // Nearly always there is nothing left, and this only makes sure.
+    await this.#inTurn(() => this.#patiently(() => this.#emptyLog()));
   }
 
   close(): Promise<void> {
@@ -89,8 +96,11 @@ class SqliteDatabase implements Database {
   }
 
   async #close(): Promise<void> {
-    await this.#flushing;
-    this.#closed = true;
+    await this.#writes.drain();
+    await this.#inTurn(async () => {
+      this.#closed = true;
+      await this.#thread?.close();
+    });
     try {
       if (this.#ours) this.#emptyLog();
     } catch {
@@ -104,31 +114,42 @@ class SqliteDatabase implements Database {
     if (blocked) throw busy();
   }
 
-  /** Writes that arrive in the same turn of the event loop share a transaction. */
-  async #flush(): Promise<void> {
-    do {
-      await setImmediate();
-      await this.#save(this.#waiting.splice(0, MAX_GROUP));
-    } while (this.#waiting.length > 0);
-    this.#flushing = undefined;
+  #inTurn<T>(write: () => Promise<T>): Promise<T> {
+    const result = this.#lastWrite.then(write);
+    this.#lastWrite = result.catch(() => {});
+    return result;
   }
 
-  async #save(group: readonly Write[]): Promise<void> {
+  /** The thread starts when it is first needed, which in most programs is never. */
+  #onThread<T>(work: (thread: SqliteThread) => Promise<T>): Promise<T> {
+    return this.#inTurn(async () => {
+      if (this.#closed) throw storeClosed(this.place);
+      if (!this.#thread || this.#thread.hasEnded)
+        this.#thread = new SqliteThread(this.place, `PRAGMA busy_timeout = ${this.#lockWaitMs}; ${SETTINGS}`);
+      await this.#thread.started;
+      return work(this.#thread).catch((error) => {
+        throw explainSqlite(error, this.place);
+      });
+    });
+  }
+
+  async #save(group: readonly Write[]): Promise<unknown[]> {
     try {
-      const saved = await this.#patiently(() => this.#connection.transaction(() => group.map((one) => one.perform())));
-      for (const resolve of saved) resolve();
+      const saved = await this.#patiently(() => this.#connection.transaction(() => group.map((write) => write())));
+      return saved.map((resolve) => resolve());
     } catch (error) {
-      const locked = error instanceof Error && isBusy(error.cause);
+      if (group.length === 1 || (error instanceof Error && isBusy(error.cause))) return group.map(() => error);
       // One faulty write must not fail those that happened to arrive with it.
-      if (group.length > 1 && !locked) for (const one of group) await this.#save([one]);
-      else for (const one of group) one.reject(error);
+      const errors: unknown[] = [];
+      for (const write of group) errors.push(...(await this.#save([write])));
+      return errors;
     }
   }
 
   async #patiently<T>(attempt: () => T): Promise<T> {
     let deadline: number | undefined;
     for (;;) {
-      if (this.#closed) throw new HeddleError(`${this.place}: the store is closed. Open it again.`, 'unavailable');
+      if (this.#closed) throw storeClosed(this.place);
       try {
         return attempt();
       } catch (error) {
@@ -159,7 +180,7 @@ function prepareFile(path: string): void {
 }
 
 /** Opens a SQLite file, making it and its folder if need be. */
-export async function openSqlite(place: string, lockWaitMs = LOCK_WAIT_MS): Promise<Database> {
+export async function openSqlite(place: string, lockWaitMs = LOCK_WAIT_MS): Promise<SqliteDatabase> {
   try {
     prepareFile(place);
   } catch (error) {

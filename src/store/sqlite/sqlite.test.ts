@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Libsql from 'libsql';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { folderWith } from '../../../test/folders.ts';
 import { firstSnapshot } from '../../../test/snapshots.ts';
-import { after, create, leaseOf, opened } from '../../../test/streams.ts';
+import { create, leaseOf, opened, work } from '../../../test/streams.ts';
 import { isDead, newOwner } from '../lease.ts';
 import { openStore } from '../open.ts';
 import { openSqlite } from './database.ts';
@@ -114,6 +114,25 @@ it('waits for a lock without blocking the process, and says so when it lasts', a
   expect(await waiting).toEqual({ duplicate: false });
 });
 
+it('saves concurrent commits together, and leaves out only the one that is faulty', async () => {
+  const store = await opened(newPath());
+  const ids = Array.from({ length: 12 }, (_, index) => `s${index}`);
+  const results = await Promise.allSettled(ids.map((id) => create(store, id, {}, { wakeAt: id === 's5' ? true : 1 })));
+  expect(ids.filter((_, index) => results[index].status === 'rejected')).toEqual(['s5']);
+  expect((await store.list()).items).toHaveLength(11);
+});
+
+it('rebuilds the file after an erasure while the event loop goes on', async () => {
+  const store = await opened(newPath());
+  await create(store, 'a');
+  const exec = vi.spyOn(Libsql.prototype, 'exec');
+  onTestFinished(() => exec.mockRestore());
+  await store.erase({ stream: 'a' });
+  const onThisThread = exec.mock.calls.flat().join();
+  expect(onThisThread).toContain('COMMIT');
+  expect(onThisThread).not.toContain('VACUUM');
+});
+
 it('rejects a value that would make the driver abort the process', async () => {
   const store = await opened(newPath());
   await expect(create(store, 'a', {}, { wakeAt: true })).rejects.toThrow('a value of type boolean');
@@ -134,14 +153,11 @@ it('frees at once the lease of a process that was killed, and keeps what it save
   });
   onTestFinished(() => child.kill('SIGKILL'));
   const [store] = await Promise.all([opened(path), once(child.stdout, 'data')]);
-  const lease = leaseOf(newOwner());
-  expect([await store.hold('a', lease), await store.due(['conversation'], 0, 5)]).toEqual([undefined, []]);
+  expect(await store.hold('a', leaseOf(newOwner()))).toBeUndefined();
+  const { woken } = work(store);
 
   child.kill('SIGKILL');
-  await once(child, 'exit');
-  expect(await store.due(['conversation'], 0, 5)).toEqual(['a']);
-  const held = await store.hold('a', lease);
-  expect(await store.commit(after(held.snapshot))).toMatchObject({ status: 'saved' });
+  await expect.poll(() => woken, { timeout: 20_000 }).toEqual(['a']);
 });
 
 it('takes an owner for dead only on proof', () => {
