@@ -1,6 +1,6 @@
-import { execFile, execFileSync } from 'node:child_process';
+import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
@@ -12,6 +12,12 @@ export function findServerPrograms(): string | undefined {
   const installed = existsSync(debian) ? readdirSync(debian).map((version) => join(debian, version, 'bin')) : [];
   const folders = [...(process.env.PATH ?? '').split(delimiter), ...installed.reverse()];
   return folders.find((folder) => existsSync(join(folder, 'initdb')));
+}
+
+/** The path of PgBouncer: on the PATH, or where Debian puts it. */
+export function findPooler(): string | undefined {
+  const folders = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin'];
+  return folders.map((folder) => join(folder, 'pgbouncer')).find((path) => existsSync(path));
 }
 
 async function freePort(): Promise<number | undefined> {
@@ -49,6 +55,7 @@ export async function startCluster() {
   await start();
   return {
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
+    folder,
     start,
     crash,
     async restart() {
@@ -57,6 +64,49 @@ export async function startCluster() {
     },
     async stop() {
       if (existsSync(join(folder, 'postmaster.pid'))) await crash();
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+/** Starts a PgBouncer on a free loopback port, in front of the server at a URL, and gives the same URL by way of it. */
+export async function startPooler(server: string, mode: 'transaction' | 'session' = 'transaction') {
+  const program = findPooler();
+  if (!program) throw new Error('`pgbouncer` was not found. Install PgBouncer.');
+  const folder = mkdtempSync(join(tmpdir(), 'heddle-pooler-'));
+  const account = serverAccount();
+  if (account) chownSync(folder, account.uid, account.gid);
+  const url = new URL(server);
+  const port = await freePort();
+  const settings = `[databases]
+* = host=${url.hostname} port=${url.port || 5432} user=${url.username} ${url.password && `password=${url.password}`}
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = ${port}
+unix_socket_dir =
+auth_type = any
+pool_mode = ${mode}
+default_pool_size = ${mode === 'session' ? 50 : 6}
+server_round_robin = 1
+server_login_retry = 1
+`;
+  writeFileSync(join(folder, 'pgbouncer.ini'), settings);
+  const child = spawn(program, ['pgbouncer.ini'], { ...account, cwd: folder, stdio: ['ignore', 'ignore', 'pipe'] });
+  const closed = once(child, 'close');
+  await new Promise<void>((resolve, reject) => {
+    let said = '';
+    child.stderr.on('data', (chunk) => {
+      said = said.slice(-1000) + chunk;
+      if (said.includes('process up')) resolve();
+    });
+    closed.then(() => reject(new Error(`PgBouncer ended: ${said}`)), reject);
+  });
+  url.host = `127.0.0.1:${port}`;
+  return {
+    url: url.href,
+    async stop() {
+      child.kill('SIGKILL');
+      await closed;
       rmSync(folder, { recursive: true, force: true });
     },
   };

@@ -3,10 +3,10 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe } from 'vitest';
-import { findServerPrograms } from './cluster.ts';
+import { findPooler, findServerPrograms } from './cluster.ts';
 import { describeIf } from './needs.ts';
 
-export { startCluster } from './cluster.ts';
+export { startCluster, startPooler } from './cluster.ts';
 
 const server = process.env.HEDDLE_TEST_POSTGRES;
 
@@ -65,4 +65,9 @@ export function describeWithCluster(title, suite) {
     title,
     suite,
   );
+}
+
+/** A suite on PostgreSQL that calls `startPooler`. */
+export function describeWithPooler(title, suite: (newLocation: () => Promise<string>) => void) {
+  describeIf(findPooler(), 'install PgBouncer', title, () => describePostgres('on PostgreSQL', suite));
 }

@@ -6,6 +6,9 @@ compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || {
   apt_install postgresql
 }
 
+# The tests start their own.
+apt_install pgbouncer openssl
+
 postgres_bin=$(printf '%s\n' /usr/lib/postgresql/*/bin | sort -V | tail -n 1)
 postgres_data=$(mktemp -d "$CI_TMP/postgres.XXXXXX")
 postgres_port=$(node -e "const s = net.createServer().listen(0, '127.0.0.1', () => { process.stdout.write(String(s.address().port)); s.close(); })")

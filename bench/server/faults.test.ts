@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { findPooler } from '../../test/cluster.ts';
 import { describeWithCluster } from '../../test/stores.ts';
 import { audit } from './audit.ts';
 import { runFaults } from './faults.ts';
@@ -6,7 +7,15 @@ import { runFaults } from './faults.ts';
 describeWithCluster('two workers on PostgreSQL', () => {
   it('lose and repeat nothing when one is killed, one is paused past its lease and the database restarts', async () => {
     const faults = ['kill', 'pause', 'database'];
-    const result = await runFaults({ conversations: 48, faults, leaseMs: 1000, signal: AbortSignal.timeout(150_000) });
+    // Through PgBouncer where there is one, which is the harder case.
+    const pooled = findPooler() !== undefined;
+    const result = await runFaults({
+      conversations: 48,
+      faults,
+      pooled,
+      leaseMs: 1000,
+      signal: AbortSignal.timeout(150_000),
+    });
     expect(result.broken).toEqual([]);
     expect(result.paid + result.handedOff).toBe(48);
     expect(result.paid).toBeGreaterThan(0);

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ConversationDetail, Reply, Started, Transcript } from '../../src/server/schemas.ts';
-import { startCluster } from '../../test/cluster.ts';
+import { startCluster, startPooler } from '../../test/cluster.ts';
 import { type Account, audit, type Payment } from './audit.ts';
 import { Failed, fetchJson, inParallel, scriptFor, type Worker, workersOn } from './workers.ts';
 
@@ -18,6 +18,8 @@ export interface Plan {
   readonly conversations: number;
   readonly faults: readonly Fault[];
   readonly leaseMs: number;
+  /** Whether the workers reach the database through PgBouncer, in transaction mode. */
+  readonly pooled?: boolean;
   /** Ends the test, and every process that it started. */
   readonly signal: AbortSignal;
   readonly progress?: (done: number, total: number) => void;
@@ -85,10 +87,11 @@ function paymentsIn(ledger: string): Payment[] {
 export async function runFaults(plan: Plan) {
   const { conversations, faults, leaseMs, signal, progress } = plan;
   const database = await startCluster();
+  const pooler = plan.pooled ? await startPooler(database.url) : undefined;
   const folder = mkdtempSync(join(tmpdir(), 'heddle-faults-'));
   const ledger = join(folder, 'ledger');
   writeFileSync(ledger, '');
-  const pool = workersOn(database.url, { LEDGER: ledger, WRITE_MS: `${WRITE_MS}`, LEASE_MS: `${leaseMs}` });
+  const pool = workersOn((pooler ?? database).url, { LEDGER: ledger, WRITE_MS: `${WRITE_MS}`, LEASE_MS: `${leaseMs}` });
   const over = new AbortController();
   const ending = AbortSignal.any([signal, over.signal]);
   let striking: Promise<unknown> = Promise.resolve();
@@ -144,6 +147,7 @@ export async function runFaults(plan: Plan) {
     over.abort();
     await striking.catch(() => {});
     await pool.close();
+    await pooler?.stop();
     await database.stop();
     rmSync(folder, { recursive: true, force: true });
   }

@@ -1,5 +1,4 @@
 import type { LogEvent } from '../conversation/log.ts';
-import { watchStream } from '../store/signals.ts';
 import type { Runtime } from './runtime.ts';
 
 const PAGE = 500;
@@ -29,7 +28,7 @@ export function follow(
       changed = true;
       wake();
     };
-    const unwatch = watchStream(store, stream, notice);
+    const unwatch = store.watch(stream, notice);
     for (const stop of stops) stop.addEventListener('abort', notice);
     try {
       while (!stopped()) {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { secrecyOf } from '../conversation/dialogue/secrecy.ts';
 import type { Input } from '../conversation/inputs.ts';
 import { copyReply, type Reply } from '../conversation/reply.ts';
@@ -15,7 +16,8 @@ import { openState } from './snapshots.ts';
 export const MAX_MESSAGE_LENGTH = 20_000;
 
 const MAX_ID_LENGTH = 200;
-const POLL_MS = { first: 10, longest: 250 };
+/** How often a process that waits for another's reply offers to take the conversation over. */
+const OFFER_MS = 1000;
 
 /** A message as it is queued. `cautious` says that more was hidden than may be needed, since a secret might be asked for by then. */
 type Queued = {
@@ -94,18 +96,30 @@ export function createIntake(runtime: () => Runtime): Intake {
 
   /** For a message that another process handles, or has handled. That process may die, so this one keeps offering to. */
   async function fromStore(conversation: string, key: string, settled: () => boolean): Promise<Reply | undefined> {
+    if (settled()) return undefined;
     const { store, driver } = runtime();
-    for (let pause = POLL_MS.first; !settled(); pause = Math.min(pause * 1.5, POLL_MS.longest)) {
-      // Replies are stored as `step` made them.
-      const reply = (await store.reply(conversation, key)) as Reply | undefined;
-      if (reply) return reply;
-      await new Promise((resolve) => setTimeout(resolve, pause));
-      if (settled()) break;
-      if (!(await store.snapshot(conversation)))
-        throw new HeddleError(`Conversation ${conversation} has been erased.`, 'not-found');
-      await driver.wake(conversation);
+    // Replies are stored as `step` made them.
+    const stored = () => store.reply(conversation, key) as Promise<Reply | undefined>;
+    let reply = await stored();
+    if (reply) return reply;
+    let notice = () => {};
+    const unwatch = store.watch(conversation, () => notice());
+    let changed = Promise.resolve();
+    try {
+      while (!reply && !settled()) {
+        await Promise.race([changed, sleep(OFFER_MS, undefined, { ref: false })]);
+        changed = new Promise((resolve) => {
+          notice = resolve;
+        });
+        if (!(await store.snapshot(conversation)))
+          throw new HeddleError(`Conversation ${conversation} has been erased.`, 'not-found');
+        reply = await stored();
+        if (!reply) await driver.wake(conversation);
+      }
+      return reply;
+    } finally {
+      unwatch();
     }
-    return undefined;
   }
 
   function listen(): void {

@@ -1,7 +1,6 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { describeEachSharedStore } from '../../test/stores.ts';
 import { after, create, leaseOf, opened, requestOf } from '../../test/streams.ts';
-import { watchStream } from './signals.ts';
 
 const range = (length) => Array.from({ length }, (_, index) => index);
 
@@ -110,8 +109,8 @@ describeEachSharedStore('Several connections', (newLocation) => {
     const [here, there] = await connections(2);
     const second = after(await create(here, 'a'));
     const [listener, stopped] = [vi.fn(), vi.fn()];
-    onTestFinished(watchStream(here, 'a', listener));
-    watchStream(here, 'a', stopped)();
+    onTestFinished(here.watch('a', listener));
+    here.watch('a', stopped)();
     await here.commit(second);
     expect(listener).toHaveBeenCalled();
     for (const change of [() => there.commit(after(second.snapshot)), () => there.erase({ stream: 'a' })]) {

@@ -23,7 +23,8 @@ export interface Announcer {
 
 /** Work that repeats. */
 export interface Chore {
-  readonly name: string;
+  /** On PostgreSQL each has a queue of this name. */
+  readonly name: 'retention';
   /** A divisor of 60. */
   readonly everyMinutes: number;
   /** It reports its own failures. */

@@ -33,7 +33,7 @@ const QUEUES = {
     retryDelayMax: ANNOUNCEMENT_RETRIES.longestSeconds,
     retentionSeconds: 30 * DAY_SECONDS,
   },
-  chores: { ...USUAL, retryLimit: 0, retentionSeconds: 3600 },
+  retention: { ...USUAL, retryLimit: 0, retentionSeconds: 3600 },
 } satisfies Record<string, Omit<Queue, 'name'>>;
 
 /** One of Heddle's queues. */
@@ -147,7 +147,7 @@ export async function openBoss(location: PostgresLocation, database: Database): 
   try {
     await client.start();
     const times: unknown[] = [];
-    for (const queue of ['failed', 'soon', 'later', 'announcements', 'chores'] as const)
+    for (const queue of ['failed', 'soon', 'later', 'announcements', 'retention'] as const)
       times.push((await makeQueue(queue))?.getTime());
     return { client, createdAt: times.join(' '), nameOf, insertion, scheduler: () => instance(true), explain, close };
   } catch (error) {

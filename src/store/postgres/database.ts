@@ -117,7 +117,8 @@ class Session implements Sql {
   }
 }
 
-class PostgresDatabase implements Database {
+/** A pool of connections to PostgreSQL, or to a pooler in front of it. */
+export class PostgresDatabase implements Database {
   readonly dialect = 'postgres';
   readonly place: string;
   readonly #pool: Pool;
@@ -145,6 +146,14 @@ class PostgresDatabase implements Database {
 
   writeOne<T>(work: (sql: Sql) => Work<T>): Promise<T> {
     return this.#track(work, 'statement');
+  }
+
+  /** A connection for the caller to keep and release, unless it leads to a pooler. */
+  async borrowDirect(): Promise<PoolClient | undefined> {
+    const client = await this.#connect();
+    if (this.#direct.get(client)) return client;
+    client.release();
+    return undefined;
   }
 
   /** Deleted rows stay in the server's files until it vacuums and reuses them. A client cannot hasten that. */
@@ -237,7 +246,7 @@ function* checkServer(sql: Sql, place: string): Work<void> {
 }
 
 /** Connects to PostgreSQL, and makes or updates Heddle's tables there. */
-export async function openPostgres(location: PostgresLocation): Promise<Database> {
+export async function openPostgres(location: PostgresLocation): Promise<PostgresDatabase> {
   const pool = await createPool(location, {
     max: POOL_SIZE,
     pipeline: true,

@@ -2,6 +2,9 @@ import { HeddleError, isHeddleError, messageOf } from '../../errors.ts';
 
 const AWAY = 'Check that the server is running, and that the host and port in the URL are right.';
 const LOGIN = 'Correct the user and password in the URL, or allow this host in pg_hba.conf.';
+const CROWDED = 'Check that the server is running. If it is, allow more connections to it or its pooler.';
+const UNTRUSTED =
+  "Set `sslrootcert` in the URL to the provider's CA file, or use `sslmode=require` to encrypt without checking the certificate.";
 const DAMAGED = "Heddle's tables are damaged or were changed by hand. Restore a backup.";
 
 /** By SQLSTATE, or else by its class: the first two characters. */
@@ -37,8 +40,14 @@ export function explainPostgres(error: unknown, place: string): unknown {
   const code = codeOf(error);
   const cause = messageOf(error) || code;
   let remedy: string | undefined = AWAY;
-  if (isFromServer(error)) remedy = REMEDIES[code] ?? REMEDIES[code.slice(0, 2)];
+  if (/unsupported startup parameter/.test(cause))
+    remedy = 'The pooler refuses it. Take it out of the URL, and set it with `ALTER ROLE … SET` instead.';
+  else if (/max_client_conn|query_wait_timeout|^timeout exceeded when trying to connect/.test(cause)) remedy = CROWDED;
+  else if (/no encryption|SSL (off|required)/.test(cause))
+    remedy = 'Add `sslmode=require` to the URL if the server needs TLS. Otherwise, allow this host in pg_hba.conf.';
+  else if (isFromServer(error)) remedy = REMEDIES[code] ?? REMEDIES[code.slice(0, 2)];
   else if (/password|SASL/i.test(cause)) remedy = LOGIN;
+  else if (/self.signed|unable to (verify|get local)/i.test(cause)) remedy = UNTRUSTED;
   else if (/SSL|certificate|^ENOENT.* open /i.test(cause))
     remedy = 'Set `sslmode` and `sslrootcert` in the URL to suit the server.';
   return remedy ? new HeddleError(`${place}: ${cause}. ${remedy}`, 'unavailable', { cause: error }) : error;

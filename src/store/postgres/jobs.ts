@@ -103,12 +103,12 @@ function announce(boss: Boss, { requests, records }: Documents, announcer: Annou
 function repeat(boss: Boss, { name, everyMinutes, run, onError }: Chore): Stop {
   const scheduler = boss.scheduler();
   const scheduled = scheduler
-    .start()
-    .then(() => scheduler.schedule(boss.nameOf('chores'), `*/${everyMinutes} * * * *`, {}, { key: name }))
+    .start({ attempts: Number.MAX_SAFE_INTEGER })
+    .then(() => scheduler.schedule(boss.nameOf(name), `*/${everyMinutes} * * * *`))
     .catch((error) => onError(boss.explain(error)));
   return stopAll(
-    () => scheduled.then(() => scheduler.stop({ graceful: false })),
-    work(boss, { queue: 'chores', everySeconds: 10, batchSize: 10, superviseSeconds: 120, handle: run, onError }),
+    () => scheduler.stop({ graceful: false }).then(() => scheduled),
+    work(boss, { queue: name, everySeconds: 10, batchSize: 10, superviseSeconds: 120, handle: run, onError }),
   );
 }
 

@@ -1,3 +1,6 @@
+import { execFileSync } from 'node:child_process';
+import { chownSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { describeWithCluster, queryPostgres, startCluster } from '../../../test/stores.ts';
@@ -30,6 +33,8 @@ describeWithCluster('A PostgreSQL store', () => {
       ['postgres', 'postgres?schema=taken', 'It belongs to another application'],
       ['postgres', 'postgres?schema=newer', 'a newer Heddle wrote this database'],
       ['postgres', 'postgres?options=-c default_transaction_read_only=on', 'the database is read-only'],
+      ['postgres', 'postgres?sslmode=on', 'is not one of disable'],
+      ['postgres', 'postgres?statement_timeout=5s', 'Give it in milliseconds'],
       ['postgres', 'postgres?sslmode=verify-full', 'Set `sslmode`'],
       ['postgres', 'postgres?sslmode=verify-full&sslrootcert=missing.pem', 'Set `sslmode`'],
     ]) {
@@ -39,6 +44,33 @@ describeWithCluster('A PostgreSQL store', () => {
       expect(inspect(error, { depth: 9 })).not.toContain('hunter2');
     }
     expect(await query("SELECT tablename FROM pg_tables WHERE schemaname = 'taken'")).toHaveLength(1);
+  });
+
+  it('takes each `sslmode` as psql does', async () => {
+    async function isEncrypted(settings) {
+      const database = await openDatabase(readLocation(`${cluster.url}?${settings}`));
+      const text = 'SELECT ssl::int FROM pg_stat_ssl WHERE pid = pg_backend_pid()';
+      const [ssl] = await database.read((sql) => wait(sql.get(text, []))).finally(() => database.close());
+      return ssl === 1;
+    }
+    expect(await isEncrypted('sslmode=prefer')).toBe(false);
+    await expect(isEncrypted('sslmode=require')).rejects.toThrow('does not support SSL');
+
+    const [key, certificate] = ['server.key', 'server.crt'].map((name) => join(cluster.folder, name));
+    const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=database.test'.split(' ');
+    execFileSync('openssl', [...request, '-keyout', key, '-out', certificate], { stdio: 'ignore' });
+    const { uid, gid } = statSync(cluster.folder);
+    chownSync(key, uid, gid);
+    await query('ALTER SYSTEM SET ssl = on');
+    await query('SELECT pg_reload_conf()');
+    await eventually(async () => expect(await isEncrypted('sslmode=prefer')).toBe(true));
+    expect(await isEncrypted('sslmode=require')).toBe(true);
+    expect(await isEncrypted('sslmode=disable')).toBe(false);
+    expect(await isEncrypted(`sslmode=verify-ca&sslrootcert=${certificate}`)).toBe(true);
+    await expect(isEncrypted(`sslmode=verify-full&sslrootcert=${certificate}`)).rejects.toThrow('does not match');
+    for (const strict of ['sslmode=verify-full', 'sslmode=require&sslrootcert=system'])
+      await expect(isEncrypted(strict)).rejects.toThrow("Set `sslrootcert` in the URL to the provider's CA file");
+    await expect(isEncrypted('sslmode=verify-ca')).rejects.toMatchObject({ name: 'HeddleError' });
   });
 
   it('frees the rows of a process that stalls in a transaction, and undoes its work', async () => {

@@ -31,7 +31,8 @@ const WRITE = `given AS (
       lease_until = CASE WHEN e.lease_ms > 0 THEN {now} + e.lease_ms ELSE coalesce(e.lease_ms, s.lease_until) END,
       job = e.job, job_at = CASE WHEN e.job = s.job THEN s.job_at ELSE {now} + e.job_in END,
       ${LISTING.map((column) => `${column} = CASE WHEN e.listing IS NULL THEN s.${column} ELSE e.${column} END`)}
-    FROM unchanged AS e WHERE s.id = e.id AND s.id = ANY (ARRAY(SELECT id FROM unchanged))),
+    FROM unchanged AS e WHERE s.id = e.id AND s.id = ANY (ARRAY(SELECT id FROM unchanged))
+    RETURNING CASE WHEN s.watched AND e.state IS NOT NULL THEN pg_notify('heddle', s.revision || ' ' || s.id) END),
   created AS (
     INSERT INTO heddle_streams (id, stamp, revision, sequence, updated_at, unread, received, wake_at, lease_owner,
       lease_until, job, job_at, ${LISTING})

@@ -9,6 +9,7 @@ import { withJob } from './alarms.ts';
 import { type Boss, openBoss } from './boss.ts';
 import { openPostgres } from './database.ts';
 import { bossJobs } from './jobs.ts';
+import { subscribeTo } from './notifications.ts';
 import { postgresRows } from './rows.ts';
 
 const ROWS_A_PAGE = 500;
@@ -69,7 +70,13 @@ export async function openPostgresStore(location: PostgresLocation, now: () => n
       await boss.close();
       throw error;
     });
-    return sqlStore({ database, rows, jobs: (store, writer) => bossJobs(boss, writer, store, now), close: boss.close });
+    return sqlStore({
+      subscribe: subscribeTo(database),
+      database,
+      rows,
+      jobs: (store, writer) => bossJobs(boss, writer, store, now),
+      close: boss.close,
+    });
   } catch (error) {
     await database.close();
     throw error;

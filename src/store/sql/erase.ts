@@ -26,7 +26,8 @@ function markUnscrubbed(sql: Sql): void {
 function remove(sql: Sql, keys: readonly string[]): void {
   const list = [jsonOf(keys)];
   for (const part of PARTS) sql.run(`DELETE FROM heddle_${part} WHERE stream IN {list}`, list);
-  sql.run('DELETE FROM heddle_streams WHERE id IN {list}', list);
+  const told = sql.dialect === 'postgres' ? "RETURNING CASE WHEN watched THEN pg_notify('heddle', '0 ' || id) END" : '';
+  sql.run(`DELETE FROM heddle_streams WHERE id IN {list} ${told}`, list);
 }
 
 function* column(sql: Sql, text: string, cell: string): Work<string[]> {

@@ -61,6 +61,7 @@ const MIGRATIONS: readonly (readonly Statement[])[] = [
     'ALTER TABLE heddle_streams ADD COLUMN job TEXT',
     'ALTER TABLE heddle_streams ADD COLUMN job_at DOUBLE PRECISION',
     'ALTER TABLE heddle_inputs ADD COLUMN key {name}',
+    { postgres: 'ALTER TABLE heddle_streams ADD COLUMN watched BOOLEAN NOT NULL DEFAULT FALSE' },
     // With no index on what a turn changes, and room in each page, a turn rewrites none of the stream's index entries.
     { postgres: 'DROP INDEX {schema}heddle_streams_busy, {schema}heddle_streams_wake' },
     { postgres: 'ALTER TABLE heddle_streams SET (fillfactor = 70)' },

@@ -1,6 +1,6 @@
 import { noSuchStream } from '../faults.ts';
 import type { Jobs } from '../jobs/jobs.ts';
-import { Signals } from '../signals.ts';
+import { Signals, type Subscribe } from '../signals.ts';
 import type { Commit, CommitResult, Lease, Store } from '../store.ts';
 import { keyOf, optionalKey } from './columns.ts';
 import { commit, reachesOut } from './commit.ts';
@@ -18,6 +18,7 @@ import { Writer } from './writer.ts';
 export interface Engine {
   readonly database: Database;
   readonly rows: Rows;
+  readonly subscribe?: Subscribe;
   jobs(store: Pick<Store, 'requests' | 'records'>, writer: Writer): Jobs;
   /** Lets go of whatever it has beside the database. */
   close?(): Promise<void>;
@@ -28,7 +29,7 @@ export function sqlStore(engine: Engine): Store {
   const { database, rows } = engine;
   const { dialect } = database;
   const writer = new Writer(database, rows);
-  const signals = new Signals((streams) => database.read((sql) => revisions(sql, streams)));
+  const signals = new Signals((streams) => database.read((sql) => revisions(sql, streams)), engine.subscribe);
   const documents = { requests: requestsIn(database, rows), records: recordsIn(database) };
   let closing: Promise<void> | undefined;
 
