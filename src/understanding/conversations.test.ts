@@ -244,3 +244,15 @@ it('takes a yes that points at the only option, whatever else it says of it', as
   const chat = await (await project({ workflows: { main } })).heddle.start({ workflow: 'main' });
   expect(said(await chat.send('Yes, that flight suits me nicely.'))).toBe('Taken: BA9100.');
 });
+
+it('gives a date from a request to one field, though the words are read again for a list', async () => {
+  const trip = `---
+examples: [Book a flight]
+---
+1. Ask "When do you leave?" as \`leave_date\` (date).
+2. Ask "Which flight?" as \`flight\` (one of \`["BA1", "BA2"]\`).
+3. Ask "When do you come back?" as \`return_date\` (date).
+4. Say "Booked."`;
+  const chat = await (await project({ workflows: { trip } })).heddle.start();
+  expect(asked(await say(chat, 'I want to book a flight leaving on July 10', '1'))).toEqual(['return_date']);
+});

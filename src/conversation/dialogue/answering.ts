@@ -1,4 +1,4 @@
-import type { Json } from '../../json.ts';
+import { type Json, sameJson } from '../../json.ts';
 import type { Field } from '../../values/field.ts';
 import type { Draft } from '../draft.ts';
 import { StepFailure } from '../engine/failure.ts';
@@ -232,7 +232,7 @@ export function answerTask(draft: Draft, task: Task, { reader, commands }: Under
 }
 
 /** Applies what the customer had said earlier to the question that has now been reached. */
-export function answerFromEarlier(draft: Draft, task: Task, { commands }: Understanding): void {
+export function answerFromEarlier(draft: Draft, task: Task, { reader, commands }: Understanding): void {
   const question = questionOf(draft.state, task);
   if (question?.kind !== 'ask') return;
   // "None of these" ends a step, so a guess at it counts only where the workflow has a way to go on.
@@ -240,7 +240,15 @@ export function answerFromEarlier(draft: Draft, task: Task, { commands }: Unders
   const usable = commands.map(
     (command): Command => (command.type === 'none' && !onFailure ? { ...command, type: 'not-offered' } : command),
   );
-  if (task.role === 'request') keepForLater(draft, task, usable);
+  // The local reader no longer sees the field that a value went to, and would give it to the next one of its type.
+  const isUsed = (command: Command) =>
+    reader === 'local' && command.type === 'answer' && task.answers.some(({ value }) => sameJson(value, command.value));
+  if (task.role === 'request')
+    keepForLater(
+      draft,
+      task,
+      usable.filter((command) => !isUsed(command)),
+    );
   const fieldsBefore = question.fields.length;
   answerAsk(draft, task, question, usable, 'guessed', 'early');
   afterAnswers(draft, task, question, fieldsBefore);

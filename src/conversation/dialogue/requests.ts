@@ -109,6 +109,11 @@ function stack(draft: Draft, start: Start, afterwards: boolean, say: (phrase: 'q
     askedAgain(draft, same, start, afterwards);
     return;
   }
+  // More about a request that is waiting leaves it its place.
+  if (same?.frames.length === 0 && afterwards && start.byModel) {
+    withValues(same, start, false);
+    return;
+  }
   if (!same && !hasRoom(draft)) return;
   const task = withValues(same ?? createTask(draft, start.workflow, start.text), start, !same);
   state.tasks = state.tasks.filter((other) => other !== task);
@@ -120,7 +125,7 @@ function stack(draft: Draft, start: Start, afterwards: boolean, say: (phrase: 'q
     if (!isUnderWay(current)) return;
     // The local reader may take a remark for a request, so the customer is asked before such a one begins.
     if (!start.byModel || task.frames.length > 0) pause(draft, task);
-    say('queued');
+    if (start.guessed !== 'blind') say('queued');
     if (!afterwards) askAfresh(questionOf(state, current));
     return;
   }

@@ -46,5 +46,7 @@ export function markVerified(draft: Draft, task: Task, held: Json): void {
   if (task.role !== 'verify' || customerId === null || held === null || String(held) !== String(customerId))
     throw new StepFailure('claim', 'Nobody has been claimed. Bind `customer_id` before `Mark as verified`.');
   draft.state.identity = { status: 'verified', claim: customerId };
+  // What has proved right needs no naming.
+  if (draft.state.turn) draft.state.turn.guesses = undefined;
   log(draft, 'identity.verified', { customerId });
 }

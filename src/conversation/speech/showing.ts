@@ -88,7 +88,14 @@ function formsOf(field: Field, value: Json, setting: Setting): string[] {
 /** Whether a customer who reads this text sees an answer's value in it. */
 export function shows(text: string, { field, value }: Given, setting: Setting): boolean {
   if (typeof value === 'boolean') return false;
-  const has = (part: Json) => formsOf(field, part, setting).some((form) => hasWords(text, form));
+  // A record's label, such as "red, large, $20.00", may stand in the text piece by piece.
+  const inPieces = (part: Json) =>
+    showAnswer({ ...field, type: 'one of' }, part, setting)
+      .split(', ')
+      .every((piece) => hasWords(text, piece));
+  const has = (part: Json) =>
+    formsOf(field, part, setting).some((form) => hasWords(text, form)) ||
+    (field.choices !== undefined && isObject(part) && inPieces(part));
   if (field.type === 'some of' && isList(value)) return value.every(has);
   if (field.type !== 'address' || !isObject(value)) return has(value);
   return Object.values(value).every((part) => part === null || part === '' || hasWords(text, String(part)));

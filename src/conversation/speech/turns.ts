@@ -9,6 +9,8 @@ import { lines, phrase, tell } from './outbox.ts';
 import { firstPage } from './prompt.ts';
 import { shows } from './showing.ts';
 
+/** Guesses that take more characters than this are named a line each. */
+const MAX_NAMED_LENGTH = 100;
 const HISTORY = { messages: 12, length: 2000 };
 
 /** Keeps a message among the last few. */
@@ -34,7 +36,11 @@ export function nameGuesses(draft: Draft): void {
   );
   turn.guesses = undefined;
   if (values.length === 0) return;
-  const named = phrase(draft, 'understoodAs', { values: values.join('; ') });
+  const inOneLine = values.join('; ');
+  const named =
+    inOneLine.length <= MAX_NAMED_LENGTH || values.length === 1
+      ? phrase(draft, 'understoodAs', { values: inOneLine })
+      : lines(phrase(draft, 'readBack'), ...values.map((value) => `- ${value.replace(/\s+/g, ' ')}`));
   // A model's rewording must not lose it, and words that a guard has passed are not looked at twice.
   const both = next.loose || next.cleared ? [{ text: named }, next] : [{ ...next, text: lines(named, next.text) }];
   state.outbox = outbox.flatMap((utterance) => (utterance === next ? both : utterance));

@@ -1,4 +1,4 @@
-import { isList, type Json } from '../../json.ts';
+import { isList, isObject, type Json } from '../../json.ts';
 import type { Field } from '../../values/field.ts';
 import { optionsWithIds } from '../../values/options.ts';
 import { asValue } from '../../values/parsers/positions.ts';
@@ -48,5 +48,8 @@ export function takeEarly({ context }: Draft, task: Task, field: Field): EarlyVa
     each === given && left.length > 0 ? { ...each, value: left } : each === given || each === kept ? [] : each,
   );
   if (given && picked !== undefined) return { name, value: picked, certainty: given.certainty };
-  return kept?.question?.text === field.question ? kept : undefined;
+  if (!kept || kept.question?.text === field.question) return kept;
+  // A record that is still on offer is likely meant, though the question now names another amount. It is read back.
+  const isRecord = field.choices && [kept.value].flat().every(isObject);
+  return isRecord ? { ...kept, certainty: 'guessed' } : undefined;
 }

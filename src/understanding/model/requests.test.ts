@@ -120,6 +120,16 @@ describe('a confirmation can be edited', () => {
     expect(said(reply)).toMatch(/Swap for mug-green in A1\?$/);
   });
 
+  it('and a record that was chosen after the edited answer stands, though its question has changed', async () => {
+    const gift = `1. Ask "How much?" as \`amount\` (money).
+2. Ask "Which card pays {money(amount)}?" as \`card\` (one of \`[{"name": "Visa"}, {"name": "Amex"}]\`).
+3. Confirm "Give {money(amount)}?"
+4. Call \`invite(amount, card)\`.`;
+    const { asAda } = await storeFront([[set('amount', '80')]], { workflows: { gift } });
+    const reply = await say(await asAda('gift'), '50', '2', 'Let me go up to 80');
+    expect(said(reply)).toMatch(/- Card: Amex\nGive \$80.00\?$/);
+  });
+
   it('by adding one, of which alone it asks', async () => {
     const { reply, chat, argsOf } = await edited([choose('items', 1, 2, 3)]);
     expect(said(reply)).toContain('Which pen instead?');
