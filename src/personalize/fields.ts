@@ -9,18 +9,29 @@ export type Paths = readonly (readonly string[])[];
 
 function groupByFirst(paths: Paths): Map<string, (readonly string[])[]> {
   const groups = new Map<string, (readonly string[])[]>();
-  for (const [first, ...rest] of paths) {
+  for (const path of paths) {
+    const first = path[0];
     if (first === undefined) continue;
     const group = groups.get(first) ?? [];
-    group.push(rest);
+    group.push(path.slice(1));
     groups.set(first, group);
   }
   return groups;
 }
 
+const knownPaths = new WeakMap<Step, Paths>();
+
+function pathsIn(step: Step): Paths {
+  const paths = knownPaths.get(step) ?? expressionsOf(step).flatMap(pathsOf);
+  knownPaths.set(step, paths);
+  return paths;
+}
+
 /** What some steps read: by their expressions, and by any means. A model that does an open step sees every variable. */
 export function readsIn(steps: readonly Step[]): { named: ReadonlySet<string>; paths: (variable: string) => Paths } {
-  const read = groupByFirst(steps.flatMap(expressionsOf).flatMap(pathsOf));
+  const paths: (readonly string[])[] = [];
+  for (const step of steps) for (const path of pathsIn(step)) paths.push(path);
+  const read = groupByFirst(paths);
   const open = steps.some((step) => proseOf(step).length > 0);
   return {
     named: new Set(read.keys()),

@@ -133,5 +133,6 @@ export function bind(flow: Flow, state: State, name: string | undefined, value: 
   if (index === undefined) return state;
   const pending = value.pending || (state.held && value.known);
   const bound = value.known ? { ...value, pending, reads: mergeReads(value.reads, flow.because) } : value;
+  if (slotAt(state.slots, index) === bound) return state;
   return { slots: withSlot(state.slots, index, bound), written: state.written, held: state.held };
 }

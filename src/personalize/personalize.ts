@@ -77,20 +77,27 @@ function toolsOf(steps: readonly Step[], known: Known): string[] {
  * same calls, less the look-ups that have facts, and says the same words. It is pure and calls no model.
  */
 export function personalize(workflow: Workflow, known: Known): Personalized {
-  return personalizeBy(analyse(workflow, known), workflow, known);
+  const { tools, decisions, cut } = personalizeBy(analyse(workflow, known), workflow, known);
+  return { workflow: cut(), tools, decisions };
 }
 
-/** `personalize`, for a caller that has already analysed the workflow on what is known. */
-export function personalizeBy(findings: Findings, workflow: Workflow, known: Known): Personalized {
+/** `personalize`, for a caller that has already analysed the workflow, and may not need the smaller one that `cut` makes. */
+export function personalizeBy(
+  findings: Findings,
+  workflow: Workflow,
+  known: Known,
+): Omit<Personalized, 'workflow'> & { cut(): Workflow } {
   const pruned = prune(workflow, findings);
   const remaining = [...pruned.sections.values()].flatMap(stepsOf);
   const reads = readsIn(remaining);
   const { bindings, decisions } = bindResults(pruned.answered, reads.paths);
-  const sections = tidy(workflow, pruned.sections, { bindings, safe: findings.safe });
   return {
-    workflow: {
-      ...workflow,
-      sections: startWith(declarations(workflow, sections, reads.named, known), sections, workflow),
+    cut() {
+      const sections = tidy(workflow, pruned.sections, { bindings, safe: findings.safe });
+      return {
+        ...workflow,
+        sections: startWith(declarations(workflow, sections, reads.named, known), sections, workflow),
+      };
     },
     tools: toolsOf(
       remaining.map((step) => bindings.get(step) ?? step),

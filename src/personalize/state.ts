@@ -61,7 +61,8 @@ export function arrive(meeting: Meeting, next: State | undefined): void {
   if (!next || next === meeting.state) return;
   const sum = meeting.state ?? next;
   const slots = joinSlots(sum.slots, next.slots, meeting.last);
-  const [written, held] = [sum.written || next.written, sum.held && next.held];
+  const written = sum.written || next.written;
+  const held = sum.held && next.held;
   meeting.state = slots === sum.slots && written === sum.written && held === sum.held ? sum : { slots, written, held };
   meeting.last = next.slots;
 }

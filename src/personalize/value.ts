@@ -30,9 +30,17 @@ export type Value = {
 /** The most reads kept as the reason for one value, so that a long chain of `Set` steps stays linear. */
 const MAX_READS = 24;
 
-/** A value that is not known. */
+const unknowns = (pending: boolean): Readonly<Record<Kind, Value>> => ({
+  number: { known: false, kind: 'number', pending },
+  boolean: { known: false, kind: 'boolean', pending },
+  plain: { known: false, kind: 'plain', pending },
+  any: { known: false, kind: 'any', pending },
+});
+const [SETTLED, PENDING] = [unknowns(false), unknowns(true)];
+
+/** A value that is not known. Equal ones are one object, so that states which hold them are quick to compare. */
 export function unknown(kind: Kind = 'any', pending = false): Value {
-  return { known: false, kind, pending };
+  return (pending ? PENDING : SETTLED)[kind];
 }
 
 /** A value that is known. */
@@ -74,7 +82,9 @@ function identical(a: Json, b: Json): boolean {
 /** What holds for both values. It is `a` itself whenever `b` adds no doubt, which is how a loop is seen to settle. */
 export function join(a: Value, b: Value): Value {
   if (a === b || (a.known && b.known && identical(a.value, b.value))) return a;
-  const [first, second] = [kindOf(a), kindOf(b)];
+  const first = kindOf(a);
+  // Finding the kind of a record means writing it out.
+  const second = first === 'any' ? first : kindOf(b);
   const kind = first === second ? first : first === 'any' || second === 'any' ? 'any' : 'plain';
   const pending = a.pending || b.pending;
   return !a.known && a.kind === kind && a.pending === pending ? a : unknown(kind, pending);

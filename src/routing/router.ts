@@ -71,6 +71,12 @@ function textsOf(entry: RouterEntry): string[] {
   return [summary, ...new Set([entry.title ?? '', ...entry.examples].map((text) => text.trim()).filter(Boolean))];
 }
 
+/** An entry's texts, with gaps in place of those that are not examples. */
+function examplesAmongTexts(entry: RouterEntry): (string | undefined)[] {
+  const examples = new Set(entry.examples.map((text) => text.trim()));
+  return textsOf(entry).map((text) => (examples.has(text) ? text : undefined));
+}
+
 async function indexEntries(entries: readonly RouterEntry[]) {
   const groups: Word[][][] = [];
   const names: Word[][] = [];
@@ -92,6 +98,7 @@ async function indexEntries(entries: readonly RouterEntry[]) {
   });
   const examples = entries.reduce((sum, entry) => sum + entry.examples.length, 0);
   const { withExamples, withoutExamples } = EMBEDDING_SHARE;
+  const examplesIn = new Map<RouterEntry, (string | undefined)[]>();
   const scopes = new Map<RouterEntry, Scope>();
   return {
     scope(entry: RouterEntry): Scope {
@@ -105,9 +112,12 @@ async function indexEntries(entries: readonly RouterEntry[]) {
     nearestExamples(group: number, comparison: Comparison): string[] {
       const [entry, start = 0] = [entries[group], starts[group]];
       if (!entry) return [];
-      const [own, examples] = [textsOf(entry), new Set(entry.examples.map((text) => text.trim()))];
-      const cosines = own.map((text, at) => (examples.has(text) ? comparison.text(start + at) : -Infinity));
-      return highest(new Float32Array(cosines), SHOWN_EXAMPLES).flatMap((at) => own[at] ?? []);
+      const own = examplesIn.get(entry) ?? examplesAmongTexts(entry);
+      examplesIn.set(entry, own);
+      const cosines = Float32Array.from(own, (text, at) =>
+        text === undefined ? -Infinity : comparison.text(start + at),
+      );
+      return highest(cosines, SHOWN_EXAMPLES).flatMap((at) => own[at] ?? []);
     },
     owners,
     /** Without phrases that lack a topic, a greeting or a bare value is not worth an embedding. */

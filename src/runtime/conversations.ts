@@ -65,10 +65,10 @@ export function conversationMachine(runtime: Runtime): Machine<State, Input> {
       pending?.type === 'call' && result.type === 'called'
         ? { type: 'finished', key: pending.call.key, outcome: result.outcome }
         : undefined,
-    async prepare({ id }) {
-      await versions.save();
+    prepare({ id }) {
       // A message that was sent before this commit has not seen it, and must not be overtaken by a write.
-      await runtime.intake.arrivals(id);
+      const arrivals = () => runtime.intake.arrivals(id);
+      return versions.save()?.then(arrivals) ?? arrivals();
     },
     listing,
     describe: (state) => ({

@@ -9,7 +9,8 @@ import type { Task, View } from '../conversation/task.ts';
 import type { ModelUsage } from '../conversation/usage.ts';
 import { messageOf } from '../errors.ts';
 import { Expiring } from '../expiring.ts';
-import { type Known, personalize, personalizeBy } from '../personalize/personalize.ts';
+import { analyse } from '../personalize/analyse.ts';
+import { type Known, personalizeBy } from '../personalize/personalize.ts';
 import type { Workflow } from '../workflow/tree.ts';
 import { makeCall } from './calls.ts';
 import { type Fetching, fetchFacts } from './facts.ts';
@@ -56,8 +57,8 @@ export function createLookAhead(runtime: () => Runtime): LookAhead {
   }
 
   async function finish(whole: Workflow, known: Known, work: Work): Promise<Omit<Result, 'startedAt' | 'ms'>> {
-    const findings = whole.prose ? undefined : work.fetching.findings();
-    const { tools, decisions } = findings ? personalizeBy(findings, whole, known) : personalize(whole, known);
+    const findings = (whole.prose ? undefined : work.fetching.findings()) ?? analyse(whole, known);
+    const { tools, decisions } = personalizeBy(findings, whole, known);
     if (whole.prose) {
       const view = await shorten(whole, known, work);
       return { decisions, tools: view?.tools ?? tools, view };

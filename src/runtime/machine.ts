@@ -41,7 +41,7 @@ export interface Machine<State, Input> {
   /** What to queue when a write's result could not be committed because another worker has taken over. */
   overtaken?(state: State, result: Input): Input | undefined;
   /** Runs before each commit. */
-  prepare?(state: State): Promise<void> | undefined;
+  prepare?(state: State): Promise<unknown> | undefined;
   describe(state: State): Pick<StreamInfo, 'customer' | 'status' | 'sequence'> & { readonly wakeAt?: number };
   /** What lists show of a stream after a commit, given what they showed before it. */
   listing(state: State, events: readonly LogEvent[], before: Listing): Listing;

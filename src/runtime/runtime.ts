@@ -81,7 +81,8 @@ export function routableIn({ workflows }: Pick<Project, 'workflows'>): Workflow[
 
 /** A call's context, with the runtime in it for a tool that is an extension. */
 export function withRuntime<Context extends object>(context: Context, runtime: Runtime): Context {
-  return { ...context, [RUNTIME]: runtime };
+  // Adding to a spread is several times slower.
+  return Object.assign({}, context, { [RUNTIME]: runtime });
 }
 
 /** The runtime that makes a call. */

@@ -89,6 +89,7 @@ export function createVault(store: Store): Vault {
   }
 
   function conceal<Value>(stream: string, value: Value, { label, isPublic, given = [] }: About = {}): Value {
+    if (typeof value === 'boolean' || value === undefined || value === null) return value;
     const distinctive = held.get(stream)?.distinctive;
     const echoes = distinctive?.size ? [...given, ...distinctive] : given;
     const spare = (digits: string) => keep(holdingOf(stream).spared, digits, true, HELD.each);

@@ -120,6 +120,8 @@ function isPart(plain: string, { start, end }: Span): boolean {
 
 /** The numbers in a text that are written as programs and people print a card's. `isOther` marks those named otherwise. */
 export function printedCards(plain: string): (Found & { readonly isOther: boolean })[] {
+  // Its matches are empty, so it takes `matchAll`, which is slow to start.
+  if (plain.search(PRINTED) < 0) return [];
   return [...plain.matchAll(PRINTED)].flatMap(({ 1: written = '', index: start }) => {
     const span = { start, end: start + written.length };
     const value = written.replace(/\D/g, '');

@@ -1,3 +1,4 @@
+import { everyMatch } from '../language/text.ts';
 import { type Group, joinGroups } from './digits.ts';
 import { before, type Found, REACH, type Span } from './found.ts';
 import { isReference, mentionsReference, sentenceBefore } from './references.ts';
@@ -105,7 +106,7 @@ function isCalledCode(plain: string, start: number): boolean {
 
 /** Codes that have letters in them. "Use code SAVE20" has none: it takes "my code", "the code" or "PIN". */
 export function mixedCodes(text: string, plain: string, expected: boolean): Found[] {
-  return [...plain.matchAll(MIXED)].flatMap(({ 0: { length }, index: start }) => {
+  return everyMatch(MIXED, plain).flatMap(({ 0: { length }, index: start }) => {
     const span = { start, end: start + length };
     // In "pin1234" the letters are the cue.
     if (length < 4 || ANY_CUE.test(plain.slice(start, span.end).replace(/\d+$/, ''))) return [];
@@ -121,7 +122,7 @@ const LABELLED_PIN = new RegExp(
 
 /** Digits straight after a word that can only mean a secret: "PIN 1234", but not "confirmation code 884213". */
 export function labelledPins(plain: string): Found[] {
-  return [...plain.matchAll(LABELLED_PIN)].map(({ 1: value = '', indices }) => {
+  return everyMatch(LABELLED_PIN, plain).map(({ 1: value = '', indices }) => {
     const [start = 0, end = 0] = indices?.[1] ?? [];
     return { start, end, kind: 'code', value };
   });

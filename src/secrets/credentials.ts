@@ -1,3 +1,4 @@
+import { everyMatch } from '../language/text.ts';
 import type { Found } from './found.ts';
 
 // Each pattern starts at a fixed prefix and repeats one class, so a search is linear. Its group is the secret.
@@ -19,7 +20,7 @@ const SIGNS = new RegExp(CREDENTIAL_SIGNS, 'i');
 
 function matchesOf(text: string, patterns: readonly RegExp[]): Found[] {
   return patterns.flatMap((pattern) =>
-    Array.from(text.matchAll(pattern), ({ 1: value = '', indices }): Found => {
+    everyMatch(pattern, text).map(({ 1: value = '', indices }): Found => {
       const [start = 0, end = 0] = indices?.[1] ?? [];
       return { start, end, kind: 'secret', value };
     }),

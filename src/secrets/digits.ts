@@ -1,3 +1,4 @@
+import { everyMatch } from '../language/text.ts';
 import type { Span } from './found.ts';
 import { HANDLES } from './handles.ts';
 import { SPELLINGS } from './words.ts';
@@ -29,9 +30,8 @@ function continues(plain: string, last: Group | undefined, start: number): boole
 /** Groups of digits, written or spelt out, that follow each other with only separators between them. */
 export function runsOf(plain: string): Group[][] {
   const runs: Group[][] = [];
-  if (plain.search(PIECES) < 0) return runs;
   let repeat: (Span & { readonly times: number }) | undefined;
-  for (const { 0: word, index } of plain.matchAll(PIECES)) {
+  for (const { 0: word, index } of everyMatch(PIECES, plain)) {
     const end = index + word.length;
     const { start, times } = repeat?.end === index - 1 ? repeat : { start: index, times: 1 };
     const repeats = REPEATS.get(word);

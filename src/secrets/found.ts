@@ -1,3 +1,4 @@
+import { everyMatch } from '../language/text.ts';
 import { HANDLES, type SecretKind } from './handles.ts';
 
 /** A part of a text, by its offsets. */
@@ -25,9 +26,7 @@ export function before(text: string, offset: number): string {
 
 /** Where each match of a global pattern stands. */
 export function spansOf(text: string, pattern: RegExp): Span[] {
-  // `matchAll` copies its pattern, which costs more than searching a short text that has no match.
-  if (text.search(pattern) < 0) return [];
-  return Array.from(text.matchAll(pattern), ({ 0: match, index }) => ({ start: index, end: index + match.length }));
+  return everyMatch(pattern, text).map(({ 0: match, index }) => ({ start: index, end: index + match.length }));
 }
 
 /** The secrets that touch no handle and nothing `spared`, in the text's order. Of two that overlap, the first given stays. */

@@ -1,3 +1,4 @@
+import { everyMatch } from '../language/text.ts';
 import { before, type Found, REACH, type Span, spansOf } from './found.ts';
 import { isReference } from './references.ts';
 import { anyOf } from './words.ts';
@@ -33,7 +34,8 @@ function wordsIn(text: string, { start, end }: Span): Span[] {
   const words = spansOf(text.slice(start, end), /[^\s"`\\“”]+/g);
   return words.map((word) => {
     const written = text.slice(start + word.start, start + word.end);
-    const lead = /^['(‘¿¡]*/.exec(written)?.[0].length ?? 0;
+    let lead = 0;
+    while (lead < written.length && "'(‘¿¡".includes(written.charAt(lead))) lead++;
     let length = written.length;
     while (length > lead && "'’).,;:?".includes(written.charAt(length - 1))) length--;
     return { start: start + word.start + lead, end: start + word.start + length };
@@ -122,7 +124,7 @@ const NATIONAL_IDS = new RegExp(
 
 /** Social security numbers and the like, after their name. */
 export function namedNationalIds(text: string, plain: string): Found[] {
-  return [...plain.matchAll(NATIONAL_IDS)].map(({ indices }) => {
+  return everyMatch(NATIONAL_IDS, plain).map(({ indices }) => {
     const [start = 0, end = 0] = indices?.[1] ?? [];
     return secretAt(text, { start, end });
   });
@@ -166,5 +168,5 @@ export function wholeAnswer(text: string, plain: string): Found | undefined {
   const plainWords = words.filter(({ start, end }) => !isOdd(text.slice(start, end)));
   const isSentence = plainWords.length >= (plainWords.length < words.length ? 2 : 1) && isTalk(plain, plainWords);
   if (span.start >= span.end || (isSentence && /\p{L}/u.test(plain.slice(span.start)))) return undefined;
-  return secretAt(text, lead > 0 && text[span.end - 1] === '.' ? { ...span, end: span.end - 1 } : span);
+  return secretAt(text, lead > 0 && text[span.end - 1] === '.' ? { start: span.start, end: span.end - 1 } : span);
 }

@@ -33,8 +33,10 @@ const MAY_HOLD_SECRET = new RegExp(
   'i',
 );
 
+const mayHoldSecret = (text: string) => text.length >= 7 && MAY_HOLD_SECRET.test(text);
+
 function findInRecord(text: string, spare?: Masking['spare']): Found[] {
-  if (text.length < 7 || !MAY_HOLD_SECRET.test(text)) return [];
+  if (!mayHoldSecret(text)) return [];
   const plain = plainText(text);
   const numbers = printedCards(plain);
   for (const { value, isOther } of numbers) if (isOther) spare?.(value);
@@ -54,7 +56,7 @@ function findInRecord(text: string, spare?: Masking['spare']): Found[] {
  * are full of codes that people need, so only card numbers and credentials count, and what is called a password, a PIN or the like.
  */
 export function maskRecord(text: string, replace: Replace): string {
-  return replaceFound(text, findInRecord(text), replace);
+  return mayHoldSecret(text) ? replaceFound(text, findInRecord(text), replace) : text;
 }
 
 /** A text with dots in the place of its secrets, for a log, where nobody needs them back. */
@@ -82,8 +84,22 @@ function labelOf(name: string): Label {
 
 /** Under `pins` each item is a PIN, though `pin_attempts` by itself is a count. */
 const singular = remembering((key) => spaced(key).replace(PLURAL, ''));
-const labelOfKey = remembering(labelOf);
-const isGeneric = remembering((key) => GENERIC_KEY.test(key));
+const aboutKey = remembering((key) => ({
+  label: labelOf(key),
+  isGeneric: GENERIC_KEY.test(key),
+}));
+
+const plainKeys = new Set<string>();
+const MAX_PLAIN_KEYS = 2000;
+
+/** Whether a key holds no secret. Only those that hold none are remembered. */
+function isPlainKey(key: string): boolean {
+  if (plainKeys.has(key)) return true;
+  if (holdsSecret(key)) return false;
+  if (plainKeys.size >= MAX_PLAIN_KEYS) plainKeys.clear();
+  plainKeys.add(key);
+  return true;
+}
 
 /** A value under a secret's name may only say how that is doing, as in `pin: "blocked"` or `ssn: "***-**-1234"`. */
 const SHAPES: Readonly<Record<SecretName, RegExp>> = {
@@ -94,8 +110,7 @@ const SHAPES: Readonly<Record<SecretName, RegExp>> = {
 };
 
 function maskScalar(value: string | number, label: Label, masking: Masking): Json {
-  const isNumber = typeof value === 'number';
-  if (isNumber && label === undefined && value < 1e12 && !masking.known) return value;
+  if (typeof value === 'number' && label === undefined && value < 1e12 && !masking.known) return value;
   const text = String(value);
   if (label === 'reference' && SHAPES.cardNumber.test(text)) {
     const digits = text.replace(/\D/g, '');
@@ -106,6 +121,11 @@ function maskScalar(value: string | number, label: Label, masking: Masking): Jso
     const secret = label === 'cardNumber' ? text.replace(/\D/g, '') : text;
     return masking.replace({ kind: KINDS[label], value: secret, written: value }) ?? value;
   }
+  return masking.known || mayHoldSecret(text) ? maskWithin(value, masking) : value;
+}
+
+function maskWithin(value: string | number, masking: Masking): Json {
+  const [text, isNumber] = [String(value), typeof value === 'number'];
   const hide = (part: string, only?: Found['kind']) => {
     const secrets = findInRecord(part, masking.spare).filter(({ kind }) => kind === (only ?? kind));
     return replaceFound(part, secrets, ({ kind, start, end, value: secret }) =>
@@ -122,9 +142,11 @@ function maskObject(value: JsonObject, masking: Masking, parent: string): JsonOb
   let count = 0;
   for (const key in value) {
     const item = value[key] ?? null;
-    const name = key.length > 12 ? String(maskScalar(key, undefined, masking)) : key;
+    // A long number that is no secret may still have to be spared.
+    const isSearched = key.length > 12 && (masking.known || /\d{4}/.test(key) || !isPlainKey(key));
+    const name = isSearched ? String(maskWithin(key, masking)) : key;
     // `card: { number }` says what `card_number` does.
-    const masked = maskUnder(item, masking, isGeneric(name) ? `${parent} ${name}` : name);
+    const masked = maskUnder(item, masking, aboutKey(name).isGeneric ? `${parent} ${name}` : name);
     if (masked !== item || name !== key) {
       changed ??= Object.entries(value);
       changed[count] = [name, masked];
@@ -136,7 +158,7 @@ function maskObject(value: JsonObject, masking: Masking, parent: string): JsonOb
 
 function maskUnder(value: Json, masking: Masking, key: string, label?: Label): Json {
   if (typeof value === 'string' || typeof value === 'number')
-    return maskScalar(value, label ?? labelOfKey(key), masking);
+    return maskScalar(value, label ?? aboutKey(key).label, masking);
   if (!isList(value)) return isObject(value) ? maskObject(value, masking, key) : value;
   const items = value.map((item) => maskUnder(item, masking, singular(key), label));
   return items.some((item, at) => item !== value[at]) ? items : value;

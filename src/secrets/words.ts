@@ -24,7 +24,7 @@ function plainCharacter(character: string): string {
 
 /** The text as the lists are written: in lower case, without accents, with plain digits. Every offset stays the same. */
 export function plainText(text: string): string {
-  return text.replace(/[\u0080-\uffff]/g, plainCharacter).toLowerCase();
+  return (/[\u0080-\uffff]/.test(text) ? text.replace(/[\u0080-\uffff]/g, plainCharacter) : text).toLowerCase();
 }
 
 /** Words with one space between them, from a sentence or from a name in `snake_case` or `camelCase`. */
