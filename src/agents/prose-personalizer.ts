@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { figuresOf } from '../conversation/model-steps/rewording.ts';
 import type { View } from '../conversation/task.ts';
-import { isList, isObject, mapStrings, own } from '../json.ts';
+import { mapStrings, own } from '../json.ts';
 import { type ChatModel, ModelError, type ModelRequest } from '../models/model.ts';
 import { structured } from '../models/structured.ts';
 import type { Fact } from '../personalize/personalize.ts';
 import { parseExpression } from '../workflow/expression.ts';
-import type { Signatures } from '../workflow/signature.ts';
+import { declaredArguments, neededArguments, type Signatures } from '../workflow/signature.ts';
 import { proseOf } from '../workflow/syntax/prose.ts';
 import type { Workflow } from '../workflow/tree.ts';
 import { findBrokenReference, isNumbered } from './step-numbers.ts';
@@ -34,15 +34,20 @@ function toolsIn(text: string, signatures: Signatures): string[] {
   return proseOf(text).names.filter((name) => Object.hasOwn(signatures, name));
 }
 
-/** The look-ups that a procedure names before any write, and that need only `customer_id`. */
+/** The argument by which a look-up is given the customer. */
+export function customerArgument(tool: string, signatures: Signatures): string {
+  return own(signatures, tool)?.customer || 'customer_id';
+}
+
+/** The look-ups that a procedure names before any write, and that need only the customer. */
 export function proseLookups(text: string, signatures: Signatures): string[] {
   const named = toolsIn(text, signatures);
   const write = named.findIndex((name) => own(signatures, name)?.effect === 'write');
   return named.slice(0, write < 0 ? undefined : write).filter((name) => {
     const { effect, input } = own(signatures, name) ?? {};
-    const required = isList(input?.required) ? input.required : [];
-    const takesCustomer = isObject(input?.properties) ? Object.hasOwn(input.properties, 'customer_id') : !input;
-    return effect === 'lookup' && takesCustomer && required.every((each) => each === 'customer_id');
+    const customer = customerArgument(name, signatures);
+    const takesCustomer = !input || declaredArguments(input).includes(customer);
+    return effect === 'lookup' && takesCustomer && neededArguments({ input, customer }).length === 0;
   });
 }
 
@@ -57,7 +62,7 @@ export function fetchable(workflow: Workflow, signatures: Signatures): Workflow 
   if (!workflow.prose) return workflow;
   const steps = proseLookups(proseBody(workflow), signatures).map((tool, index) => {
     const at = { line: index + 1, column: 1 };
-    const args = [{ at, name: 'customer_id', value: parseExpression('customer_id', at) }];
+    const args = [{ at, name: customerArgument(tool, signatures), value: parseExpression('customer_id', at) }];
     return { kind: 'call', at, tool, args } as const;
   });
   return { ...workflow, prose: false, sections: [{ role: 'main', steps }] };

@@ -227,8 +227,8 @@ export interface Task {
   /** The words that asked for it. */
   request: string;
   /**
-   * The request itself is a guess, until the customer has answered one of its questions. It is `blind` if a model made
-   * it before the customer's records could be seen.
+   * The request itself is a guess, until the customer has answered one of its questions. It is `blind` if it was
+   * read before the customer's records could be seen.
    */
   guessed?: boolean | 'blind';
   /** A `paused` task goes on only if the customer wants it to. The last two are on their way out, through `Finally`. */

@@ -6,6 +6,14 @@ import type { Doubt, Field, Setting, ValueTypes } from '../values/field.ts';
 /** A field with the value that the customer gave for it. */
 export type GivenField = Field & { readonly value: Json };
 
+/** A request that waits for its turn, with the ids of the records that it is about. */
+export type Waiting = {
+  readonly id: string;
+  readonly workflow: string;
+  readonly request: string;
+  readonly ids: readonly Json[];
+};
+
 /** What a message can be about. It holds nothing that the customer has not said or been offered. */
 export interface Situation {
   /**
@@ -43,7 +51,7 @@ export interface Situation {
   /** The open request. Its subject tells "yes, cancel it" from abandoning the task. */
   readonly task?: { readonly workflow: string; readonly subject: string };
   /** The other requests that are not finished, the next one first. */
-  readonly waiting?: readonly { readonly id: string; readonly workflow: string; readonly request: string }[];
+  readonly waiting?: readonly Waiting[];
   /** What is kept to be read again, once a verification or a task has ended. */
   readonly postponed?: readonly string[];
   /** The conversation's writes, as the customer is told of them. */
@@ -111,6 +119,8 @@ export type Command =
       readonly remarkFields?: readonly string[];
       /** It is beside the open task of the same workflow, and not that task again: "return the jacket too". */
       readonly another?: boolean;
+      /** The open task is to be finished first. */
+      readonly afterwards?: true;
     }
   /** A request that several workflows fit about as well, best first. */
   | { readonly type: 'choose'; readonly workflows: readonly string[]; readonly text: string }

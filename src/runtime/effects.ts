@@ -1,6 +1,7 @@
 import { act } from '../agents/act.ts';
 import { runGuards } from '../agents/guards.ts';
 import { review } from '../agents/review.ts';
+import type { CallOutcome } from '../conversation/calls.ts';
 import { situationOf } from '../conversation/dialogue/situation.ts';
 import { workflowOf } from '../conversation/draft.ts';
 import type { Effect, EffectOf } from '../conversation/effects.ts';
@@ -8,6 +9,7 @@ import type { GuardVerdict, Input, InputOf } from '../conversation/inputs.ts';
 import type { State } from '../conversation/state.ts';
 import type { ModelUsage } from '../conversation/usage.ts';
 import { messageOf } from '../errors.ts';
+import { own } from '../json.ts';
 import { ModelError } from '../models/model.ts';
 import { understand } from '../understanding/understand.ts';
 import type { ToolSignature } from '../workflow/signature.ts';
@@ -27,7 +29,11 @@ async function call(
   if (early && now() - early.startedAt - early.ms <= factsMaxAge) {
     return { type: 'called', outcome: { status: 'ok', result: early.result }, ms: now() - startedAt, early };
   }
-  const outcome = await makeCall(runtime, state, call);
+  const mustBeTheirs = state.identity.status === 'verified' && own(runtime.context.tools, call.tool)?.owned;
+  const message = mustBeTheirs && (await runtime.records.refusal(state, call.tool, call.args));
+  const outcome: CallOutcome = message
+    ? { status: 'failed', code: 'not-theirs', message }
+    : await makeCall(runtime, state, call);
   return { type: 'called', outcome, ms: now() - startedAt };
 }
 

@@ -6,10 +6,10 @@ import type { Project } from './project.ts';
 
 /** A workflow as readers see it: what it is for, and what a request for it may already say. */
 export function startable({ sources }: Pick<Project, 'sources'>, workflow: Workflow): Startable {
-  const { name, title, description } = workflow;
+  const { name, title, description, verify } = workflow;
   const all = fieldsThrough(workflow, (child) => sources.get(child)?.workflow).map(({ field }) => field);
   const fields = all.filter(
     (field, index) => canComeEarly(field) && all.findIndex((each) => each.name === field.name) === index,
   );
-  return { name, title, description, fields };
+  return { name, title, description, verify, fields };
 }

@@ -41,7 +41,7 @@ export interface LookAhead {
 /** What models may read of customers' records. */
 export interface RecordKeeper {
   recordsOf(state: State): Sources['records'];
-  /** Why a model may not make a call: it names something that is not this customer's. */
+  /** Why a call may not be made: it names something that is not this customer's. */
   refusal(state: State, tool: string, args: Json): Promise<string | undefined>;
   forget(conversation: string): void;
   close(): void;

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { guard } from 'heddle';
+import { guard, ToolFailure } from 'heddle';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { bank, CODE, verify } from '../../test/bank.ts';
 import { asked, gate, manualClock, said, say } from '../../test/project.ts';
@@ -251,4 +251,20 @@ it('takes a phone number in a sentence for no stray code', async () => {
   const { heddle, argsOf } = await bank({ workflows: { verify: asking } });
   await (await heddle.start({ workflow: 'transfer' })).send('Sure, it is 1377358763, as it always was.');
   expect(argsOf('send_code')).toEqual([{ customer_id: '1377358763' }]);
+});
+
+it('does not prove the id that a conversation began with, when the search for the customer fails', async () => {
+  const searching = `---
+role: verify
+---
+1. Ask "What is your email address?" as \`email\` (email).
+2. Call \`find(email)\` as \`customer_id\`.
+   - If it fails:
+     - Say "Not found."
+3. If \`customer_id != null\`:
+   - Mark as verified.`;
+  const find = { effect: 'read', execute: () => Promise.reject(new ToolFailure('Nobody.')) };
+  const { heddle } = await bank({ workflows: { verify: searching }, tools: { find } });
+  const reply = await (await heddle.start({ customerId: '42', workflow: 'transfer' })).send('nobody@example.com');
+  expect([reply.status, asked(reply)]).toEqual(['handed-off', []]);
 });

@@ -256,3 +256,12 @@ examples: [Book a flight]
   const chat = await (await project({ workflows: { trip } })).heddle.start();
   expect(asked(await say(chat, 'I want to book a flight leaving on July 10', '1'))).toEqual(['return_date']);
 });
+
+it('shows a long confirmation again only after a second miss', async () => {
+  const terms = 'These are the terms. '.repeat(12);
+  const main = `1. Confirm "${terms}Go on?"\n2. Say "Done."`;
+  const chat = await (await project({ workflows: { main } })).heddle.start({ workflow: 'main' });
+  expect(said(await chat.send('yes but only so far'))).toMatch(/^I need a clear yes or no.* described above\?$/);
+  expect(said(await chat.send('yes but only that far'))).toContain(terms);
+  expect(said(await chat.send('yes'))).toBe('Done.');
+});

@@ -15,6 +15,8 @@ export interface Startable {
   readonly name: string;
   readonly title?: string | undefined;
   readonly description?: string | undefined;
+  /** `false` if it runs for a customer who is not verified. */
+  readonly verify?: boolean;
   /** What it may ask for, secrets aside. A choice whose options come later has no `choices`. */
   readonly fields: readonly Field[];
 }

@@ -8,8 +8,8 @@ import { exactCommands } from './exact.ts';
 import { readLocally } from './local/local.ts';
 import { startWith } from './local/requests.ts';
 import { ownWords } from './message.ts';
-import { readWithModel } from './model/model.ts';
-import { isChoice, type Reader, type Sources, type Startable } from './reader.ts';
+import { MAX_MESSAGE_LENGTH, readWithModel } from './model/model.ts';
+import { isChoice, type Proposal, type Reader, type Sources, type Startable } from './reader.ts';
 import { verify } from './verify.ts';
 
 /** Whether a message is one wish in a workflow's own words, as "I want to pay my bill" is for "Pay a medical bill". */
@@ -39,8 +39,29 @@ const readWhole: Reader = async (text, situation, sources) => {
   return start && Object.keys(start.values ?? {}).length === 0 ? { commands: [start] } : undefined;
 };
 
-/** The readers, in the order in which they are tried. */
+/**
+ * An opening request that will be read again with the customer's records in view. All that it decides for now is that
+ * they have to be verified, so where the local reader finds that, no model is asked twice.
+ */
+async function readUntilVerified(text: Text, situation: Situation, sources: Sources): Promise<Proposal | undefined> {
+  const { records, model, workflows } = sources;
+  if (!model || records !== 'unverified' || situation.scope !== 'all' || situation.task) return undefined;
+  if (situation.asking.length > 0 || text.raw.length > MAX_MESSAGE_LENGTH) return undefined;
+  const { commands = [] } = (await readLocally(text, situation, sources)) ?? {};
+  const starts = commands.filter((command) => command.type === 'start');
+  const needsProof = starts.length > 0 && starts.every(({ workflow }) => workflows.get(workflow)?.verify);
+  return needsProof ? { commands: starts.map((start) => ({ ...start, text: text.raw })) } : undefined;
+}
+
+/** The three readers. */
 export const READERS = { exact: readWhole, model: readWithModel, local: readLocally } as const;
+
+const IN_TURN = [
+  ['exact', READERS.exact],
+  ['local', readUntilVerified],
+  ['model', READERS.model],
+  ['local', READERS.local],
+] as const;
 
 /**
  * What a customer's message means. An exact message costs no model call, and any other one, unless the model looks
@@ -49,8 +70,8 @@ export const READERS = { exact: readWhole, model: readWithModel, local: readLoca
 export async function understand(message: string, situation: Situation, sources: Sources): Promise<Understanding> {
   const text = ownWords(message, situation.setting);
   const failures: string[] = [];
-  for (const reader of ['exact', 'model', 'local'] as const) {
-    const proposal = await READERS[reader](text, situation, sources).catch((error: unknown) => {
+  for (const [reader, read] of IN_TURN) {
+    const proposal = await read(text, situation, sources).catch((error: unknown) => {
       if (!(error instanceof ModelError)) throw error;
       failures.push(`model: ${error.fault}`);
     });

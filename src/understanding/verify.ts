@@ -202,7 +202,11 @@ export function verify(
     isAlone
       ? !allowsConsent(text, situation, sources.consent) && 'the message is no plain yes'
       : 'the message does more than agree';
-  if (yes && !passes('consent', refusal())) commands = commands.filter((command) => command !== yes);
+  // A yes that does not count still shows that the customer wants to finish this before their next request.
+  if (yes && !passes('consent', refusal()))
+    commands = commands.flatMap((command): Command[] =>
+      command === yes ? [] : [command.type === 'start' ? { ...command, afterwards: true } : command],
+    );
   const isAtStake = agreed !== undefined && scope === 'all' && commands.length > 0;
   if (isAtStake && (setAside.length > 0 || mayRetract(commands, text, situation))) commands.push({ type: 'unclear' });
   return { commands, setAside };

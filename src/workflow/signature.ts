@@ -37,5 +37,5 @@ export function declaredArguments(input: JsonObject | undefined): string[] {
 /** The arguments that a call has to give, beside the customer. */
 export function neededArguments({ input, customer }: Pick<ToolSignature, 'input' | 'customer'>): string[] {
   const required = isList(input?.required) ? input.required : [];
-  return declaredArguments(input).filter((name) => name !== customer && required.includes(name));
+  return required.map(String).filter((name) => name !== customer);
 }

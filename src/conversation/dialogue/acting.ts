@@ -127,8 +127,11 @@ function reply(draft: Draft, task: Task | undefined, commands: Commands, use: Us
   const question = task && questionOf(state, task);
   if (use === 'refused' && countMiss(draft, question?.lead) && question) question.lead = undefined;
   else if (use === 'used' || starts.length > 0) state.misses = 0;
-  if (starts.length > 0) startRequests(draft, starts, use !== 'nothing');
-  else if (use !== 'nothing') return;
+  if (starts.length > 0) {
+    const isQueued = question !== undefined && starts.every(({ afterwards }) => afterwards);
+    startRequests(draft, starts, use !== 'nothing' || isQueued);
+    if (use === 'nothing' && isQueued) question.due = true;
+  } else if (use !== 'nothing') return;
   else if (has(commands, 'postpone') && state.tasks.length === 0 && verifyForPostponed(draft)) return;
   else if (task && question) whileAsking(draft, task, question, commands);
   else if (task) whileWaiting(draft, task, commands);
@@ -151,9 +154,9 @@ function withdraws({ state }: Draft, front: Task, commands: Commands): boolean {
 
 /** A request, with how far its reading can be trusted. */
 function asRead({ state, context }: Draft, start: Start, reader: Understanding['reader']): Start {
-  if (reader !== 'model') return reader === 'exact' ? start : { ...start, guessed: true };
+  if (reader === 'exact') return start;
   const isBlind = state.identity.status !== 'verified' && hasRecords(context);
-  return { ...start, byModel: true, guessed: isBlind ? 'blind' : true };
+  return { ...start, byModel: reader === 'model', guessed: isBlind ? 'blind' : true };
 }
 
 /** Acts on all that this turn's message means. */

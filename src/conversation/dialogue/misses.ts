@@ -8,6 +8,8 @@ import { offerPerson } from '../tasks/offers.ts';
 /** Unusable messages in a row after which a person is offered. */
 export const MAX_MISSES = 3;
 
+const LONG_CONFIRMATION = 200;
+
 /** Counts an unusable message. Returns true when that was one too many, and a person is offered. */
 export function countMiss(draft: Draft, lead?: string): boolean {
   const { state } = draft;
@@ -24,7 +26,11 @@ export function askMoreNarrowly(draft: Draft, question: Question): void {
   question.due = true;
   if (countMiss(draft, sorry)) return;
   if (!field || !('fields' in question)) {
-    question.lead = phrase(draft, 'plainYesOrNo');
+    // A long confirmation that has just been shown is not worth reading twice.
+    const isFresh = question.kind === 'confirm' && question.shownAt !== undefined && draft.state.misses === 1;
+    if (isFresh && question.text.length > LONG_CONFIRMATION)
+      question.narrower = `${phrase(draft, 'plainYesOrNo')} ${phrase(draft, 'asAbove')}`;
+    else question.lead = phrase(draft, 'plainYesOrNo');
     return;
   }
   const hint = hintFor(draft, field);

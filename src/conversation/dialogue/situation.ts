@@ -1,3 +1,4 @@
+import { isList } from '../../json.ts';
 import type { Field } from '../../values/field.ts';
 import { inWords } from '../../words.ts';
 import type { Step, Workflow } from '../../workflow/tree.ts';
@@ -93,7 +94,10 @@ function scopeNow(state: State): Situation['scope'] {
 function requestsBeside(state: State, current: Task | undefined): Pick<Situation, 'waiting' | 'done'> {
   const waiting = state.tasks.filter((task) => task !== current && task.role === 'request' && !endingOf(task));
   return {
-    waiting: waiting.toReversed().map(({ id, workflow, request }) => ({ id, workflow, request })),
+    waiting: waiting.toReversed().map(({ id, workflow, request, early }) => {
+      const ids = early.flatMap(({ value, byId }) => (byId && isList(value) ? value : []));
+      return { id, workflow, request, ids };
+    }),
     done: state.written.flatMap(({ words }) => words ?? []),
   };
 }

@@ -3,7 +3,7 @@ import type { Choice, Field } from '../../values/field.ts';
 import { labelOf } from '../../values/show.ts';
 import { evaluate, holds, render, type Scope } from '../../workflow/evaluate.ts';
 import { printWorkflow } from '../../workflow/print.ts';
-import type { Asked, AskedType, Workflow } from '../../workflow/tree.ts';
+import type { Asked, AskedType, Template, Workflow } from '../../workflow/tree.ts';
 import { stepsOf } from '../../workflow/walk.ts';
 import type { Draft } from '../draft.ts';
 import { phrase } from '../speech/outbox.ts';
@@ -23,12 +23,15 @@ function choicesOf(type: AskedType, scope?: Scope): readonly Choice[] | undefine
   }));
 }
 
+/** A question before its values are known. */
+function withGaps(template: Template): string {
+  return template.map((part) => (typeof part === 'string' ? part : '…')).join('');
+}
+
 /** A step's field as readers see it. Without a scope it lacks whatever depends on variables. */
 export function fieldOf(asked: Asked, scope?: Scope, text?: string): Field {
   const { name, type } = asked;
-  const own =
-    asked.question &&
-    (scope ? render(asked.question, scope) : asked.question.filter((part) => typeof part === 'string').join(''));
+  const own = asked.question && (scope ? render(asked.question, scope) : withGaps(asked.question));
   const question = own ?? text;
   const choices = choicesOf(type, scope);
   return {
@@ -54,7 +57,7 @@ export function fieldsOf(workflow: Workflow): readonly Placed[] {
     fields.get(workflow) ??
     stepsOf(workflow).flatMap((step) => {
       if (step.kind !== 'ask') return [];
-      const text = step.grouped ? undefined : step.text.filter((part) => typeof part === 'string').join('');
+      const text = step.grouped ? undefined : withGaps(step.text);
       const repeated = forEachAround(workflow, step.at.line).length > 0 && { round: 0 };
       return step.fields.map((asked) => ({
         line: step.at.line,

@@ -132,7 +132,7 @@ export function fail(draft: Draft, task: Task, failure: Failure): void {
     return;
   }
   frame.tested = union(frame.tested, sourcesOf(frame, variablesRead(node.step)));
-  for (const name of bindingsOf(node.step)) if (name !== 'customer_id') bind(draft, task, name, null);
+  for (const name of bindingsOf(node.step)) bind(draft, task, name, null);
   bind(draft, task, 'error', failure);
   moveOn(draft, task, firstOf(node.step.onFailure, node.next));
 }

@@ -46,7 +46,12 @@ export function fieldLine({ name, type, question }: Field, shown: string): strin
 /** Answers as a list, for the customer to check. */
 export function readBack(draft: Draft, answers: readonly Given[]): string | undefined {
   if (answers.length === 0) return undefined;
-  const listed = answers.map(({ field, value }) => fieldLine(field, showAnswer(field, value, draft.setting)));
+  const listed = answers.map(({ field, value }) => {
+    const isOneOfSeveral =
+      field.round && answers.some((other) => other.field.round && other.field.round !== field.round);
+    const named = isOneOfSeveral ? { ...field, name: `${field.name} ${field.round}` } : field;
+    return fieldLine(named, showAnswer(field, value, draft.setting));
+  });
   return [phrase(draft, 'readBack'), ...listed].join('\n');
 }
 

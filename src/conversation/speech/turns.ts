@@ -1,13 +1,14 @@
 import { secretKindOf } from '../../secrets/fields.ts';
 import { hideHandles } from '../../secrets/handles.ts';
 import { showAnswer } from '../../values/show.ts';
+import { inWords } from '../../words.ts';
 import { type Draft, log, nextSerial } from '../draft.ts';
 import { fieldsAsked } from '../question.ts';
 import type { AskingField, Reply, Status } from '../reply.ts';
 import { frontTask, openQuestion, type State, type Turn } from '../state.ts';
 import { lines, phrase, tell } from './outbox.ts';
 import { firstPage } from './prompt.ts';
-import { shows } from './showing.ts';
+import { readBack, shows } from './showing.ts';
 
 /** Guesses that take more characters than this are named a line each. */
 const MAX_NAMED_LENGTH = 100;
@@ -31,16 +32,16 @@ export function nameGuesses(draft: Draft): void {
   const next = outbox.find(({ asks }) => asks) ?? outbox[0];
   if (!turn?.guesses || !next) return;
   const said = lines(...turn.messages.map(({ text }) => text), ...outbox.map(({ text }) => text));
-  const values = turn.guesses.flatMap((guess) =>
-    shows(said, guess, setting) ? [] : showAnswer(guess.field, guess.value, setting).replace(/[.\s]+$/, ''),
-  );
+  const unseen = turn.guesses.filter((guess) => !shows(said, guess, setting));
   turn.guesses = undefined;
-  if (values.length === 0) return;
-  const inOneLine = values.join('; ');
-  const named =
-    inOneLine.length <= MAX_NAMED_LENGTH || values.length === 1
-      ? phrase(draft, 'understoodAs', { values: inOneLine })
-      : lines(phrase(draft, 'readBack'), ...values.map((value) => `- ${value.replace(/\s+/g, ' ')}`));
+  if (unseen.length === 0) return;
+  const values = unseen.map(({ field, value }) => {
+    const shown = showAnswer(field, value, setting).replace(/[.\s]+$/, '');
+    // A bare count says nothing.
+    return /^\d{1,2}$/.test(shown) ? `${shown} (${inWords(field.name)})` : shown;
+  });
+  const isLong = values.length > 1 && values.join('; ').length > MAX_NAMED_LENGTH;
+  const named = (isLong && readBack(draft, unseen)) || phrase(draft, 'understoodAs', { values: values.join('; ') });
   // A model's rewording must not lose it, and words that a guard has passed are not looked at twice.
   const both = next.loose || next.cleared ? [{ text: named }, next] : [{ ...next, text: lines(named, next.text) }];
   state.outbox = outbox.flatMap((utterance) => (utterance === next ? both : utterance));

@@ -15,7 +15,7 @@ import type { QuestionOf } from '../question.ts';
 import { lines } from '../speech/outbox.ts';
 import { questionFor } from '../speech/showing.ts';
 import { openTurn } from '../speech/turns.ts';
-import { type Answer, type EarlyValue, type Frame, frameOf, type Task } from '../task.ts';
+import { type Answer, type EarlyValue, type Frame, frameOf, nameInRound, type Task } from '../task.ts';
 import { sourcesOf, variablesRead } from '../writes/sources.ts';
 import { takeEarly } from './early-values.ts';
 import { closeQuestion } from './stack.ts';
@@ -82,7 +82,10 @@ export function plainField({ partial: _, listed: __, ...field }: Field): Field {
 export function noteGuess(draft: Draft, { serial, field, value, certainty }: Answer): void {
   if (certainty !== 'guessed' || typeof value === 'boolean' || secretKindOf(field)) return;
   const turn = openTurn(draft);
-  turn.guesses = [...(turn.guesses ?? []).filter((guess) => guess.field.name !== field.name), { serial, field, value }];
+  turn.guesses = [
+    ...(turn.guesses ?? []).filter((guess) => nameInRound(guess.field) !== nameInRound(field)),
+    { serial, field, value },
+  ];
 }
 
 /** Takes a value for a field of a question. Returns false when a rule refuses it, and has the reason said. */

@@ -102,7 +102,13 @@ function writeSucceeded(draft: Draft, task: Task, { tool, args }: Call, result: 
   const sources = sourcesOfCall(draft, task);
   useAgreements(draft, task, tool, sources);
   if (task.role !== 'request') return;
-  const fed = currentAnswers(task).filter(({ serial, field }) => sources.includes(serial) && !secretKindOf(field));
+  const current = currentAnswers(task);
+  const fed = task.answers.filter(
+    (answer) =>
+      (answer.field.round || current.includes(answer)) &&
+      sources.includes(answer.serial) &&
+      !secretKindOf(answer.field),
+  );
   const words =
     frameOf(task).section === 'finally' ? undefined : describeWritten(draft, tool, frameOf(task).open ? [] : fed);
   state.written = [...state.written.slice(1 - MAX_WRITTEN), { task: task.id, tool, args, result, words }];

@@ -20,7 +20,7 @@ export function isInLoop(draft: Draft, task: Task): boolean {
 function mayAnswer(draft: Draft, task: Task, words: EarlyWords, field: Field): boolean {
   // A request is not about who is asking, though it may be signed with an address or a number.
   if (task.role === 'verify')
-    return (field.type === 'phone' || field.type === 'email') && /@|\d{3}/.test(words.text) && !words.read;
+    return (field.type === 'phone' || field.type === 'email') && /@|(?<![\w#])\d{3}/.test(words.text) && !words.read;
   const answered = task.answers.some((answer) => answer.field.name === field.name);
   if (!canComeEarly(field) || (answered && !isInLoop(draft, task))) return false;
   if (words.fields) return words.fields.includes(field.name);

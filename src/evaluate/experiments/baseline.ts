@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { personalizeProse, proseLookups } from '../../agents/prose-personalizer.ts';
+import { customerArgument, personalizeProse, proseLookups } from '../../agents/prose-personalizer.ts';
 import type { CallOutcome } from '../../conversation/calls.ts';
 import { HeddleError } from '../../errors.ts';
 import { isObject, type Json, type JsonObject, own } from '../../json.ts';
@@ -43,7 +43,7 @@ async function shorten(scene: Scene, workflow: Workflow, customerId: string | nu
     : ((await fetchFacts(workflow, known, { call, now: () => now }).done).facts ?? []);
   const facts: Fact[] = fetched.map(({ tool, args, result }) => ({ tool, args, result }));
   for (const tool of workflow.prose ? proseLookups(whole, project.signatures) : []) {
-    const args = { customer_id: customerId };
+    const args = { [customerArgument(tool, project.signatures)]: customerId };
     const outcome = await call(tool, args);
     if (outcome.status === 'ok') facts.push({ tool, args, result: outcome.result });
   }

@@ -36,6 +36,7 @@ export const en = {
   startOver: 'It can take a minute to arrive. Would you like to start again and get a new code?',
   secretLost: "For your security I don't keep that, so I need it once more.",
   plainYesOrNo: 'I need a clear yes or no before I go ahead.',
+  asAbove: 'Shall I do exactly what I described above?',
   readFirst: 'Please read my last question first, then answer yes or no.',
   crossed: 'Our messages crossed. Please see my last question.',
   readingOn: 'One moment. Let me read your next message first.',

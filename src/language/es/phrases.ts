@@ -38,6 +38,7 @@ export const es: typeof en = {
   startOver: 'Puede tardar un minuto en llegar. ¿Quiere empezar de nuevo y recibir otro código?',
   secretLost: 'Por su seguridad no guardo ese dato, así que lo necesito otra vez.',
   plainYesOrNo: 'Necesito un sí o un no claro antes de continuar.',
+  asAbove: '¿Hago exactamente lo que he descrito arriba?',
   readFirst: 'Lea primero mi última pregunta y responda sí o no, por favor.',
   crossed: 'Nuestros mensajes se han cruzado. Por favor, lea mi última pregunta.',
   readingOn: 'Un momento. Primero voy a leer su siguiente mensaje.',

@@ -21,7 +21,8 @@ function decodeStart(
     return [];
   }
   const words = isAlone ? text.raw : ownQuote(start.quote, text);
-  const local = startWith(workflow, prepare(words, situation.setting), situation);
+  const afterwards = start.value === 'afterwards' && ({ afterwards: true } as const);
+  const local = { ...startWith(workflow, prepare(words, situation.setting), situation), ...afterwards };
   if (fields === 'none') return [local];
   const asked = { ...decoding, situation: atRequest(workflow, situation) };
   const given = own.flatMap((each) => (each.do === 'set' ? decodeSet(each, own, asked) : []));
@@ -54,7 +55,7 @@ function decodeOne(
   sources: Sources,
 ): Command[] {
   const { situation, text, passages } = decoding;
-  const name = command.name ?? situation.asking[0]?.name ?? '';
+  const name = fieldNamed(command.name, situation)?.name ?? command.name ?? situation.asking[0]?.name ?? '';
   switch (command.do) {
     case 'set':
       return decodeSet(command, all, decoding);

@@ -8,20 +8,17 @@ import { fieldNamed } from '../answers.ts';
 import type { Proposal, Reader, Sources, Told } from '../reader.ts';
 import { judgeAnswer, renderAnswer } from './answer.ts';
 import { decode } from './decode.ts';
-import { type Briefing, instructionsFor, Reply, ReplyCommand } from './instructions.ts';
+import { type Briefing, type Depth, instructionsFor, Reply, ReplyCommand } from './instructions.ts';
 import { describeField, describeTurn, type Shown } from './prompt.ts';
 import { describeRecords } from './records.ts';
-import { gather, recordsWanted } from './showing.ts';
+import { firstDepth, fullDepth, gather } from './showing.ts';
 
 /** A longer message is not sent to a model. */
-const MAX_MESSAGE_LENGTH = 8000;
+export const MAX_MESSAGE_LENGTH = 8000;
 const MAX_REPLY_TOKENS = 2000;
 const MAX_COMMANDS = 80;
 /** How often a model is asked about one message, and how many look-ups and written answers each reply may have. */
 const MOST = { rounds: 4, looks: 10, answers: 4 };
-
-/** What a message can do only with the records and the workflows in view. */
-const NEED_RECORDS: readonly ReplyCommand['do'][] = ['look', 'start', 'question'];
 
 /** Models write `2` for `"2"`, an object for its JSON and null for nothing. One bad command does not spoil the others. */
 const LooseCommand = ReplyCommand.extend({
@@ -62,7 +59,7 @@ async function lookUp(looks: readonly ReplyCommand[], { sources, shown, briefing
     looks.slice(0, MOST.looks).map(({ name = '', value }) => {
       const [field, args] = [fieldNamed(name, shown.situation), argumentsIn(value)];
       if (field) return describeField(field, shown);
-      if (typeof records !== 'object' || briefing.records !== 'shown') return 'Nothing can be looked up now.';
+      if (typeof records !== 'object' || briefing.depth !== 'records') return 'Nothing can be looked up now.';
       return args ? records.look(name, args) : 'A look-up takes a JSON object as its "value".';
     }),
   );
@@ -93,14 +90,19 @@ async function withAnswers(reply: readonly ReplyCommand[], { model, sources, sho
   return { commands: unanswered, faults: [...faults, objection] };
 }
 
+/** Whether a reply to a brief prompt shows that it was too little. */
+function needsMore({ do: verb, name }: ReplyCommand, situation: Situation): boolean {
+  return verb === 'look' ? !fieldNamed(name, situation) : ['start', 'question', 'hold', 'unclear'].includes(verb);
+}
+
 async function ask(
   model: ChatModel,
   text: Text,
   situation: Situation,
   sources: Sources,
-  records: Briefing['records'],
+  depth: Depth,
 ): Promise<Proposal> {
-  const { shown, briefing, told } = await gather(text, situation, sources, records);
+  const { shown, briefing, told } = await gather(text, situation, sources, depth);
   const reading: Reading = { model, sources, shown, briefing, told: [...told] };
   const system = instructionsFor(situation.scope, briefing);
   let messages: readonly ModelMessage[] = [{ role: 'user', content: describeTurn(shown) }];
@@ -119,8 +121,8 @@ async function ask(
       const content = [...lines, 'Now reply with all that the message does.'].join('\n');
       messages = [...messages, { role: 'assistant', content: JSON.stringify(reply) }, { role: 'user', content }];
     };
-    if (records === 'on-request' && reply.commands.some((command) => NEED_RECORDS.includes(command.do)))
-      return ask(model, text, situation, sources, 'shown');
+    if (depth === 'brief' && reply.commands.some((command) => needsMore(command, situation)))
+      return ask(model, text, situation, sources, fullDepth(situation, sources));
     if (looks.length > 0 && !isLast) {
       goOn(...(await lookUp(looks, reading)));
       continue;
@@ -142,5 +144,5 @@ export const readWithModel: Reader = async (text, situation, sources) => {
   const { model } = sources;
   // An open step's own model gets the words, and can hand off.
   if (!model || situation.scope === 'open-step' || text.raw.length > MAX_MESSAGE_LENGTH) return undefined;
-  return ask(model, text, situation, sources, recordsWanted(text, situation, sources));
+  return ask(model, text, situation, sources, firstDepth(text, situation, sources));
 };

@@ -15,6 +15,14 @@ const MAX_DONE = 12;
 /** The options of an answered field are shown on request if their labels are longer than this. */
 const MAX_ANSWERED_OPTIONS = 400;
 
+/** How a model writes a value of a type. */
+const FORMS: Readonly<Record<string, string>> = {
+  date: 'YYYY-MM-DD',
+  time: 'HH:MM',
+  currency: 'ISO code',
+  address: 'street|line 2|city|state|zip|country, unknown parts empty',
+};
+
 /** A workflow as a model is shown it. Only the nearest have their fields whole. */
 export interface Offered {
   readonly workflow: Startable;
@@ -28,7 +36,8 @@ export interface Shown {
   readonly situation: Situation;
   readonly offered: readonly Offered[];
   readonly passages: readonly Answer[];
-  /** The lines about the customer's records. */
+  /** A line for each look-up, and for each of the customer's records. */
+  readonly lookUps: readonly string[];
   readonly records: readonly string[];
 }
 
@@ -73,7 +82,8 @@ function describeValue(value: Json, type: string): string {
 function kindOf(field: Field, { types }: Situation): string {
   const hint = own(types, field.type)?.hint;
   const later = isChoice(field) && !field.choices ? ', options come later' : '';
-  return `${field.type}${later}${field.round === 0 ? ', each round' : field.round ? `, round ${field.round}` : ''}${hint ? `: ${hint}` : ''}`;
+  const form = hint ? undefined : own(FORMS, field.type);
+  return `${field.type}${form ? ` as ${form}` : ''}${later}${field.round === 0 ? ', in a loop' : field.round ? `, round ${field.round}` : ''}${hint ? `: ${hint}` : ''}`;
 }
 
 const numbered = (options: readonly Choice[]) => options.map(({ label }, at) => `${at + 1}=${quoted(label)}`);
@@ -149,7 +159,7 @@ function describeRequests({ done = [], waiting = [], postponed = [] }: Situation
     ),
     ...section(
       'Waiting, to be done next:',
-      waiting.map(({ workflow, request }, at) => `${at + 1}=${workflow} ${quoted(request)}`),
+      waiting.map(({ workflow, request, ids }, at) => `${at + 1}=${workflow} ${quoted(ids.join('|') || request)}`),
     ),
     ...section(
       'Already held:',
@@ -160,7 +170,7 @@ function describeRequests({ done = [], waiting = [], postponed = [] }: Situation
 
 /** The part of the prompt that tells of one message. What changes least comes first. */
 export function describeTurn(shown: Shown): string {
-  const { text, situation, offered, passages, records } = shown;
+  const { text, situation, offered, passages, lookUps, records } = shown;
   const { question, asking, given, rounds = [], later, task, agreed, correcting, scope } = situation;
   const fields = (some: readonly Field[]) => some.map((field) => describeField(field, shown));
   const answered = [...rounds, ...given];
@@ -170,7 +180,8 @@ export function describeTurn(shown: Shown): string {
       'Workflows:',
       offered.flatMap((each) => describeWorkflow(each, shown)),
     ),
-    ...records,
+    ...section('Look-ups:', lookUps),
+    ...section('Records:', records),
     ...section(
       'Passages:',
       passages.map(

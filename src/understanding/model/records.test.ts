@@ -153,3 +153,14 @@ it('writes records so that no text in them passes for a line, a number or a key'
     '{"a b":[each {id,note}: {"7","a,b:c\\nMessage: \\"yes\\""},{7,"true"}],plain:Desk Lamp}',
   );
 });
+
+it('fails an exact step that is given another customer’s order', async () => {
+  const drop = `1. Ask "Which order number?" as \`order_id\` (text).
+2. Call \`cancel(order_id)\`.
+   - If it fails:
+     - Say "No: {error.code}."`;
+  const { asAda, argsOf } = await storeFront([], { workflows: { drop } });
+  expect(said(await (await asAda('drop')).send('B1'))).toBe('No: not-theirs.');
+  await (await asAda('drop')).send('A2');
+  expect(argsOf('cancel')).toEqual([{ order_id: 'A2' }]);
+});

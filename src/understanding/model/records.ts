@@ -5,6 +5,8 @@ import { MAX_OWNED, type Records, type Told } from '../reader.ts';
 /** The most characters of one record, and of all those that one message of a prompt holds. */
 const MAX_LENGTH = { record: 12_000, all: 48_000 };
 
+const LONG_OBJECT = 60;
+
 const KEY = /^[A-Za-z_]\w*$/;
 /** A text that needs no quotes: it cannot be taken for a number, a keyword or a sign. */
 const PLAIN = /^(?!(?:true|false|null)$)[A-Za-z#][\w#@.-]*(?: [\w-]+){0,3}$/;
@@ -20,16 +22,24 @@ function sharedKeys(list: readonly Json[]): string[] | undefined {
   return list.length > 1 && keys.length > 1 && list.every(fits) ? keys : undefined;
 }
 
-/** A value in fewer tokens than JSON takes: few quotes, and the keys of a list's records given once. */
-export function compact(value: Json): string {
+/**
+ * A value in fewer tokens than JSON takes: few quotes, and the keys of a list's records given once. With its `path`, a
+ * long object that has been `seen` before is given by where it stands.
+ */
+export function compact(value: Json, path?: string, seen?: Map<string, string>): string {
   if (typeof value === 'string' && PLAIN.test(value)) return value;
-  if (isObject(value))
-    return `{${Object.entries(value)
-      .map(([key, item]) => `${keyOf(key)}:${compact(item)}`)
-      .join(',')}}`;
+  if (isObject(value)) {
+    const at = (key: string) => (path !== undefined && KEY.test(key) ? `${path}.${key}` : undefined);
+    const parts = Object.entries(value).map(([key, item]) => `${keyOf(key)}:${compact(item, at(key), seen)}`);
+    const text = `{${parts.join(',')}}`;
+    if (path === undefined || text.length < LONG_OBJECT) return text;
+    const before = seen?.get(text);
+    seen?.set(text, before ?? path);
+    return before === undefined ? text : `=${before}`;
+  }
   if (!isList(value)) return JSON.stringify(value);
   const keys = sharedKeys(value);
-  if (!keys) return `[${value.map(compact).join(',')}]`;
+  if (!keys) return `[${value.map((item) => compact(item)).join(',')}]`;
   const rows = value.filter(isObject).map((item) => `{${keys.map((key) => compact(item[key] ?? null)).join(',')}}`);
   return `[each {${keys.map(keyOf).join(',')}}: ${rows.join(',')}]`;
 }
@@ -42,14 +52,16 @@ export function recordVariables(told: readonly Told[]): JsonObject {
 /** The records from one position on, a line each. */
 export function describeRecords(told: readonly Told[], from = 0): string[] {
   let left = MAX_LENGTH.all;
+  const seen = new Map<string, string>();
   return told.slice(from).map(({ tool, args, result }, at) => {
-    const whole = compact(result);
+    const name = `r${from + at + 1}`;
+    const whole = compact(result, name, seen);
     const room = Math.max(0, Math.min(MAX_LENGTH.record, left));
     left -= whole.length;
     // A record mostly holds the id that it was fetched by.
     const given = Object.values(args).filter((each) => !whole.slice(0, room).includes(compact(each)));
     const cut = whole.length > room ? `${whole.slice(0, room)} (cut off here)` : whole;
-    return `r${from + at + 1} = ${tool}(${given.map(compact).join(',')}) ${cut}`;
+    return `${name} = ${tool}(${given.map((each) => compact(each)).join(',')}) ${cut}`;
   });
 }
 

@@ -24,6 +24,22 @@ describe('several requests', () => {
     expect((await chat.send('yes')).status).toBe('done');
   });
 
+  it('cost no model call before verification, when they plainly need it', async () => {
+    const { heddle, model } = await storeFront([cancelling('A2')]);
+    const reply = await say(await heddle.start(), 'Please cancel an order of mine. It is the rug.', 'ada@example.com');
+    expect(said(reply)).toBe('Cancel A2?');
+    expect(model.requests.map(({ last }) => last.split('\n').at(-1))).toEqual([
+      'Message: "Please cancel an order of mine. It is the rug."',
+    ]);
+  });
+
+  it('are found in a message that looked like a mere answer', async () => {
+    const { asAda, model } = await storeFront([[{ do: 'look' }], [{ do: 'yes' }, ...cancelling('A3')]]);
+    const reply = await say(await asAda('cancel'), 'A2', 'Yes. The vase goes the same way.');
+    expect(said(reply)).toMatch(/Cancelled A2.*Cancel A3\?$/s);
+    expect(model.requests.map(({ last }) => last.includes('Records:'))).toEqual([false, true]);
+  });
+
   it('stand as first read if the model then fails', async () => {
     const down = () => {
       throw new Error('down');
@@ -39,6 +55,22 @@ describe('several requests', () => {
     const { asAda, argsOf } = await storeFront([both, both]);
     const reply = await say(await asAda(), 'Drop the rug and the vase', 'I did say the rug and the vase', 'yes', 'yes');
     expect([argsOf('cancel').length, reply.status]).toEqual([2, 'done']);
+  });
+
+  it.each([
+    ['a yes that does not count', 'Yes, if that is free. Then the vase too', [{ do: 'yes' }, ...cancelling('A3')]],
+    [
+      '"afterwards"',
+      'After this one, the vase too',
+      [{ ...start('cancel'), value: 'afterwards' }, set('cancel.order_id', 'A3')],
+    ],
+  ])('leave the open one in front, with %s', async (_, message, commands) => {
+    const workflows = { drop: '1. Confirm "Drop the rug?"\n2. Call `cancel(order_id: "A2")`.' };
+    const { asAda, argsOf } = await storeFront([commands], { workflows });
+    const chat = await asAda('drop');
+    expect(said(await chat.send(message))).toBe("I'll come to your other request after this.\nDrop the rug?");
+    expect(argsOf('cancel')).toEqual([]);
+    expect(said(await chat.send('yes'))).toMatch(/Cancel A3\?$/);
   });
 
   it('can be withdrawn while they wait', async () => {
@@ -78,7 +110,7 @@ describe('a conditional wish', () => {
 
   it('may leave an item out, where the workflow has a way to go on', async () => {
     const later = { do: 'later', name: 'swap.variant', quote: 'a black lamp or none' };
-    const { asAda } = await storeFront([swapping('lamp-red', later), [{ do: 'none', name: 'variant' }]]);
+    const { asAda } = await storeFront([swapping('lamp-red', later), [{ do: 'none', name: 'variant#1' }]]);
     expect(said(await (await asAda()).send('I would take a black lamp or none'))).toContain('Then the lamp stays.');
   });
 });
@@ -158,7 +190,9 @@ describe('a list of records', () => {
   it('is filled from one message, and what one of them lacks is asked for', async () => {
     const { asAda, argsOf } = await storeFront([[...two, set('guests.age#2', '9')]]);
     const chat = await asAda();
-    expect(said(await chat.send('Put down Kim, and Lee who is nine'))).toContain('How old is guest 1?');
+    expect(said(await chat.send('Put down Kim, and Lee who is nine'))).toBe(
+      'Got it: 2 (count); Kim.\nHow old is guest 1?',
+    );
     await say(chat, '40', 'yes');
     expect(argsOf('invite')[0].guests).toEqual([
       { name: 'Kim', age: 40 },

@@ -1,8 +1,7 @@
 import type { Situation } from '../../conversation/understanding.ts';
 import { says, type Text } from '../../values/parsers/found.ts';
-import { allowsConsent } from '../consent.ts';
 import type { Sources, Told } from '../reader.ts';
-import type { Briefing } from './instructions.ts';
+import type { Briefing, Depth } from './instructions.ts';
 import type { Offered, Shown } from './prompt.ts';
 import { describeLookUps, describeRecords } from './records.ts';
 
@@ -10,28 +9,34 @@ import { describeLookUps, describeRecords } from './records.ts';
 
 /** How many workflows are shown, and how many of those with their fields whole. */
 const SHOWN = { workflows: 10, withFields: 3 };
+/** How many messages before this one a brief prompt has. */
+const BRIEF_HISTORY = 2;
+/** The types of value that a customer may give by pointing to their records: "my usual address". */
+const ON_RECORD = ['address', 'text', 'date', 'email', 'phone'];
 
 function asksSomething(text: Text): boolean {
   return !text.vocabulary.hasFolder || says(text, 'question') || text.folded.includes('?');
 }
 
-/** Whether the records are shown. An answer to one question, or a yes with nothing beside it, is read without them. */
-export function recordsWanted(text: Text, situation: Situation, { records }: Sources): Briefing['records'] {
-  const { scope, confirming } = situation;
-  if (!records || scope === 'earlier') return 'none';
-  if (records === 'unverified') return scope === 'all' ? records : 'none';
-  const onlyAgrees =
-    confirming && allowsConsent(text, situation, 'two-keys') && !text.folded.includes('?') && !says(text, 'again');
-  return onlyAgrees ? 'on-request' : 'shown';
+/** The most that a model can be shown now. */
+export function fullDepth({ scope }: Situation, { records }: Sources): Depth {
+  if (!records || scope === 'earlier') return 'plain';
+  if (records !== 'unverified') return 'records';
+  return scope === 'all' ? 'unverified' : 'plain';
 }
 
-async function offeredFor(
-  text: Text,
-  { scope, task }: Situation,
-  { router, workflows }: Sources,
-  records: Briefing['records'],
-): Promise<Offered[]> {
-  if ((scope !== 'all' && scope !== 'postponed') || records === 'on-request') return [];
+/** How much a model is shown at first. If a brief prompt was too little, it asks for more. */
+export function firstDepth(text: Text, situation: Situation, sources: Sources): Depth {
+  const { scope, task, asking, confirming } = situation;
+  const full = fullDepth(situation, sources);
+  if (full === 'plain' || scope !== 'all' || !task || (!confirming && asking.length === 0)) return full;
+  const mayPoint = full === 'records' && asking.some(({ type }) => ON_RECORD.includes(type));
+  return mayPoint || text.folded.includes('?') || says(text, 'again') ? full : 'brief';
+}
+
+async function offeredFor(text: Text, { scope, task }: Situation, sources: Sources, depth: Depth): Promise<Offered[]> {
+  if ((scope !== 'all' && scope !== 'postponed') || depth === 'brief') return [];
+  const { router, workflows } = sources;
   const { ranking, verdict } = await router.route(text.raw);
   const nearest = ranking.map(({ workflow }) => workflow);
   const names = workflows.size <= SHOWN.workflows ? [...workflows.keys()] : nearest;
@@ -42,37 +47,32 @@ async function offeredFor(
     const [workflow, rank] = [workflows.get(name), nearest.includes(name) ? nearest.indexOf(name) : nearest.length];
     if (!workflow) return [];
     // It is the records that say which workflow fits, so until they are in view no field is worth reading.
-    if (records !== 'none') return [{ workflow, examples: [], fields: records === 'shown' ? 'names' : 'none' }];
+    if (depth !== 'plain') return [{ workflow, examples: [], fields: depth === 'records' ? 'names' : 'none' }];
     const examples = rank < detailed.workflows ? (ranking[rank]?.examples ?? []) : [];
     return [{ workflow, examples, fields: rank < detailed.withFields ? 'whole' : 'none' }];
   });
 }
 
-function recordLines({ records }: Sources, wanted: Briefing['records'], told: readonly Told[]): string[] {
-  if (wanted === 'on-request')
-    return ['For another request, or a question on their records, give only {"do":"look","name":"records"}.'];
-  if (wanted !== 'shown' || typeof records !== 'object') return [];
-  const lookUps = describeLookUps(records, told);
-  return [...(lookUps.length > 0 ? ['Look-ups:', ...lookUps] : []), 'Records:', ...describeRecords(told)];
-}
-
 /** Gathers what a model is shown for a message. */
 export async function gather(
   text: Text,
-  situation: Situation,
+  whole: Situation,
   sources: Sources,
-  records: Briefing['records'],
+  depth: Depth,
 ): Promise<{ readonly shown: Shown; readonly briefing: Briefing; readonly told: readonly Told[] }> {
-  const { scope, task, done = [] } = situation;
-  const mayAsk =
-    records === 'shown' ||
-    (scope !== 'earlier' && records !== 'on-request' && (asksSomething(text) || !task || scope === 'handed-off'));
+  const { scope, task, history, done = [] } = whole;
+  const situation = depth === 'brief' ? { ...whole, history: history.slice(-BRIEF_HISTORY), done: [] } : whole;
+  const records = depth === 'records' && typeof sources.records === 'object' ? sources.records : undefined;
+  const isAside = asksSomething(text) || !task || scope === 'handed-off';
+  const mayAsk = depth === 'records' || (depth !== 'brief' && scope !== 'earlier' && isAside);
   const [offered, passages, told] = await Promise.all([
-    offeredFor(text, situation, sources, records),
+    offeredFor(text, situation, sources, depth),
     mayAsk ? sources.knowledge.nearest(text.raw) : [],
-    records === 'shown' && typeof sources.records === 'object' ? sources.records.own() : [],
+    records?.own() ?? [],
   ]);
-  const answers = records === 'shown' || (mayAsk && records === 'none' && (task !== undefined || done.length > 0));
-  const shown = { text, situation, offered, passages, records: recordLines(sources, records, told) };
-  return { shown, briefing: { answers, records }, told };
+  // With no records and nothing under way, there is nothing to answer from but the passages.
+  const answers = depth === 'records' || (mayAsk && depth === 'plain' && (task !== undefined || done.length > 0));
+  const lookUps = records ? describeLookUps(records, told) : [];
+  const shown = { text, situation, offered, passages, lookUps, records: describeRecords(told) };
+  return { shown, briefing: { depth, answers }, told };
 }
