@@ -10,6 +10,7 @@ import { teamsIn } from '../src/monitor/prediction/teams.ts';
 import { folderWith } from './folders.ts';
 import { anchorsOf, inRoot, NODES, samples } from './manual/pages.ts';
 import { runSample } from './manual/surroundings.ts';
+import { project, said, say } from './project.ts';
 import { describeWithSandbox } from './sandbox.ts';
 
 const read = (path) => readFileSync(inRoot(path), 'utf8');
@@ -149,4 +150,25 @@ describe('command lines', async () => {
     });
     expect(faults).toEqual([]);
   });
+});
+
+it('has a guide to several items whose workflow makes the exchange', async () => {
+  const [{ value: exchange }] = samples('markdown').filter(({ page }) => page === 'docs/several-items.md');
+  const lamp = (sku, kind, price) => ({ sku, kind, price, name: 'Lamp', product_id: 'lamp', in_stock: true });
+  const read = (result) => ({ effect: 'read', execute: () => result });
+  const { heddle, argsOf } = await project({
+    workflows: { exchange },
+    tools: {
+      get_account: read({ orders: ['A1'] }),
+      get_order: read({ id: 'A1', status: 'delivered', items: [lamp('L40', '40 W', 30.1)] }),
+      get_product: read({ variants: [lamp('L40', '40 W', 30.1), lamp('L100', '100 W', 41)] }),
+      exchange: { execute: () => ({}) },
+    },
+  });
+  const chat = await heddle.start({ customerId: '1', verified: true, workflow: 'exchange' });
+  expect(said(await say(chat, '1', '1', '1'))).toBe(
+    "In order A1, I'll exchange:\n- Lamp (40 W) for 100 W, $41.00\nYou pay $10.90 more. Shall I go ahead?",
+  );
+  await chat.send('yes');
+  expect(argsOf('exchange')).toEqual([{ order_id: 'A1', old: ['L40'], new: ['L100'] }]);
 });

@@ -34,6 +34,8 @@ export interface Loop {
   readonly sources: Sources;
   /** The last serial number from before the loop. */
   readonly since: number;
+  /** For each `Ask` in it: in how many rounds it has asked, and the last of them. */
+  readonly asked?: Readonly<Record<string, { readonly times: number; readonly last: number }>>;
 }
 
 /** One running workflow: a task's own, or one that it `Run`s. */

@@ -28,7 +28,7 @@ export interface Field {
   readonly listed?: readonly Choice[];
   /** The workflow uses an address's `line2`. Otherwise a second line stays in `street`, where it cannot be lost. */
   readonly withLine2?: true;
-  /** It is asked for in each round of a `For each`, and this is which, from 1. It is 0 until the loop is reached. */
+  /** It is asked for in a `For each`, and this is the time that it is, from 1. It is 0 until the loop is reached. */
   readonly round?: number;
   /** The words that ask for it. Readers take cues from them. */
   readonly question?: string;

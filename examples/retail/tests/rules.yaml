@@ -63,7 +63,7 @@ scenarios:
       - customer: the gift card
         heddle: [doesn't cover $79.50, How would you like to pay it?]
       - customer: PayPal
-        heddle: [only once, can't be cancelled, Is that every item]
+        heddle: [only once, can't be cancelled, anything more to change]
       - customer: yes
         heddle: The extra $79.50 is charged to your PayPal account
     expect:
@@ -114,7 +114,7 @@ scenarios:
         heddle: [Visa ending 1234, gift card ($40.00 left)]
         never: PayPal
       - customer: "2"
-        heddle: Is that every item
+        heddle: if an item is missing
       - customer: yes
         heddle: a refund of $101.00 to your gift card
 

@@ -1,5 +1,6 @@
-import { type Json, sameJson } from '../../json.ts';
+import { isList, isObject, type Json, sameJson } from '../../json.ts';
 import type { Doubt } from '../../values/field.ts';
+import { optionsPicked } from '../../values/options.ts';
 import { showAnswer } from '../../values/show.ts';
 import { capitalised, inWords } from '../../words.ts';
 import { ExpressionError } from '../../workflow/expression.ts';
@@ -8,7 +9,7 @@ import { applyAnswer, keptForLater } from '../engine/checkpoints.ts';
 import { isOffered } from '../engine/fields.ts';
 import { claim } from '../engine/identity.ts';
 import { fieldsAsked, type QuestionOf } from '../question.ts';
-import { phrase, tell, tellWritten, utter } from '../speech/outbox.ts';
+import { lines, phrase, tell, tellWritten, utter } from '../speech/outbox.ts';
 import { askAfresh, narrow } from '../speech/prompt.ts';
 import { questionOf } from '../state.ts';
 import { type Answer, type Certainty, currentAnswers, frameOf, type Task } from '../task.ts';
@@ -154,9 +155,23 @@ function goBack(draft: Draft, task: Task, changed: readonly Answer[]): void {
   ];
 }
 
+/** Names the new values. A list of records gets a line for each, since their labels have commas of their own. */
+function tellCorrected(draft: Draft, changes: readonly Correction[]): void {
+  const isRecords = ({ answer, value }: Correction) =>
+    answer.field.type === 'some of' && isList(value) && value.some(isObject);
+  const shown = changes.flatMap((each) =>
+    isRecords(each) ? [] : showAnswer(each.answer.field, each.value, draft.setting),
+  );
+  if (shown.length > 0) tell(draft, 'corrected', { value: new Intl.ListFormat(draft.state.locale).format(shown) });
+  for (const { answer, value } of changes.filter(isRecords)) {
+    const items = optionsPicked(answer.field, value).map(({ label }) => `- ${label.replace(/\s+/g, ' ')}`);
+    utter(draft, { text: lines(phrase(draft, 'correctedList'), ...items) });
+  }
+}
+
 /** Changes earlier answers, all or none. Returns whether they were taken. */
 export function correct(draft: Draft, task: Task, corrections: readonly Correction[], certainty: Certainty): boolean {
-  const { state, context, setting } = draft;
+  const { state, context } = draft;
   const changes = corrections.filter(({ answer, value }) => !sameJson(answer.value, value));
   if (changes.some(({ answer }) => !canChange(draft, task, answer))) {
     putInDoubt(task);
@@ -198,8 +213,7 @@ export function correct(draft: Draft, task: Task, corrections: readonly Correcti
       ...(certainty === 'guessed' && { guessed: true }),
     });
   }
-  const shown = changes.map(({ answer, value }) => showAnswer(answer.field, value, setting));
-  tell(draft, 'corrected', { value: new Intl.ListFormat(state.locale).format(shown) });
+  tellCorrected(draft, changes);
   goBack(
     draft,
     task,

@@ -10,7 +10,7 @@ import { type Draft, log, nextSerial, nodeAt, placeOf, scopeOf } from '../draft.
 import { markRead } from '../engine/checkpoints.ts';
 import { fieldOf, inWorkflow, isOffered, refusalOf } from '../engine/fields.ts';
 import { bind, moveOn } from '../engine/frames.ts';
-import { currentRound } from '../engine/rounds.ts';
+import { countRound, currentRound } from '../engine/rounds.ts';
 import type { QuestionOf } from '../question.ts';
 import { lines } from '../speech/outbox.ts';
 import { questionFor } from '../speech/showing.ts';
@@ -188,6 +188,7 @@ export function askTheRest(draft: Draft, task: Task, question: Question): void {
 export function ask(draft: Draft, task: Task, step: Ask): void {
   const text = render(step.text, scopeOf(draft, frameOf(task)));
   const names = step.fields.map((asked) => asked.name);
+  countRound(draft.context, task);
   const fields = step.fields.map((asked) => describe(draft, task, step, asked, names, text));
   if (step.grouped) for (const name of names) bind(draft, task, name, null);
   const question: Question = { kind: 'ask', task: task.id, text, fields, due: true };

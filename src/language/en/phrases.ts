@@ -30,6 +30,7 @@ export const en = {
   askField: 'What is the {name}?',
   refused: "I can't accept that answer.",
   corrected: "Okay, I've changed that to {value}.",
+  correctedList: "Okay, I've changed the list. It now has:",
   understoodAs: 'Got it: {values}.',
   keeping: "Okay, I'll leave it as it was.",
   noted: "Thank you, I've noted that.",

@@ -32,6 +32,7 @@ export const es: typeof en = {
   askField: 'Indíqueme, por favor: {name}.',
   refused: 'No puedo aceptar esa respuesta.',
   corrected: 'De acuerdo, lo he cambiado a {value}.',
+  correctedList: 'De acuerdo, he cambiado la lista. Ahora tiene:',
   understoodAs: 'Entendido: {values}.',
   keeping: 'De acuerdo, lo dejo como estaba.',
   noted: 'Gracias, tomo nota.',

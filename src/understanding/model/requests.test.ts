@@ -200,6 +200,15 @@ describe('a list of records', () => {
     ]);
   });
 
+  it('counts only the rounds in which its question is asked', async () => {
+    const rename = `1. For each \`guest\` in \`["Kim", "Lee"]\`:
+   - If \`guest == "Lee"\`:
+     - Ask "Who comes for {guest}?" as \`name\` (text).
+2. Say "{name} it is."`;
+    const { asAda } = await storeFront([[start('rename'), set('rename.name#1', 'Sam')]], { workflows: { rename } });
+    expect(said(await (await asAda()).send('Sam will take the place of Lee'))).toBe('Sam it is.');
+  });
+
   it('takes later records at the first one’s question, and a change to one part at the end', async () => {
     const all = [set('name', 'Kim'), set('age', '40'), set('name#2', 'Lee'), set('age#2', '9')];
     const { asAda, argsOf } = await storeFront([all, [set('age#1', '41')]]);
