@@ -84,7 +84,7 @@ describePostgres('A cluster', (newLocation) => {
     await eventually(async () => expect(await inbox.list()).toMatchObject([note]));
   });
 
-  it('takes a plain turn in four statements, which include its job', async () => {
+  it('takes a plain turn in three statements, which include its job', async () => {
     const store = await newLocation();
     const { heddle } = await project({ workflows, store });
     const chat = await heddle.start({ workflow: 'order' });
@@ -92,12 +92,7 @@ describePostgres('A cluster', (newLocation) => {
     onTestFinished(() => query.mockRestore());
     await chat.send('2');
     const ours = query.mock.calls.map(([sent]) => sent.text ?? sent).filter((text) => /heddle_|^BEGIN ISO/.test(text));
-    expect(ours.map((text) => text.split(' ', 2).join(' '))).toEqual([
-      'SELECT found.*,',
-      'SELECT found.*,',
-      'WITH jobs_0',
-      'WITH given',
-    ]);
+    expect(ours.map((text) => text.split(' ', 2).join(' '))).toEqual(['SELECT found.*,', 'WITH jobs_0', 'WITH given']);
   });
 
   it("hears of another process's commits with no polling", async () => {

@@ -40,6 +40,10 @@ export interface ServerConfig {
   readonly proxies?: number;
   /** The largest request body. 256 KiB unless given. */
   readonly maxBodyBytes?: number;
+  /** What one address with no key may add to the store in an hour, on each process. 10 MB unless given. */
+  readonly anonymousBytesPerHour?: number;
+  /** How many starts and messages a process works on at once. The rest wait. 1,000 unless given. */
+  readonly concurrency?: number;
   /** Requests a minute, on each process: for the operator, the proxy key, each expert, each conversation, and each address with no key. */
   readonly perMinute?: Partial<Readonly<Record<'operator' | 'agent' | 'expert' | 'customer' | 'anonymous', number>>>;
 }

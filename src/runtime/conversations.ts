@@ -60,6 +60,7 @@ export function conversationMachine(runtime: Runtime): Machine<State, Input> {
     },
     needs,
     perform: (state) => perform(runtime, state, state.pending ?? { type: 'write-next' }),
+    wasLocal: ({ type, usage }) => type === 'understood' && usage === undefined,
     observe: (state) => lookAhead.observe(state),
     overtaken: ({ pending }, result) =>
       pending?.type === 'call' && result.type === 'called'

@@ -11,7 +11,7 @@ import { Session, type Worker } from './session.ts';
 export interface Driver {
   /** Has this process work on streams of the machine's kind. */
   register<State extends { readonly id: string }, Input>(machine: Machine<State, Input>): void;
-  /** Creates a stream, and works on it from its first input until it waits. */
+  /** Creates a stream, and works on it from its first input until it waits. One that exists stays as it is. */
   create<State extends { readonly id: string }, Input>(
     machine: Machine<State, Input>,
     stream: { readonly id: string; readonly parent?: string } & Pick<Commit, 'records'>,
@@ -22,8 +22,8 @@ export interface Driver {
   submit(stream: string, input: NewInput): Promise<{ readonly duplicate: boolean; readonly worked: Promise<void> }>;
   /** Works on a stream, unless another process has it. A needless call does no harm. */
   wake(stream: string): Promise<void>;
-  /** Like `wake`, in the background. */
-  nudge(stream: string): void;
+  /** Like `wake`, in the background. `isNeeded` is asked once this process's work on the stream has ended. */
+  nudge(stream: string, isNeeded?: () => boolean): void;
   /** Calls the listener after each commit by this process, until the returned function is called. */
   onCommit(listener: (commit: Commit) => void): () => void;
   /** Whether this process is working on the stream. */
@@ -104,8 +104,11 @@ export function createDriver(store: Store, settings: Settings): Driver {
     return slot.done;
   }
 
-  function nudge(stream: string): void {
-    wake(stream).catch((error) => report(error, stream));
+  function nudge(stream: string, isNeeded?: () => boolean): void {
+    const slot = slots.get(stream);
+    const again = () => nudge(stream, isNeeded);
+    if (slot && isNeeded) slot.done.then(again, again);
+    else if (isNeeded?.() ?? true) wake(stream).catch((error) => report(error, stream));
   }
 
   function refuseWhenStopped(): void {
@@ -123,6 +126,7 @@ export function createDriver(store: Store, settings: Settings): Driver {
     },
     async create(machine, { id, parent, records }, state, first) {
       refuseWhenStopped();
+      for (let slot = slots.get(id); slot; slot = slots.get(id)) await slot.done.catch(() => {});
       const now = settings.now();
       const { kind, version } = machine;
       const snapshot = {

@@ -7,6 +7,7 @@ import { type CustomerId, initialState, type State } from '../conversation/state
 import { closedTooSoon, wakeAt } from '../conversation/tasks/deadlines.ts';
 import { HeddleError, messageOf } from '../errors.ts';
 import { isObject } from '../json.ts';
+import type { Commit } from '../store/store.ts';
 import { resultAsJson } from '../tools/result.ts';
 import { isToolFailure } from '../tools/tool.ts';
 import { firstNeedingProof, WAYS_TO_PROVE } from '../workflow/customer.ts';
@@ -167,29 +168,40 @@ async function finishCall(runtime: Runtime, key: string, end: Parameters<Heddle[
   if (awaited?.suspended) await worked;
 }
 
+/** A conversation's id, from at least 20 random hexadecimal digits. */
+export function newConversationId(digits = randomUUID().replaceAll('-', '')): string {
+  return `c${digits.slice(-20)}`;
+}
+
+/** `Heddle.start`, for a caller that chooses the id and has records to save with it. One that exists stays as it is. */
+export async function startConversation(
+  runtime: Runtime,
+  options: StartOptions,
+  stream: { readonly id: string } & Pick<Commit, 'records'>,
+): Promise<Conversation> {
+  const first = firstInput(runtime, options);
+  const { settings } = runtime.project;
+  const { id } = stream;
+  const {
+    customerId,
+    verified = false,
+    locale = settings.locale,
+    timeZone = settings.timeZone,
+    currency = settings.currency,
+  } = options;
+  const state = initialState(
+    { id, customerId, verified, locale, timeZone, currency: currency.toUpperCase() },
+    settings.now(),
+  );
+  await runtime.driver.create(conversationMachine(runtime), stream, state, first);
+  return conversationOf(runtime, id);
+}
+
 /** The public face of a runtime. */
 export function heddleOf(runtime: Runtime): Heddle {
   const { driver, store } = runtime;
-  const machine = conversationMachine(runtime);
   const heddle: Heddle = {
-    async start(options = {}) {
-      const first = firstInput(runtime, options);
-      const { settings } = runtime.project;
-      const {
-        customerId,
-        verified = false,
-        locale = settings.locale,
-        timeZone = settings.timeZone,
-        currency = settings.currency,
-      } = options;
-      const id = `c${randomUUID().replaceAll('-', '').slice(-20)}`;
-      const state = initialState(
-        { id, customerId, verified, locale, timeZone, currency: currency.toUpperCase() },
-        settings.now(),
-      );
-      await driver.create(machine, { id }, state, first);
-      return conversationOf(runtime, id);
-    },
+    start: (options = {}) => startConversation(runtime, options, { id: newConversationId() }),
     async resume(id) {
       const { pending } = await currentState(runtime, id);
       const due = pending !== undefined || (await store.queued(id)).length > 0;

@@ -88,7 +88,8 @@ export function createLookAhead(runtime: () => Runtime): LookAhead {
       .then(async (all) => {
         if (dropped()) return;
         work.result = { ...(await finish(workflow, all, work)), startedAt, ms: now() - startedAt };
-        if (work.trusted && !dropped()) driver.nudge(state.id);
+        // A turn that is under way usually takes the result itself, and then drops the work.
+        driver.nudge(state.id, () => work.trusted && !dropped());
       })
       .catch((error) => warn(`${state.id}: ${task.workflow} runs without personalization: ${messageOf(error)}`));
     return work;

@@ -36,6 +36,8 @@ export interface Machine<State, Input> {
   needs(state: State): Need;
   /** Performs the pending effect. It rejects only when the store does. */
   perform(state: State): Promise<Input>;
+  /** Whether a read that gave this result asked nothing of a tool or a model, so that it needs no commit of its own. */
+  wasLocal?(result: Input): boolean;
   /** Sees every state. It may start background work, and return a result of it that is ready. */
   observe?(state: State): Input | undefined;
   /** What to queue when a write's result could not be committed because another worker has taken over. */

@@ -119,7 +119,7 @@ export class Session<State, Input> {
     if (committed?.status === 'stale') return committed;
     const state = this.#state;
     const result = await this.#machine.perform(state);
-    this.#performed ||= need !== 'answer';
+    this.#performed ||= need !== 'answer' && !this.#machine.wasLocal?.(result);
     if (need === 'write') this.#written = { state, result };
     this.#apply(result);
     return undefined;

@@ -43,8 +43,8 @@ export function createAdmission({ settings, identify }: Site): (route: Route, co
     return new Refusal('unauthorized', detail, { 'www-authenticate': 'Bearer' });
   }
 
-  function accountOf(caller: Caller, context: Context): string {
-    if (caller.role === 'anonymous') return addressIn(context);
+  function accountOf(caller: Caller): string {
+    if (caller.role === 'anonymous') return caller.address ?? '';
     return caller.role === 'customer' ? caller.conversation : caller.role === 'expert' ? caller.id : '';
   }
 
@@ -55,9 +55,10 @@ export function createAdmission({ settings, identify }: Site): (route: Route, co
       const optIn = access.includes('anonymous') ? ', or set `server.anonymous` in the config' : '';
       throw unauthorized(context, `Send ${needsOf(access)} as \`Authorization: Bearer …\`${optIn}.`);
     }
-    const caller: Caller | undefined = bearer === undefined ? { role: 'anonymous' } : await identify(bearer);
+    const caller: Caller | undefined =
+      bearer === undefined ? { role: 'anonymous', address: addressIn(context) } : await identify(bearer);
     if (!caller) throw unauthorized(context, `The key is wrong or no longer valid. Send ${needsOf(access)}.`);
-    limit(`${caller.role} ${accountOf(caller, context)}`, settings.perMinute[caller.role]);
+    limit(`${caller.role} ${accountOf(caller)}`, settings.perMinute[caller.role]);
     const isOwn = caller.role !== 'customer' || caller.conversation === context.req.param('id');
     if (access.includes(caller.role) && isOwn) return caller;
     throw new Refusal('forbidden', `This needs ${needsOf(access)}.`);

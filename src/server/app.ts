@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import type { HttpBindings } from '@hono/node-server';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { type Context, Hono } from 'hono';
 import { getPath } from 'hono/utils/url';
 import { messageOf } from '../errors.ts';
@@ -15,14 +17,23 @@ import type { Route, Site } from './route.ts';
 const MAX_SITE_WARNINGS = 10;
 
 /** What every response has, unless it sets its own. */
-const HEADERS = Object.entries({
+const HEADERS = {
   'cache-control': 'no-store',
   'content-security-policy': "default-src 'none'; frame-ancestors 'none'",
   'referrer-policy': 'no-referrer',
   'x-content-type-options': 'nosniff',
   'x-frame-options': 'DENY',
   vary: 'Origin',
-});
+};
+
+/** In a request's `env`: no framework is waiting for the response, so it may be written straight to Node's. */
+export const OWN_RESPONSE = 'heddleOwnsResponse';
+
+/** A successful response, before it is given the form that its server takes. */
+interface JsonAnswer {
+  readonly status: number;
+  readonly json: string;
+}
 
 /** What is learnt about a request while it is answered. */
 interface Exchange {
@@ -31,7 +42,28 @@ interface Exchange {
   caller?: Caller;
 }
 
-type Answer = (context: Context, exchange: Exchange) => Promise<Response>;
+type Answer = (context: Context, exchange: Exchange) => Promise<Response | JsonAnswer>;
+
+type Bindings = Partial<HttpBindings> & { readonly [OWN_RESPONSE]?: true };
+
+/** Adds the headers that an answer does not set itself. Making and reading a `Response` would be a tenth of a turn's work. */
+function respond(
+  { req, env }: Context<{ Bindings: Bindings }>,
+  answer: Response | JsonAnswer,
+  headers: Record<string, string>,
+): Response {
+  if (answer instanceof Response) {
+    for (const [name, value] of Object.entries(headers))
+      if (!(name in HEADERS && answer.headers.has(name))) answer.headers.set(name, value);
+    return answer;
+  }
+  const { status, json } = answer;
+  headers['content-type'] = 'application/json';
+  if (!env?.[OWN_RESPONSE] || !env.outgoing || req.method === 'HEAD') return new Response(json, { status, headers });
+  headers['content-length'] = String(Buffer.byteLength(json));
+  env.outgoing.writeHead(status, headers).end(json);
+  return RESPONSE_ALREADY_SENT;
+}
 
 function servesBrowsers({ access }: Route): boolean {
   return access === 'public' || access.includes('customer') || access.includes('anonymous');
@@ -84,8 +116,7 @@ export function createApp(site: Site, routes: readonly Route[]): Hono {
       const result = await route.handle({ params: context.req.param(), query, body, caller, context });
       if (result instanceof Response) return result;
       if (route.response === undefined) return new Response(null, { status: 204 });
-      const headers = { 'content-type': 'application/json' };
-      return new Response(JSON.stringify(result), { status: route.status ?? 200, headers });
+      return { status: route.status ?? 200, json: JSON.stringify(result) };
     };
   }
 
@@ -106,7 +137,7 @@ export function createApp(site: Site, routes: readonly Route[]): Hono {
       const began = performance.now();
       const id = randomUUID();
       const exchange: Exchange = {};
-      let response: Response;
+      let answered: Response | JsonAnswer;
       let error: string | undefined;
       try {
         const host = req.header('host') ?? new URL(req.url).host;
@@ -114,24 +145,24 @@ export function createApp(site: Site, routes: readonly Route[]): Hono {
         exchange.site = siteOf(req.header('origin'), host, settings);
         if (closing.aborted && route !== '/healthz')
           throw new Refusal('unavailable', 'The server is shutting down. Try again.', { 'retry-after': '1' });
-        response = await answer(context, exchange);
+        answered = await answer(context, exchange);
       } catch (thrown) {
         const refusal = refusalOf(thrown);
         if (refusal.code === 'internal') error = thrown instanceof Error ? thrown.stack : String(thrown);
         else if (refusal.code === 'unavailable') error = messageOf(thrown);
         else if (refusal.code === 'forbidden' && exchange.site === undefined && req.header('origin') !== undefined)
           warnOfSite(refusal.message);
-        response = problemResponse(refusal, route);
+        answered = problemResponse(refusal, route);
       }
 
-      const { headers, status } = response;
-      for (const [name, value] of HEADERS) if (!headers.has(name)) headers.set(name, value);
-      headers.set('x-request-id', id);
-      if (closing.aborted) headers.set('connection', 'close');
+      const { status } = answered;
+      const headers: Record<string, string> = { 'x-request-id': id, ...HEADERS };
+      if (closing.aborted) headers.connection = 'close';
       if (exchange.site !== undefined) {
-        headers.set('access-control-allow-origin', exchange.site);
-        headers.set('access-control-expose-headers', 'Retry-After, X-Request-Id');
+        headers['access-control-allow-origin'] = exchange.site;
+        headers['access-control-expose-headers'] = 'Retry-After, X-Request-Id';
       }
+      const response = respond(context, answered, headers);
 
       const ms = performance.now() - began;
       metrics.requests.inc({ method, route, status });

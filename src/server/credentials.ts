@@ -9,8 +9,9 @@ export type Caller =
   | { readonly role: 'operator' }
   | { readonly role: 'agent' }
   | ({ readonly role: 'expert' } & Pick<KeyInfo, 'id' | 'name' | 'teams'>)
-  | { readonly role: 'customer'; readonly conversation: string }
-  | { readonly role: 'anonymous' };
+  /** `origin` stands for the address that started the conversation, if it did so with no key. */
+  | { readonly role: 'customer'; readonly conversation: string; readonly origin?: string | undefined }
+  | { readonly role: 'anonymous'; readonly address?: string };
 
 const TOKENS = 'tokens';
 const KEYS = 'keys';
@@ -18,8 +19,8 @@ const KEYS = 'keys';
 /** A token or a person's key names its record, so that the secret itself is never searched for. */
 const ISSUED = /^(hct|hek)_([\w-]{1,200})_[\da-f]{48}$/;
 
-const StoredToken = z.object({ hash: z.string() });
-const StoredKey = KeyInfo.extend(StoredToken.shape);
+const StoredToken = z.object({ hash: z.string(), origin: z.string().optional() });
+const StoredKey = KeyInfo.extend({ hash: z.string() });
 
 const secret = () => randomBytes(24).toString('hex');
 
@@ -35,10 +36,19 @@ export function newOperatorKey(): string {
   return `hok_${secret()}`;
 }
 
+/** A conversation's token, and the record that makes it valid. A `seed` is at least 48 secret hexadecimal digits. */
+export function newToken(
+  conversation: string,
+  { origin, seed = secret() }: { origin?: string | undefined; seed?: string } = {},
+) {
+  const token = `hct_${conversation}_${seed.slice(0, 48)}`;
+  return { token, record: { collection: TOKENS, key: conversation, value: { hash: hashOf(token), origin } } };
+}
+
 /** Gives a conversation a token, in place of any that it had. It is deleted with the conversation. */
 export async function issueToken(store: Store, conversation: string): Promise<string> {
-  const token = `hct_${conversation}_${secret()}`;
-  await store.records.put(TOKENS, conversation, { hash: hashOf(token) }, { stream: conversation });
+  const { token, record } = newToken(conversation);
+  await store.records.put(TOKENS, conversation, record.value, { stream: conversation });
   return token;
 }
 
@@ -77,7 +87,9 @@ export function createIdentifier(
     if (id === undefined) return undefined;
     if (kind === 'hct') {
       const { data } = StoredToken.safeParse((await store.records.get(TOKENS, id))?.value);
-      return data && sameHash(hash, data.hash) ? { role: 'customer', conversation: id } : undefined;
+      return data && sameHash(hash, data.hash)
+        ? { role: 'customer', conversation: id, origin: data.origin }
+        : undefined;
     }
     const { data } = StoredKey.safeParse((await store.records.get(KEYS, id))?.value);
     return data && sameHash(hash, data.hash) ? { role: 'expert', id, name: data.name, teams: data.teams } : undefined;

@@ -22,7 +22,7 @@ function jsonSchemaOf(schema: z.ZodType, io: 'input' | 'output') {
   return rest;
 }
 
-function parametersOf({ path, query }: Route) {
+function parametersOf({ path, query, headers = {} }: Route) {
   const { properties = {}, required = [] } = query ? jsonSchemaOf(query, 'input') : {};
   return [
     ...[...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
@@ -36,6 +36,13 @@ function parametersOf({ path, query }: Route) {
       in: 'query',
       required: required.includes(name),
       schema,
+    })),
+    ...Object.entries(headers).map(([name, description]) => ({
+      name,
+      in: 'header',
+      required: false,
+      description,
+      schema: { type: 'string' },
     })),
   ];
 }

@@ -5,7 +5,7 @@ import type { ServerSettings } from './settings.ts';
 /** What a browser may send to the conversation routes from another site. */
 export const PREFLIGHT_HEADERS = {
   'access-control-allow-methods': 'GET, POST',
-  'access-control-allow-headers': 'Authorization, Content-Type, Last-Event-ID',
+  'access-control-allow-headers': 'Authorization, Content-Type, Idempotency-Key, Last-Event-ID',
   'access-control-max-age': '7200',
 };
 

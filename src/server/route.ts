@@ -6,6 +6,7 @@ import type { Caller } from './credentials.ts';
 import type { Edits } from './edits.ts';
 import type { Log } from './log.ts';
 import type { Metrics } from './metrics.ts';
+import type { Allowance } from './rate.ts';
 import type { ServerSettings } from './settings.ts';
 
 /** What routes work with. Read `runtime.project` for each request, since a reload replaces it. */
@@ -16,6 +17,7 @@ export interface Site {
   readonly edits: Edits;
   readonly log: Log;
   readonly metrics: Metrics;
+  readonly allowance: Allowance;
   /** The prefix of every path, such as `/support`, or an empty text. */
   readonly basePath: string;
   /** Whose key or token this is. */
@@ -53,6 +55,8 @@ export interface Route<Path extends string = string, Query = unknown, Body = unk
   readonly summary: string;
   readonly access: Access;
   readonly query?: z.ZodType<Query>;
+  /** The optional headers that it reads, with what each is for. */
+  readonly headers?: Readonly<Record<string, string>>;
   /** An empty body is read as `{}`. */
   readonly body?: z.ZodType<Body>;
   /** In place of the server's limit. */

@@ -211,7 +211,7 @@ describe('the service', () => {
   it('is alive but not ready while the store is away, and keeps its address from callers', async () => {
     const { call, heddle, logged } = await served(shop);
     const away = new HeddleError('postgres://db.internal is away.', 'unavailable');
-    vi.spyOn(runtimeOf(heddle).store, 'snapshot').mockRejectedValueOnce(away);
+    vi.spyOn(runtimeOf(heddle).store, 'checkWrites').mockRejectedValueOnce(away);
     const { status, body } = await call('GET', '/readyz');
     expect([status, (await call('GET', '/healthz')).status, (await call('GET', '/readyz')).status]).toEqual([
       503, 200, 200,

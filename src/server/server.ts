@@ -5,12 +5,13 @@ import { getRequestListener } from '@hono/node-server';
 import { HeddleError, messageOf } from '../errors.ts';
 import { checkKeys } from '../runtime/config.ts';
 import { type Heddle, runtimeOf } from '../runtime/heddle.ts';
-import { createApp } from './app.ts';
+import { createApp, OWN_RESPONSE } from './app.ts';
 import { createIdentifier, issueToken } from './credentials.ts';
 import { followEdits } from './edits.ts';
 import { jsonLog, type Log, maskedLog } from './log.ts';
 import { createMetrics } from './metrics.ts';
 import { problemResponse, Refusal } from './problems.ts';
+import { createAllowance } from './rate.ts';
 import type { Site } from './route.ts';
 import { allRoutes } from './routes/all.ts';
 import { storedConversation } from './routes/chat.ts';
@@ -98,6 +99,7 @@ export function createServer(heddle: Heddle, options: ServerOptions = {}): Heddl
     basePath,
     edits: followEdits(runtime, log, watch),
     metrics: createMetrics(runtime.driver),
+    allowance: createAllowance(settings.anonymousBytesPerHour),
     identify: createIdentifier(store, settings),
     closing: closer.signal,
     onClose: (stop) => stops.push(stop),
@@ -113,7 +115,7 @@ export function createServer(heddle: Heddle, options: ServerOptions = {}): Heddl
   }
 
   const answer = (request: Request, env?: object) => awaitedAtClose(Promise.resolve(app.fetch(request, env)));
-  const adapted = getRequestListener(answer, {
+  const adapted = getRequestListener((request, env) => answer(request, { ...env, [OWN_RESPONSE]: true }), {
     // Tools and the host application keep the real Request and Response.
     overrideGlobalObjects: false,
     errorHandler: () => problemResponse(new Refusal('invalid', 'The request has no valid URL or Host header.')),

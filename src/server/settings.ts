@@ -29,6 +29,8 @@ const Server = z.object({
   anonymous: z.boolean().default(false),
   proxies: z.number().int().min(0).default(0),
   maxBodyBytes: count.default(256 * 1024),
+  anonymousBytesPerHour: count.default(10_000_000),
+  concurrency: count.default(1000),
   perMinute: z
     .strictObject({
       operator: count.default(600_000),

@@ -232,5 +232,7 @@ export interface Store {
   prune(before: number, spares?: (stream: string) => Promise<boolean>): Promise<readonly string[]>;
   /** Removes from the files what has been deleted, where the database allows it. `erase` does so by itself. */
   scrub(): Promise<void>;
+  /** Rejects if a small write fails now, or if the last one to a stream failed for the database's sake a moment ago. */
+  checkWrites(): Promise<void>;
   close(): Promise<void>;
 }

@@ -1,17 +1,18 @@
 import type { Context } from 'hono';
 import { type ConversationEvent, type EventOf, fromLog, toLog } from '../../conversation/events.ts';
 import { HeddleError } from '../../errors.ts';
+import { Gate } from '../../gate.ts';
 import { follow } from '../../runtime/follow.ts';
 import { CONVERSATION, latestIn } from '../../runtime/snapshots.ts';
 import { hideHandles } from '../../secrets/handles.ts';
 import type { Snapshot } from '../../store/store.ts';
-import { withFittedCustomer } from '../../tools/customer-id.ts';
 import { bearerOf } from '../access.ts';
 import { type Caller, issueToken } from '../credentials.ts';
 import { createEventStreams } from '../event-stream.ts';
 import { Refusal } from '../problems.ts';
 import { type Route, route, type Site } from '../route.ts';
 import { EventsQuery, MessageRequest, Reply, Started, StartRequest, Token, Transcript } from '../schemas.ts';
+import { start } from '../starts.ts';
 
 /** A conversation's snapshot, or a 404. */
 export async function storedConversation({ runtime }: Site, id: string): Promise<Snapshot> {
@@ -65,7 +66,8 @@ function lastEventId({ req }: Context): number | undefined {
 
 /** Starting a conversation and talking in it: all that a conversation's token reaches. */
 export function chatRoutes(site: Site): Route[] {
-  const { heddle, runtime } = site;
+  const { runtime } = site;
+  const turns = new Gate(site.settings.concurrency);
   const { store } = runtime;
   const streamOf = createEventStreams(site);
 
@@ -89,11 +91,10 @@ export function chatRoutes(site: Site): Route[] {
       body: StartRequest,
       response: Started,
       status: 201,
-      async handle({ body, caller }) {
+      headers: { 'Idempotency-Key': 'Repeating a start with the same key gives the same conversation' },
+      handle({ body, caller, context }) {
         if (caller.role !== 'operator') checkAnonymous(site, body);
-        const chat = await heddle.start(withFittedCustomer(site.runtime.project.signatures, body));
-        const [token, reply] = await Promise.all([issueToken(store, chat.id), chat.latest()]);
-        return { id: chat.id, token, reply };
+        return turns.run(() => start(site, caller, body, context.req.header('idempotency-key')));
       },
     }),
     route({
@@ -107,7 +108,8 @@ export function chatRoutes(site: Site): Route[] {
       async handle({ params, body, caller }) {
         // A token exists only as long as its conversation does.
         if (caller.role !== 'customer') await storedConversation(site, params.id);
-        return runtime.intake.send(params.id, body.text, body.id);
+        else if (caller.origin) site.allowance.charge(caller.origin, body.text);
+        return turns.run(() => runtime.intake.send(params.id, body.text, body.id));
       },
     }),
     route({

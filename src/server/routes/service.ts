@@ -1,16 +1,13 @@
 import { basename } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { HeddleError } from '../../errors.ts';
 import type { Project } from '../../runtime/project.ts';
 import { stepsOf } from '../../workflow/walk.ts';
 import { documentOf } from '../openapi.ts';
 import { VERSION } from '../package-files.ts';
+import { createReadiness } from '../readiness.ts';
 import { type Route, route, type Site } from '../route.ts';
 import { Me, ProjectInfo } from '../schemas.ts';
 import { warningsAbout } from '../settings.ts';
-
-const READY_TIMEOUT_MS = 2000;
 
 const Health = z.object({ status: z.literal('ok') });
 
@@ -46,16 +43,7 @@ function projectOf({ runtime: { project, store }, settings, edits }: Site): Proj
 export function serviceRoutes(site: Site, all: () => readonly Route[]): Route[] {
   const { runtime, metrics, basePath, settings } = site;
   let document: object | undefined;
-  let probe: Promise<unknown> | undefined;
-
-  /** Anyone may ask, so all who ask at once share one query. */
-  async function probeStore(): Promise<void> {
-    probe ??= runtime.store.snapshot('').finally(() => {
-      probe = undefined;
-    });
-    if ((await Promise.race([probe, sleep(READY_TIMEOUT_MS, 'late', { ref: false })])) === 'late')
-      throw new HeddleError(`The store did not answer within ${READY_TIMEOUT_MS} ms.`, 'unavailable');
-  }
+  const checkReady = createReadiness(runtime.store);
 
   return [
     route({
@@ -71,10 +59,10 @@ export function serviceRoutes(site: Site, all: () => readonly Route[]): Route[] 
       method: 'get',
       path: '/readyz',
       name: 'readiness',
-      summary: 'Whether the process can work: 503 while the store is away or the server is shutting down',
+      summary: 'Whether the process can work: 503 while the store takes no writes or the server is shutting down',
       access: 'public',
       response: Health,
-      handle: () => probeStore().then(() => ({ status: 'ok' as const })),
+      handle: () => checkReady().then(() => ({ status: 'ok' as const })),
     }),
     route({
       method: 'get',

@@ -111,6 +111,7 @@ export function openMemory(now: () => number): Store {
       for (const id of await access((all) => idle(all, before))) if (!(await spares?.(id))) candidates.add(id);
       return access((all) => prune(all, candidates, before));
     },
+    checkWrites: () => access(() => {}),
     scrub: async () => {},
     async close() {
       signals.close();

@@ -24,7 +24,8 @@ const WRITE = `given AS (
   unchanged AS MATERIALIZED (
     SELECT given.* FROM given,
       LATERAL (SELECT FROM heddle_streams WHERE id = given.id AND stamp = given.expected FOR UPDATE SKIP LOCKED) AS locked
-    WHERE expected IS NOT NULL),
+    WHERE expected IS NOT NULL AND (added IS NULL OR
+      (SELECT 1 FROM heddle_replies WHERE stream = given.id AND key = added -> 0 ->> 2) IS NULL)),
   updated AS (
     UPDATE heddle_streams AS s SET stamp = e.stamp, revision = e.revision, sequence = e.sequence, updated_at = e.updated_at,
       unread = e.unread, received = e.received, wake_at = e.wake_at, lease_owner = e.owner,

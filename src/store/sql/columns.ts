@@ -6,8 +6,11 @@ const MAX_PLAIN_KEY = 200;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: NUL is what a column cannot hold, and U+0001 is its escape
 const UNSTORABLE = /[\u0000\u0001\p{Surrogate}]/gu;
 
+const PRINTABLE_ASCII = /^[ -~]*$/;
+
 /** Text without NUL or lone surrogates, which neither database keeps. Different texts stay different. */
 export function storable(text: string): string {
+  if (PRINTABLE_ASCII.test(text)) return text;
   return text.replace(UNSTORABLE, (unit) => `\u0001${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 

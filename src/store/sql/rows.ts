@@ -52,7 +52,10 @@ export interface Contents {
   readonly counts: readonly (readonly [family: string, key: string, name: string])[];
 }
 
-/** A change to one stream, which is saved only if the stream still has the stamp that it was made from. */
+/**
+ * A change to one stream, which is saved only if the stream still has the stamp that it was made from, and has not
+ * handled input with the key of the first that is added.
+ */
 export interface Edit {
   /** Absent for a new stream. */
   readonly expected: number | undefined;

@@ -8,6 +8,7 @@ import { countsOf, spend } from './counters.ts';
 import { type Database, wait } from './database.ts';
 import { advance, enqueue, handBack, hold, queuedIn } from './edits.ts';
 import { changedMeanwhile, erase, naming, prune, scrubIfMarked } from './erase.ts';
+import { Health } from './health.ts';
 import { recordsIn } from './records.ts';
 import { requestsIn } from './requests.ts';
 import { type Rows, snapshotIn } from './rows.ts';
@@ -31,11 +32,12 @@ export function sqlStore(engine: Engine): Store {
   const writer = new Writer(database, rows);
   const signals = new Signals((streams) => database.read((sql) => revisions(sql, streams)), engine.subscribe);
   const documents = { requests: requestsIn(database, rows), records: recordsIn(database) };
+  const health = new Health(database);
   let closing: Promise<void> | undefined;
 
   function save(change: Commit): Promise<CommitResult> {
     const key = keyOf(change.snapshot.id);
-    if (!reachesOut(change)) return writer.changeKnown(key, (found) => advance(found?.row, change, dialect));
+    if (!reachesOut(change)) return writer.changeOwn(key, (found) => advance(found?.row, change, dialect));
     return writer.inTurn(key, () => {
       writer.forget(key);
       return database.write((sql) => commit(sql, rows, change));
@@ -62,10 +64,12 @@ export function sqlStore(engine: Engine): Store {
 
     async enqueue(stream, input, lease) {
       const wanted = { key: keyOf(stream), withState: lease !== undefined, input: optionalKey(input.key) ?? undefined };
-      return writer.change(wanted, (found) => {
-        if (!found) throw noSuchStream(stream);
-        return enqueue(found, input, lease, dialect);
-      });
+      return health.note(
+        writer.changeIdle(wanted, (found) => {
+          if (!found) throw noSuchStream(stream);
+          return enqueue(found, input, lease, dialect);
+        }),
+      );
     },
     hold: (stream, lease) =>
       writer.change({ key: keyOf(stream), withState: true }, (found) => hold(found?.row, lease, dialect)),
@@ -74,7 +78,7 @@ export function sqlStore(engine: Engine): Store {
         ? extend(keyOf(stream), lease)
         : writer.change({ key: keyOf(stream) }, (found) => handBack(found?.row, lease.owner)),
     async commit(change) {
-      const result = await save(change);
+      const result = await health.note(save(change));
       if (result.status === 'saved') signals.tell(change.snapshot.id, change.snapshot.revision);
       return result;
     },
@@ -102,6 +106,7 @@ export function sqlStore(engine: Engine): Store {
     },
     prune: (before, spares) => prune(database, before, spares),
     scrub: () => database.scrub(),
+    checkWrites: () => health.check(),
     close() {
       closing ??= close();
       return closing;

@@ -6,8 +6,11 @@ import type { Database, Sql, Work } from './database.ts';
 import type { Decision } from './edits.ts';
 import type { Edit, Found, Row, Rows, Wanted } from './rows.ts';
 
-/** The streams that this process wrote last, which it need not read and parse again if they have not changed. */
+/** The streams that this process worked on last, which it need not read and parse again if they have not changed. */
 const REMEMBERED = { ms: 60_000, streams: 500 };
+
+/** Where any process may take the next turn, a row is likely to be current only if it was read this recently. */
+const JUST_READ_MS = 200;
 
 /** Reads streams, and locks them until the transaction ends. Locking in one order keeps two such from deadlock. */
 export function* readLocked(sql: Sql, rows: Rows, wanted: readonly Wanted[]): Work<(Found | undefined)[]> {
@@ -28,7 +31,7 @@ export type Decide<Result> = (found: Found | undefined) => Decision<Result>;
 export class Writer {
   readonly #database: Database;
   readonly #rows: Rows;
-  readonly #known = new Expiring<Row>(REMEMBERED.ms, REMEMBERED.streams);
+  readonly #known = new Expiring<{ readonly row: Row; readonly readAt: number }>(REMEMBERED.ms, REMEMBERED.streams);
   /** The last change that was asked of each stream. They are made in order. */
   readonly #turns = new Map<string, Promise<unknown>>();
   readonly #reads: Batches<Wanted, Found | undefined> | undefined;
@@ -49,23 +52,36 @@ export class Writer {
   }
 
   /** A stream as it is now. */
-  read({ key, withState, input }: Wanted): Promise<Found | undefined> {
-    const wanted = { key, withState, input, known: this.#known.get(key) };
-    if (this.#reads) return this.#reads.add(wanted);
-    return this.#database.read((sql) => this.#rows.read(sql, [wanted])).then(([found]) => found);
+  async read({ key, withState, input }: Wanted): Promise<Found | undefined> {
+    const known = this.#known.get(key);
+    const wanted = { key, withState, input, known: known?.row };
+    const found = await (this.#reads?.add(wanted) ??
+      this.#database.read((sql) => this.#rows.read(sql, [wanted])).then(([only]) => only));
+    // A save that has ended meanwhile knows better.
+    if (found?.row.snapshot && this.#known.get(key) === known)
+      this.#known.set(key, { row: found.row, readAt: performance.now() });
+    return found;
   }
 
+  /** Changes a stream that is read first. */
   change<Result>(wanted: Wanted, decide: Decide<Result>): Promise<Result> {
-    return this.inTurn(wanted.key, async () => this.#carryOut(wanted, decide, decide(await this.read(wanted))));
+    return this.inTurn(wanted.key, () => this.#readAndSave(wanted, decide));
   }
 
-  /** Like `change`, for a stream that is likely to be new, or as this process left it. That saves reading it. */
-  changeKnown<Result>(key: string, decide: Decide<Result>): Promise<Result> {
-    return this.inTurn(key, async () => {
-      const row = this.#known.get(key);
-      const guess = decide(row && { row, isHandled: false });
-      // Saving an edit proves the guess right. Nothing would prove a refusal.
-      return this.#carryOut({ key }, decide, guess.edit ? guess : decide(await this.read({ key })));
+  /** Changes a stream that is likely to be new, or as this process left it. That saves reading it. */
+  changeOwn<Result>(key: string, decide: Decide<Result>): Promise<Result> {
+    return this.inTurn(key, () => this.#guess({ key }, decide, this.#known.get(key)?.row));
+  }
+
+  /** Changes a stream that any process may have changed. It is not read if it was idle a moment ago. */
+  changeIdle<Result>(wanted: Wanted, decide: Decide<Result>): Promise<Result> {
+    return this.inTurn(wanted.key, () => {
+      const { row, readAt = 0 } = this.#known.get(wanted.key) ?? {};
+      const isLikely = this.#database.dialect === 'sqlite' || performance.now() - readAt < JUST_READ_MS;
+      // Another's lease can be renewed with no new stamp, so only a reading tells whether it has run out.
+      return isLikely && row?.snapshot && row.owner === null
+        ? this.#guess(wanted, decide, row)
+        : this.#readAndSave(wanted, decide);
     });
   }
 
@@ -88,15 +104,23 @@ export class Writer {
     this.#known.close();
   }
 
-  async #carryOut<Result>(wanted: Wanted, decide: Decide<Result>, decision: Decision<Result>): Promise<Result> {
-    if (!decision.edit) return decision.result;
+  async #save(edit: Edit): Promise<boolean> {
+    const whole = this.#rows.complete(edit);
+    const isSaved = await this.#saves.add(whole);
+    if (isSaved) this.#known.set(whole.row.key, { row: whole.row, readAt: -Infinity });
+    return isSaved;
+  }
+
+  /** Saving an edit proves the guess right. Nothing would prove a refusal. */
+  async #guess<Result>(wanted: Wanted, decide: Decide<Result>, row: Row | undefined): Promise<Result> {
+    const { edit, result } = decide(row && { row, isHandled: false });
+    return edit && (await this.#save(edit)) ? result : this.#readAndSave(wanted, decide);
+  }
+
+  async #readAndSave<Result>(wanted: Wanted, decide: Decide<Result>): Promise<Result> {
+    const { edit, result: first } = decide(await this.read(wanted));
+    if (!edit || (await this.#save(edit))) return first;
     const rows = this.#rows;
-    const edit = rows.complete(decision.edit);
-    if (await this.#saves.add(edit)) {
-      this.#known.set(wanted.key, edit.row);
-      return decision.result;
-    }
-    this.forget(wanted.key);
     return this.#database.write(function* (sql) {
       for (;;) {
         const [found] = yield* readLocked(sql, rows, [wanted]);

@@ -15,7 +15,8 @@ const SQL = {
     ON CONFLICT DO NOTHING`,
   update: `UPDATE heddle_streams SET stamp = $2, revision = $3, sequence = $4, updated_at = $5, unread = $6, received = $7,
       wake_at = $8, lease_owner = $9, lease_until = iif($10 > 0, {now} + $10, coalesce($10, lease_until))
-    WHERE id = $1 AND stamp = $11`,
+    WHERE id = $1 AND stamp = $11
+      AND ($12 IS NULL OR NOT EXISTS (SELECT 1 FROM heddle_replies WHERE stream = $1 AND key = $12))`,
   relist: `UPDATE heddle_streams SET kind = $2, parent = $3, customer = $4, status = $5, workflow = $6, created_at = $7,
       search = $8, listing = $9 WHERE id = $1`,
   customer: 'INSERT INTO heddle_customers VALUES ($1, $2) ON CONFLICT DO NOTHING',
@@ -36,7 +37,7 @@ function scriptOf({ expected, row, leaseMs, added, contents }: Edit): Script {
   const script: [string, readonly Cell[]][] = [
     expected === undefined
       ? [SQL.create, [...head, leaseMs ?? 0, ...(listing ?? [])]]
-      : [SQL.update, [...head, leaseMs ?? null, expected]],
+      : [SQL.update, [...head, leaseMs ?? null, expected, added[0]?.[2] ?? null]],
   ];
   for (const input of added) script.push([SQL.input, [key, ...input]]);
   if (!contents) return script;

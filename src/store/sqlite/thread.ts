@@ -16,18 +16,23 @@ const database = new (require(workerData.driver))(workerData.path);
 database.exec(workerData.settings);
 const texts = [];
 const statements = [];
-const run = ([number, cells]) => (statements[number] ??= database.prepare(texts[number])).run(cells).changes;
-function transaction(scripts) {
+function transaction(words) {
   database.exec('BEGIN IMMEDIATE');
-  const passed = scripts.map(([guard, ...rest]) => {
-    if (run(guard) === 0) return false;
-    for (const statement of rest) run(statement);
-    return true;
-  });
+  const passed = [];
+  for (let at = 0; at < words.length; ) {
+    const end = at + words[at++];
+    for (let isGuard = true; at < end; isGuard = false) {
+      const number = words[at];
+      const cells = words.slice(at + 2, (at += 2 + words[at + 1]));
+      const { changes } = (statements[number] ??= database.prepare(texts[number])).run(cells);
+      if (isGuard) passed.push(changes > 0);
+      if (isGuard && changes === 0) at = end;
+    }
+  }
   database.exec('COMMIT');
   return passed;
 }
-parentPort.on('message', ({ fresh = [], scripts, command, close }) => {
+parentPort.on('message', ({ fresh = [], words, command, close }) => {
   if (close) {
     database.close();
     return parentPort.close();
@@ -35,7 +40,7 @@ parentPort.on('message', ({ fresh = [], scripts, command, close }) => {
   texts.push(...fresh);
   try {
     if (command) database.exec(command);
-    parentPort.postMessage({ result: scripts ? transaction(scripts) : [] });
+    parentPort.postMessage({ result: words ? transaction(words) : [] });
   } catch ({ message, rawCode }) {
     if (database.inTransaction) database.exec('ROLLBACK');
     parentPort.postMessage({ message, rawCode });
@@ -74,10 +79,14 @@ export class SqliteThread {
       this.#numbers.set(text, number);
       return number;
     };
-    return this.#ask({
-      scripts: scripts.map((script) => script.map(([text, cells]) => [numberOf(text), cells])),
-      fresh,
-    });
+    // One flat list is much the quickest to pass: each script's length, then each statement's number, size and cells.
+    const words: Cell[] = [];
+    for (const script of scripts) {
+      const start = words.push(0) - 1;
+      for (const [text, cells] of script) words.push(numberOf(text), cells.length, ...cells);
+      words[start] = words.length - start;
+    }
+    return this.#ask({ words, fresh });
   }
 
   async exec(command: string): Promise<void> {
