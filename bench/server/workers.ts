@@ -2,12 +2,13 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { Agent, request } from 'node:http';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 
 const KEY = randomUUID();
 const agent = new Agent({ keepAlive: true });
-const inRoot = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+const HERE = fileURLToPath(new URL('../..', import.meta.url));
 
 /** What the customer says in the project's one workflow. The last message leads to its write. */
 export const scriptFor = (amount: number) => ['I want to send money', 'Dana', `$${amount}`, 'yes'];
@@ -19,7 +20,8 @@ export interface Worker {
 }
 
 /** Workers on one store and on loopback, from the build or with HEDDLE_TEST_SOURCE=1 the source. `close` kills them all. */
-export function workersOn(store: string, env: Readonly<Record<string, string>> = {}) {
+export function workersOn(store: string, env: Readonly<Record<string, string>> = {}, root = HERE) {
+  const inRoot = (path: string) => join(root, path);
   const children = new Set<ChildProcess>();
   const command = ['serve', '--project', inRoot('bench/server/project'), '--store', store, '--port', '0', '--json'];
   const source = ['--import', import.meta.resolve('tsx'), inRoot('src/cli/main.ts')];
