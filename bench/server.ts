@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { MAX_MESSAGE_LENGTH } from '../src/runtime/intake.ts';
 import { findServerPrograms, startCluster } from '../test/cluster.ts';
 import { measureFairness } from './server/fairness.ts';
 import { measureScaling, measureTurns } from './server/turns.ts';
@@ -17,6 +18,8 @@ const { values: options, positionals } = parseArgs({
     clients: { type: 'string', default: '32' },
     /** The folder of another checkout, built, to compare turns with. */
     beside: { type: 'string' },
+    /** The length of the messages that others send in `fairness`. */
+    characters: { type: 'string', default: String(MAX_MESSAGE_LENGTH) },
     waiting: { type: 'string', default: '100000' },
     /** How many of those that wait are started over HTTP. */
     started: { type: 'string', default: '20000' },
@@ -39,7 +42,7 @@ try {
     Object.entries({
       turns: () => measureTurns(folder, server, measuring),
       scaling: () => server && measureScaling(server, measuring),
-      fairness: () => measureFairness(folder, seconds),
+      fairness: () => measureFairness(folder, seconds, Number(options.characters)),
       waiting: () => measureWaiting(join(folder, 'waiting.db'), waiting, Math.min(waiting, Number(options.started))),
       idle: () => server && measureIdle(server, waiting, Number(options['idle-seconds'])),
     }),

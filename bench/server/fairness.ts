@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MAX_MESSAGE_LENGTH } from '../../src/runtime/intake.ts';
 import type { Started } from '../../src/server/schemas.ts';
 import { percentile, rounded, timed } from './load.ts';
 import { fetchJson, fetchText, inParallel, workersOn } from './workers.ts';
@@ -14,16 +13,16 @@ const WORDS =
     /\s+/,
   );
 
-/** The longest message that is allowed, and never the same twice. */
-function longMessage(): string {
+/** A message that is never the same twice. */
+function longMessage(length: number): string {
   let text = '';
-  while (text.length < MAX_MESSAGE_LENGTH)
+  while (text.length < length)
     text += `${WORDS[Math.floor(Math.random() * WORDS.length)]}${Math.random() < 0.08 ? '. ' : ' '}`;
-  return text.slice(0, MAX_MESSAGE_LENGTH);
+  return text.slice(0, length);
 }
 
-/** One customer's turns, alone and while five others send the longest messages as fast as they are answered. */
-export async function measureFairness(folder: string, seconds: number): Promise<void> {
+/** One customer's turns, alone and while five others send long messages as fast as they are answered. */
+export async function measureFairness(folder: string, seconds: number, length: number): Promise<void> {
   const pool = workersOn(join(folder, 'fairness.db'), { EMBEDDINGS: 'on' });
   try {
     const worker = await pool.start();
@@ -47,13 +46,13 @@ export async function measureFairness(folder: string, seconds: number): Promise<
       return times;
     }
 
-    await (await start())(longMessage());
+    await (await start())(longMessage(length));
     await customer(seconds);
     const alone = await customer(seconds);
     let isOver = false;
     const heavyTimes: number[] = [];
     const heavy = inParallel(HEAVY_CUSTOMERS, HEAVY_CUSTOMERS, async () => {
-      while (!isOver) heavyTimes.push(await (await start())(longMessage()));
+      while (!isOver) heavyTimes.push(await (await start())(longMessage(length)));
     });
     const [crowded] = await Promise.all([
       customer(2 * seconds).finally(() => {

@@ -5,6 +5,7 @@ import type { Input } from '../conversation/inputs.ts';
 import { copyReply, type Reply } from '../conversation/reply.ts';
 import type { State } from '../conversation/state.ts';
 import { HeddleError } from '../errors.ts';
+import { createPacing } from '../pacing.ts';
 import type { Found } from '../secrets/found.ts';
 import { findInMessage } from '../secrets/message.ts';
 import type { QueuedInput } from '../store/store.ts';
@@ -14,6 +15,9 @@ import { openState } from './snapshots.ts';
 
 /** The longest message, in characters. */
 export const MAX_MESSAGE_LENGTH = 20_000;
+
+/** Nothing else runs while a message is masked and read. At this rate, long ones take about a tenth of the process. */
+const PACED = { characters: 2000, perSecond: 50_000 };
 
 const MAX_ID_LENGTH = 200;
 /** How often a process that waits for another's reply offers to take the conversation over. */
@@ -61,6 +65,7 @@ export function createIntake(runtime: () => Runtime): Intake {
   const arriving = new Map<string, Promise<unknown>>();
   const waiting = new Map<string, Set<(reply: Reply) => void>>();
   const originals = new Map<string, string>();
+  const pace = createPacing(PACED.characters, PACED.perSecond);
   let listening = false;
 
   async function hide(conversation: string, key: string, typed: string): Promise<Pick<Queued, 'text' | 'cautious'>> {
@@ -90,6 +95,8 @@ export function createIntake(runtime: () => Runtime): Intake {
   async function enqueue(conversation: string, key: string, text: string) {
     const { driver, project } = runtime();
     const at = project.settings.now();
+    const pause = pace(text.length);
+    if (pause) await pause;
     const body: Queued = { type: 'message', key, at, ...(await hide(conversation, key, text)) };
     return driver.submit(conversation, { key, body });
   }

@@ -25,7 +25,7 @@ export interface EmbeddingsOptions {
 export interface Embedder {
   /** For the project's own texts, whose vectors are kept on disk. `embedded` counts those that were not there. */
   index(texts: readonly string[]): Promise<{ vectors: Float32Array[]; embedded: number } | undefined>;
-  /** For what a customer wrote, of which nothing is kept. */
+  /** For what a customer wrote, of which nothing is kept on disk. */
   query(text: string): Promise<Float32Array | undefined>;
   /** Whether the model reads more than English. */
   multilingual(): Promise<boolean | undefined>;
@@ -78,9 +78,9 @@ export function openEmbedder({ embeddings, folder, warn }: EmbeddingsOptions): E
     warnOnce('model', `The embedding model ${name} cannot be used. ${messageOf(error).replace(/\.?$/, '.')} ${next}`);
     return undefined;
   };
-  const encode = async (text: string) => {
+  const encoder = async () => {
     if (closed) throw new HeddleError('The embedder is closed.');
-    return (await model.encoder).encode(text);
+    return model.encoder;
   };
 
   async function index(texts: readonly string[]) {
@@ -91,7 +91,7 @@ export function openEmbedder({ embeddings, folder, warn }: EmbeddingsOptions): E
     const progress = showProgress('Embedding');
     const unsaved = new Map<string, Float32Array>();
     for (const [at, text] of missing.entries()) {
-      const vector = await encode(text);
+      const vector = await (await encoder()).encode(text);
       known.set(text, vector);
       unsaved.set(text, vector);
       progress(at + 1, missing.length, `${at + 1} of ${missing.length} texts`);
@@ -107,7 +107,10 @@ export function openEmbedder({ embeddings, folder, warn }: EmbeddingsOptions): E
   model.encoder.catch(giveUp);
   return {
     index: (texts) => index(texts).catch(giveUp),
-    query: (text) => encode(text).catch(giveUp),
+    query: (text) =>
+      encoder()
+        .then((loaded) => loaded.encodeMessage(text))
+        .catch(giveUp),
     multilingual: () => model.encoder.then((encoder) => encoder.multilingual, giveUp),
     async close() {
       if (closed) return;

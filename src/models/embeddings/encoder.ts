@@ -4,15 +4,24 @@ import { dirname } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
 import { z } from 'zod';
 import { HeddleError, messageOf } from '../../errors.ts';
+import { Expiring } from '../../expiring.ts';
 import { readJson } from '../../files/json.ts';
 import { conform } from '../../files/shape.ts';
 import { shownPath } from '../../files/text.ts';
+import { createPacing } from '../../pacing.ts';
 import { fetchModel } from './hub.ts';
+import { FairQueue } from './queue.ts';
 import { type Output, startSession } from './session.ts';
 
 /** Sentence models are trained on about this many tokens; the rest of a text is not read. */
 const MAX_TOKENS = 128;
 const MAX_CHARACTERS = MAX_TOKENS * 12;
+
+/** A run cannot be interrupted. At this rate, long messages take about a third of the model's time. */
+const PACED = { tokens: 48, perSecond: 500 };
+
+/** The router and the matchers ask for the same message one after the other. */
+const SHARED = { ms: 10_000, messages: 200 };
 
 /** A loaded sentence model. */
 export interface Encoder {
@@ -22,6 +31,8 @@ export interface Encoder {
   readonly multilingual: boolean;
   /** A vector of length one. */
   encode(text: string): Promise<Float32Array>;
+  /** The same for a customer's message, which shares the model fairly with those of others. */
+  encodeMessage(text: string): Promise<Float32Array>;
   close(): Promise<void>;
 }
 
@@ -53,15 +64,33 @@ export async function loadEncoder(source: string, signal: AbortSignal): Promise<
     for (const path of [files.weights, files.tokenizer]) {
       for await (const chunk of createReadStream(path)) hash.update(chunk);
     }
+    const queue = new FairQueue();
     // One text a run: quantized weights scale by the whole batch, so a text's vector would depend on its neighbours.
-    const encode = async (text: string) => {
+    const encode = async (text: string, pace?: ReturnType<typeof createPacing>) => {
       const ids: number[] = tokenizer.encode(text.slice(0, MAX_CHARACTERS)).ids;
       if (ids.length > MAX_TOKENS) ids.splice(MAX_TOKENS - 1, ids.length - MAX_TOKENS);
-      return pool(await session.run(ids), firstTokenOnly, margin);
+      await pace?.(ids.length);
+      return pool(await queue.run(ids.length, () => session.run(ids)), firstTokenOnly, margin);
     };
     await encode('hello');
     const multilingual = tokenizer.tokenize('cuando porque').length === 2;
-    return { fingerprint: hash.digest('hex').slice(0, 24), multilingual, encode, close: session.close };
+    const recent = new Expiring<Promise<Float32Array>>(SHARED.ms, SHARED.messages);
+    const pacing = createPacing(PACED.tokens, PACED.perSecond);
+    return {
+      fingerprint: hash.digest('hex').slice(0, 24),
+      multilingual,
+      encode: (text) => encode(text),
+      encodeMessage(text) {
+        const key = createHash('sha256').update(text.slice(0, MAX_CHARACTERS)).digest('base64');
+        const vector = recent.get(key) ?? encode(text, pacing);
+        recent.set(key, vector);
+        return vector;
+      },
+      close() {
+        recent.close();
+        return session.close();
+      },
+    };
   } catch (error) {
     await session.close();
     const cause = messageOf(error).replace(/\.$/, '');

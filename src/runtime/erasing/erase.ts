@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { isHeddleError } from '../../errors.ts';
 import { removeWorkFolders } from '../../files/work-folders.ts';
 import { clearCachedReplies } from '../../models/cache.ts';
@@ -29,6 +30,8 @@ async function survey(store: Store, target: ErasureTarget) {
   const revisions = new Map<string, number>();
   const unfinished: Unfinished[] = [];
   for (const stream of ids) {
+    // SQLite answers at once, so nothing else would run until the last was read.
+    await setImmediate();
     const snapshot = await store.snapshot(stream);
     if (!snapshot) continue;
     const events = await store.events(stream);
