@@ -2,13 +2,12 @@ import { z } from 'zod';
 import type { Situation } from '../../conversation/understanding.ts';
 import { isObject, type JsonObject } from '../../json.ts';
 import type { ChatModel, ModelMessage } from '../../models/model.ts';
-import { structured } from '../../models/structured.ts';
 import type { Text } from '../../values/parsers/found.ts';
 import { fieldNamed } from '../answers.ts';
 import type { Proposal, Reader, Sources, Told } from '../reader.ts';
 import { judgeAnswer, renderAnswer } from './answer.ts';
 import { decode } from './decode.ts';
-import { type Briefing, type Depth, instructionsFor, Reply, ReplyCommand } from './instructions.ts';
+import { type Briefing, type Depth, instructionsFor, ReplyCommand, replySchema } from './instructions.ts';
 import { describeField, describeTurn, type Shown } from './prompt.ts';
 import { describeRecords } from './records.ts';
 import { firstDepth, fullDepth, gather } from './showing.ts';
@@ -32,7 +31,6 @@ const LooseCommand = ReplyCommand.extend({
 const withoutNulls = (command: unknown) =>
   Object.fromEntries(Object.entries(command ?? {}).filter(([, value]) => value !== null));
 const LooseReply = z.object({ commands: z.array(z.preprocess(withoutNulls, LooseCommand)).max(MAX_COMMANDS) });
-const schema = { json: structured(Reply).json, parse: (value: unknown) => LooseReply.parse(value) };
 
 /** One message being read. `told` grows as the model looks things up. */
 interface Reading {
@@ -105,6 +103,7 @@ async function ask(
   const { shown, briefing, told } = await gather(text, situation, sources, depth);
   const reading: Reading = { model, sources, shown, briefing, told: [...told] };
   const system = instructionsFor(situation.scope, briefing);
+  const schema = { json: replySchema(situation.scope), parse: (value: unknown) => LooseReply.parse(value) };
   let messages: readonly ModelMessage[] = [{ role: 'user', content: describeTurn(shown) }];
   let isRetry = false;
   for (let round = 1; ; round++) {

@@ -9,8 +9,10 @@ import { describeLookUps, describeRecords } from './records.ts';
 
 /** How many workflows are shown, and how many of those with their fields whole. */
 const SHOWN = { workflows: 10, withFields: 3 };
-/** How many messages before this one a brief prompt has. */
-const BRIEF_HISTORY = 2;
+/** A brief prompt has the customer's last message and what followed it, up to this many. */
+const BRIEF_HISTORY = 4;
+/** Beside the records, the nearest few passages are shown whatever the message is. */
+const PASSAGES_BESIDE_RECORDS = 3;
 /** The types of value that a customer may give by pointing to their records: "my usual address". */
 const ON_RECORD = ['address', 'text', 'date', 'email', 'phone'];
 
@@ -46,8 +48,12 @@ async function offeredFor(text: Text, { scope, task }: Situation, sources: Sourc
   return names.flatMap((name): Offered[] => {
     const [workflow, rank] = [workflows.get(name), nearest.includes(name) ? nearest.indexOf(name) : nearest.length];
     if (!workflow) return [];
-    // It is the records that say which workflow fits, so until they are in view no field is worth reading.
-    if (depth !== 'plain') return [{ workflow, examples: [], fields: depth === 'records' ? 'names' : 'none' }];
+    // It is the records that say which workflow fits, so until they are in view its title is enough.
+    if (depth === 'unverified' && workflow.verify) {
+      const description = workflow.title ?? workflow.description;
+      return [{ workflow: { ...workflow, description }, examples: [], fields: 'none' }];
+    }
+    if (depth !== 'plain') return [{ workflow, examples: [], fields: 'names' }];
     const examples = rank < detailed.workflows ? (ranking[rank]?.examples ?? []) : [];
     return [{ workflow, examples, fields: rank < detailed.withFields ? 'whole' : 'none' }];
   });
@@ -61,15 +67,24 @@ export async function gather(
   depth: Depth,
 ): Promise<{ readonly shown: Shown; readonly briefing: Briefing; readonly told: readonly Told[] }> {
   const { scope, task, history, done = [] } = whole;
-  const situation = depth === 'brief' ? { ...whole, history: history.slice(-BRIEF_HISTORY), done: [] } : whole;
+  const lastExchange = history
+    .slice(
+      Math.max(
+        0,
+        history.findLastIndex(({ from }) => from === 'customer'),
+      ),
+    )
+    .slice(-BRIEF_HISTORY);
+  const situation = depth === 'brief' ? { ...whole, history: lastExchange, done: [] } : whole;
   const records = depth === 'records' && typeof sources.records === 'object' ? sources.records : undefined;
   const isAside = asksSomething(text) || !task || scope === 'handed-off';
   const mayAsk = depth === 'records' || (depth !== 'brief' && scope !== 'earlier' && isAside);
-  const [offered, passages, told] = await Promise.all([
+  const [offered, nearest, told] = await Promise.all([
     offeredFor(text, situation, sources, depth),
     mayAsk ? sources.knowledge.nearest(text.raw) : [],
     records?.own() ?? [],
   ]);
+  const passages = records ? nearest.slice(0, PASSAGES_BESIDE_RECORDS) : nearest;
   // With no records and nothing under way, there is nothing to answer from but the passages.
   const answers = depth === 'records' || (mayAsk && depth === 'plain' && (task !== undefined || done.length > 0));
   const lookUps = records ? describeLookUps(records, told) : [];
