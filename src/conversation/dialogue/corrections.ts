@@ -11,6 +11,7 @@ import { claim } from '../engine/identity.ts';
 import { fieldsAsked, type QuestionOf } from '../question.ts';
 import { lines, phrase, tell, tellWritten, utter } from '../speech/outbox.ts';
 import { askAfresh, narrow } from '../speech/prompt.ts';
+import { inFewWords } from '../speech/showing.ts';
 import { questionOf } from '../state.ts';
 import { type Answer, type Certainty, currentAnswers, frameOf, type Task } from '../task.ts';
 import { askAt, askTheRest, refusalAt } from '../tasks/asking.ts';
@@ -160,7 +161,7 @@ function tellCorrected(draft: Draft, changes: readonly Correction[]): void {
   const isRecords = ({ answer, value }: Correction) =>
     answer.field.type === 'some of' && isList(value) && value.some(isObject);
   const shown = changes.flatMap((each) =>
-    isRecords(each) ? [] : showAnswer(each.answer.field, each.value, draft.setting),
+    isRecords(each) ? [] : inFewWords(draft, { ...each.answer, value: each.value }),
   );
   if (shown.length > 0) tell(draft, 'corrected', { value: new Intl.ListFormat(draft.state.locale).format(shown) });
   for (const { answer, value } of changes.filter(isRecords)) {

@@ -1,4 +1,4 @@
-import { isList, type Json } from '../../json.ts';
+import { isList, type Json, sameJson } from '../../json.ts';
 import { hasId } from '../../values/options.ts';
 import { inSentence } from '../../words.ts';
 import { type Draft, workflowOf } from '../draft.ts';
@@ -7,7 +7,7 @@ import { phrase, tell, tellWritten } from '../speech/outbox.ts';
 import { askAfresh } from '../speech/prompt.ts';
 import { titleOf } from '../speech/showing.ts';
 import { frontTask, questionOf, type State } from '../state.ts';
-import { endingOf, isUnderWay, runningWrite, type Task } from '../task.ts';
+import { endingOf, isUnderWay, nameInRound, runningWrite, type Task } from '../task.ts';
 import { keepEarly } from '../tasks/early-values.ts';
 import { keepRemark } from '../tasks/early-words.ts';
 import { offerWorkflows } from '../tasks/offers.ts';
@@ -56,12 +56,22 @@ export function restate(task: Task, start: Start): void {
   withValues(task, start, true);
 }
 
-/** Whether a task is about the record that a request picks first. `undefined` if either names none. */
-function isAboutSame({ early, answers }: Task, { picks = {} }: Start): boolean | undefined {
-  const [name, [id] = []] = Object.entries(picks)[0] ?? [];
-  const value = (answers.find(({ field }) => field.name === name) ?? early.find((each) => each.name === name))?.value;
-  if (id === undefined || value === undefined) return undefined;
-  return (isList(value) ? value : [value]).some((each) => hasId(each, id));
+/**
+ * Whether a task is about the record that a request picks first, and has no other value for anything that it gives: two
+ * trips may start at one airport. `undefined` if either names no record.
+ */
+function isAboutSame({ early, answers }: Task, { picks = {}, values = {} }: Start): boolean | undefined {
+  const inFirstRound = (name: string) => name.replace(/#1$/, '');
+  const known = [
+    ...answers.map(({ field, value }) => ({ name: field.round ? nameInRound(field) : field.name, value })),
+    ...early,
+  ];
+  const given = (name: string) => known.find((each) => inFirstRound(each.name) === inFirstRound(name))?.value;
+  const [name = '', [id] = []] = Object.entries(picks)[0] ?? [];
+  const record = given(name);
+  if (id === undefined || record === undefined) return undefined;
+  const agrees = Object.entries(values).every(([each, value]) => sameJson(given(each) ?? value, value));
+  return agrees && (isList(record) ? record : [record]).some((each) => hasId(each, id));
 }
 
 /** The open task that a request asks for again, if there is one. */

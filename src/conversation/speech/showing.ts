@@ -40,7 +40,13 @@ export function hintFor(draft: Draft, field: Field): string | undefined {
 
 /** A line that says what a field holds. A yes or a no makes sense only beside its question. */
 export function fieldLine({ name, type, question }: Field, shown: string): string {
-  return `- ${oneLine(type === 'yes/no' && question ? question : `${capitalised(inWords(name))}:`)} ${oneLine(shown)}`;
+  return `- ${oneLine(type === 'yes/no' && question ? question.replace(/(?<=\?)\s.*/s, '') : `${capitalised(inWords(name))}:`)} ${oneLine(shown)}`;
+}
+
+/** An answer as a sentence can name it. A bare count says nothing. */
+export function inFewWords(draft: Draft, { field, value }: Given): string {
+  const shown = showAnswer(field, value, draft.setting).replace(/[.\s]+$/, '');
+  return /^\d{1,2}$/.test(shown) ? `${shown} (${inWords(field.name)})` : shown;
 }
 
 /** Answers as a list, for the customer to check. */

@@ -1,14 +1,12 @@
 import { secretKindOf } from '../../secrets/fields.ts';
 import { hideHandles } from '../../secrets/handles.ts';
-import { showAnswer } from '../../values/show.ts';
-import { inWords } from '../../words.ts';
 import { type Draft, log, nextSerial } from '../draft.ts';
 import { fieldsAsked } from '../question.ts';
 import type { AskingField, Reply, Status } from '../reply.ts';
 import { frontTask, openQuestion, type State, type Turn } from '../state.ts';
 import { lines, phrase, tell } from './outbox.ts';
 import { firstPage } from './prompt.ts';
-import { readBack, shows } from './showing.ts';
+import { inFewWords, readBack, shows } from './showing.ts';
 
 /** Guesses that take more characters than this are named a line each. */
 const MAX_NAMED_LENGTH = 100;
@@ -35,11 +33,7 @@ export function nameGuesses(draft: Draft): void {
   const unseen = turn.guesses.filter((guess) => !shows(said, guess, setting));
   turn.guesses = undefined;
   if (unseen.length === 0) return;
-  const values = unseen.map(({ field, value }) => {
-    const shown = showAnswer(field, value, setting).replace(/[.\s]+$/, '');
-    // A bare count says nothing.
-    return /^\d{1,2}$/.test(shown) ? `${shown} (${inWords(field.name)})` : shown;
-  });
+  const values = unseen.map((guess) => inFewWords(draft, guess));
   const isLong = values.length > 1 && values.join('; ').length > MAX_NAMED_LENGTH;
   const named = (isLong && readBack(draft, unseen)) || phrase(draft, 'understoodAs', { values: values.join('; ') });
   // A model's rewording must not lose it, and words that a guard has passed are not looked at twice.

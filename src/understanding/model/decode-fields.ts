@@ -15,11 +15,15 @@ import { readModelValue } from './values.ts';
 /** What a model was shown, and what of its reply cannot be used. */
 export type Decoding = Shown & { readonly setAside: string[] };
 
-/** A quote if it stands in the message, and else the whole message: a model puts no words in a customer's mouth. */
-export function ownQuote(quote: string | undefined, { raw, folded, setting }: Text): string {
-  const sought = fold(prepare(quote ?? '', setting).raw);
-  const start = folded.indexOf(sought);
-  return sought !== '' && start >= 0 ? raw.slice(start, start + sought.length) : raw;
+/** A quote if the customer has said it, and else the whole message: a model puts no words in a customer's mouth. */
+export function ownQuote(quote: string | undefined, { text, situation }: Shown): string {
+  const sought = fold(prepare(quote ?? '', text.setting).raw);
+  const earlier = situation.history.flatMap((each) =>
+    each.from === 'customer' ? prepare(each.text, text.setting) : [],
+  );
+  const said = sought === '' ? undefined : [text, ...earlier].find(({ folded }) => folded.includes(sought));
+  const start = said?.folded.indexOf(sought) ?? 0;
+  return said ? said.raw.slice(start, start + sought.length) : text.raw;
 }
 
 function idsIn(value: string): string[] {
@@ -67,12 +71,9 @@ export function decodeSet(command: ReplyCommand, all: readonly ReplyCommand[], d
 }
 
 /** A `later`: the customer's words, and what the model has worked out that they refer to. */
-export function decodeLater(
-  { name, quote, value }: ReplyCommand,
-  { text, situation }: Shown,
-): Extract<Command, { type: 'remark' }> {
-  const field = fieldNamed(name?.replace(/#\d+$/, ''), situation);
-  const words = quote === undefined && value ? value : `${ownQuote(quote, text)}${value ? ` (${value})` : ''}`;
+export function decodeLater({ name, quote, value }: ReplyCommand, shown: Shown): Extract<Command, { type: 'remark' }> {
+  const field = fieldNamed(name?.replace(/#\d+$/, ''), shown.situation);
+  const words = quote === undefined && value ? value : `${ownQuote(quote, shown)}${value ? ` (${value})` : ''}`;
   return { type: 'remark', text: words, ...(field && { fields: [field.name] }) };
 }
 

@@ -20,11 +20,11 @@ function decodeStart(
     decoding.setAside.push('start: no such workflow is on offer');
     return [];
   }
-  const words = isAlone ? text.raw : ownQuote(start.quote, text);
+  const words = isAlone ? text.raw : ownQuote(start.quote, decoding);
   const afterwards = start.value === 'afterwards' && ({ afterwards: true } as const);
   const local = { ...startWith(workflow, prepare(words, situation.setting), situation), ...afterwards };
   if (fields === 'none') return [local];
-  const asked = { ...decoding, situation: atRequest(workflow, situation) };
+  const asked = { ...decoding, situation: { ...atRequest(workflow, situation), history: situation.history } };
   const given = own.flatMap((each) => (each.do === 'set' ? decodeSet(each, own, asked) : []));
   const values = Object.fromEntries(given.flatMap((each) => (each.type === 'answer' ? [[each.name, each.value]] : [])));
   const picks: Record<string, readonly string[]> = {};
@@ -54,7 +54,7 @@ function decodeOne(
   decoding: Decoding,
   sources: Sources,
 ): Command[] {
-  const { situation, text, passages } = decoding;
+  const { situation, passages } = decoding;
   const name = fieldNamed(command.name, situation)?.name ?? command.name ?? situation.asking[0]?.name ?? '';
   switch (command.do) {
     case 'set':
@@ -75,7 +75,7 @@ function decodeOne(
     case 'later':
       return [decodeLater(command, decoding)];
     case 'hold':
-      return [{ type: 'postpone', text: ownQuote(command.quote, text) }];
+      return [{ type: 'postpone', text: ownQuote(command.quote, decoding) }];
     case 'cancel': {
       const { waiting = [] } = situation;
       const numbers = waiting.length > 0 ? (command.options ?? []) : [];

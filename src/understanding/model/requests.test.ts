@@ -73,6 +73,15 @@ describe('several requests', () => {
     expect(said(await chat.send('yes'))).toMatch(/Cancel A3\?$/);
   });
 
+  it('are two if they share a record and differ in a value', async () => {
+    const send = `1. Ask "From which shop?" as \`shop\` (one of \`[{"id": "S1"}, {"id": "S2"}]\`).
+2. Ask "To whom?" as \`name\` (text).
+3. Say "{shop.id} to {name}."`;
+    const to = (name) => [start('send', name), set('send.shop', 'S1'), set('send.name', name)];
+    const { asAda } = await storeFront([[...to('Kim'), ...to('Lee')]], { workflows: { send } });
+    expect(said(await (await asAda()).send('One each for Kim and Lee'))).toMatch(/S1 to Kim.*S1 to Lee/s);
+  });
+
   it('can be withdrawn while they wait', async () => {
     const { asAda, argsOf } = await storeFront([
       [...cancelling('A2'), ...cancelling('A3')],
