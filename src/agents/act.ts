@@ -26,9 +26,9 @@ function instructionsFor(goal: Goal, { finish, giveUp, handOff }: Endings): stri
   switch (goal.kind) {
     case 'open-step':
       return `You are a support agent. Carry out the instructions below, in order, and nothing else.
-Call a tool where they name one. Speak only to ask the customer something, briefly and in their language.
+Call a tool where they name one. Speak only to ask, answer or refuse the customer, briefly and in their language.
 When they are carried out, call ${finish}. If they cannot be, call ${giveUp}. To pass the customer to a person, call ${handOff}.
-Before a tool changes anything, the customer is shown the call and asked to confirm it, so do not ask for that yourself.
+Before a tool changes anything, the customer is shown the call and asked to confirm it, which is all the confirmation that it needs. They see its arguments as they are, so beside the call say in words what it will do.
 ${HONESTY} ${DATA}\n\nInstructions:\n${goal.text}`;
     case 'open-condition':
       return `You are a support agent. Decide whether the condition below holds, and call ${finish} with true or false.

@@ -136,6 +136,8 @@ export interface Understanding {
   readonly commands: readonly Command[];
   /** Why anything that a reader gave was not taken. */
   readonly setAside?: readonly string[];
+  /** A reader found a yes, and code did not let it count. */
+  readonly yesRefused?: true;
   /** The reads whose results a model was shown. */
   readonly lookedUp?: readonly { readonly tool: string; readonly args: JsonObject }[];
 }

@@ -1,4 +1,4 @@
-import type { Situation, Understanding } from '../conversation/understanding.ts';
+import type { Command, Situation, Understanding } from '../conversation/understanding.ts';
 import { ModelError } from '../models/model.ts';
 import { wordsOf } from '../routing/words.ts';
 import type { Text } from '../values/parsers/found.ts';
@@ -56,6 +56,8 @@ async function readUntilVerified(text: Text, situation: Situation, sources: Sour
 /** The three readers. */
 export const READERS = { exact: readWhole, model: readWithModel, local: readLocally } as const;
 
+const isYes = (command: Command) => command.type === 'consent' && command.granted;
+
 const IN_TURN = [
   ['exact', READERS.exact],
   ['local', readUntilVerified],
@@ -82,6 +84,7 @@ export async function understand(message: string, situation: Situation, sources:
     return {
       reader,
       commands: isLost ? [await nearestMenu(text, sources)] : commands,
+      ...(proposal.commands.some(isYes) && !commands.some(isYes) && { yesRefused: true }),
       ...(reasons.length > 0 && { setAside: reasons }),
       ...(proposal.told?.length && { lookedUp: proposal.told.map(({ tool, args }) => ({ tool, args })) }),
     };

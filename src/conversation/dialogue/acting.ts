@@ -83,12 +83,12 @@ function whileWaiting(draft: Draft, task: Task, commands: Commands): void {
 }
 
 /** Replies to a message that held nothing for the open question. */
-function whileAsking(draft: Draft, task: Task, question: Question, commands: Commands): void {
+function whileAsking(draft: Draft, task: Task, question: Question, { commands, yesRefused }: Understanding): void {
   const choose = commands.find((command) => command.type === 'choose');
   if (has(commands, 'wait')) tell(draft, 'holding');
   else if (says(commands, 'goodbye')) tell(draft, 'leftOpen');
   else if (has(commands, 'repeat')) repeat(draft, question);
-  else if (question.kind === 'confirm' && isModels(task, question) && !crossedQuestion(draft.state))
+  else if (question.kind === 'confirm' && isModels(task, question) && !yesRefused && !crossedQuestion(draft.state))
     returnToModel(draft, task, question);
   else if (choose?.workflows.length) offerWorkflows(draft, choose.workflows, choose.text);
   else if (has(commands, ...BESIDE_THE_QUESTION) || crossedQuestion(draft.state)) {
@@ -109,7 +109,6 @@ function requestsIn(commands: Commands, use: Use): Start[] {
 
 function actForTask(draft: Draft, understanding: Understanding): void {
   const { state, context } = draft;
-  const { commands } = understanding;
   const task = listeningTask(state, context);
   // A step that fails on an answer has used it.
   let use: Use = task ? 'used' : 'nothing';
@@ -118,11 +117,12 @@ function actForTask(draft: Draft, understanding: Understanding): void {
       use = answerTask(draft, task, understanding);
     });
   }
-  reply(draft, task, commands, use);
+  reply(draft, task, understanding, use);
 }
 
-function reply(draft: Draft, task: Task | undefined, commands: Commands, use: Use): void {
+function reply(draft: Draft, task: Task | undefined, understanding: Understanding, use: Use): void {
   const { state } = draft;
+  const { commands, yesRefused } = understanding;
   const starts = requestsIn(commands, use);
   const question = task && questionOf(state, task);
   if (use === 'refused' && countMiss(draft, question?.lead) && question) question.lead = undefined;
@@ -130,10 +130,11 @@ function reply(draft: Draft, task: Task | undefined, commands: Commands, use: Us
   if (starts.length > 0) {
     const isQueued = question !== undefined && starts.every(({ afterwards }) => afterwards);
     startRequests(draft, starts, use !== 'nothing' || isQueued);
-    if (use === 'nothing' && isQueued) question.due = true;
+    if (use === 'nothing' && isQueued && yesRefused) askMoreNarrowly(draft, question);
+    else if (use === 'nothing' && isQueued) question.due = true;
   } else if (use !== 'nothing') return;
   else if (has(commands, 'postpone') && state.tasks.length === 0 && verifyForPostponed(draft)) return;
-  else if (task && question) whileAsking(draft, task, question, commands);
+  else if (task && question) whileAsking(draft, task, question, understanding);
   else if (task) whileWaiting(draft, task, commands);
   else if (state.tasks.length === 0) whileIdle(draft, commands);
   else if (
@@ -159,10 +160,22 @@ function asRead({ state, context }: Draft, start: Start, reader: Understanding['
   return { ...start, byModel: reader === 'model', guessed: isBlind ? 'blind' : true };
 }
 
+/** At the confirmation of a model's call, that model gets whatever is no yes: a question, or more about its own task. */
+function leftToHeddle({ state }: Draft, commands: Commands): Commands {
+  const [task, question] = [frontTask(state), openQuestion(state)];
+  const agrees = commands.some((command) => command.type === 'consent' && command.granted);
+  if (!task || question?.kind !== 'confirm' || !isModels(task, question) || agrees) return commands;
+  return commands.filter((command) =>
+    command.type === 'start'
+      ? command.workflow !== task.workflow
+      : !has([command], 'question', 'remark', 'pick', 'postpone'),
+  );
+}
+
 /** Acts on all that this turn's message means. */
 export function actOn(draft: Draft, understanding: Understanding): void {
   const { state } = draft;
-  const commands = understanding.commands.map((command) =>
+  const commands = leftToHeddle(draft, understanding.commands).map((command) =>
     command.type === 'start' ? asRead(draft, command, understanding.reader) : command,
   );
   const { life } = state;

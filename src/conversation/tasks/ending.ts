@@ -5,7 +5,7 @@ import type { Context } from '../context.ts';
 import { type Draft, log, workflowOf } from '../draft.ts';
 import { asksForCode } from '../engine/fields.ts';
 import { needsProof, withoutClaim } from '../engine/identity.ts';
-import { tell, tellWritten } from '../speech/outbox.ts';
+import { phrase, tell, tellWritten } from '../speech/outbox.ts';
 import { askAfresh } from '../speech/prompt.ts';
 import { frontTask, questionOf } from '../state.ts';
 import { currentAnswers, type Frame, type Outcome, type Task } from '../task.ts';
@@ -72,6 +72,16 @@ export function finishTask(draft: Draft, task: Task, outcome: Outcome, frame?: F
   const next = frontTask(state);
   if (!next) return;
   askAfresh(questionOf(state, next));
-  if (task.role === 'request' && outcome === 'completed' && next.status === 'active' && next.frames.length === 0)
+  // Several refusals in a row need no words between them.
+  const said = [...(state.turn?.messages ?? []), ...state.outbox].some(
+    ({ text }) => text === phrase(draft, 'nextRequest'),
+  );
+  if (
+    task.role === 'request' &&
+    outcome === 'completed' &&
+    next.status === 'active' &&
+    next.frames.length === 0 &&
+    !said
+  )
     tell(draft, 'nextRequest');
 }

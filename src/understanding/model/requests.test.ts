@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { reviewer, scriptedModel, toolCalls } from '../../../test/models.ts';
 import { asked, said, say } from '../../../test/project.ts';
 import { answer, choose, hold, set, start, storeFront } from '../../../test/store-front.ts';
 
@@ -68,7 +69,7 @@ describe('several requests', () => {
     const workflows = { drop: '1. Confirm "Drop the rug?"\n2. Call `cancel(order_id: "A2")`.' };
     const { asAda, argsOf } = await storeFront([commands], { workflows });
     const chat = await asAda('drop');
-    expect(said(await chat.send(message))).toBe("I'll come to your other request after this.\nDrop the rug?");
+    expect(said(await chat.send(message))).toMatch(/^I'll come to your other request after this.*Drop the rug\?$/s);
     expect(argsOf('cancel')).toEqual([]);
     expect(said(await chat.send('yes'))).toMatch(/Cancel A3\?$/);
   });
@@ -232,5 +233,28 @@ describe('a list of records', () => {
       { name: 'Kim', age: 41 },
       { name: 'Lee', age: 9 },
     ]);
+  });
+});
+
+describe('at the confirmation of a call that a model chose', () => {
+  async function confirming(commands) {
+    const fulfil = scriptedModel([toolCalls({ tool: 'cancel', args: { order_id: 'A2' } }), 'Which other one?']);
+    const understand = scriptedModel(() => ({ commands }));
+    const workflows = { help: '---\nprose: true\n---\nHelp with `cancel`.' };
+    const shop = await storeFront([], { workflows, models: { fulfil, understand, guard: reviewer() } });
+    return { ...shop, fulfil, chat: await shop.asAda('help') };
+  }
+
+  it('more about its own task goes to that model', async () => {
+    const { chat, fulfil } = await confirming([start('help')]);
+    expect(said(await chat.send('Not yet, there is another one too'))).toBe('Which other one?');
+    expect(fulfil.requests[1].last).toContain('another one too');
+  });
+
+  it('a yes that does not count is asked for again, and is not passed on as a no', async () => {
+    const { chat, argsOf } = await confirming([{ do: 'yes' }]);
+    expect(said(await chat.send('Yes, but only that one'))).toMatch(/^I need a clear yes or no/);
+    await chat.send('yes');
+    expect(argsOf('cancel')).toEqual([{ order_id: 'A2' }]);
   });
 });
