@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { table } from '../src/cli/output.ts';
 import { isHeddleError } from '../src/errors.ts';
-import { figure, graphSvg } from '../src/monitor/drawing.ts';
 import { readRecordings } from '../src/monitor/formats/read.ts';
-import { agentGraphOf } from '../src/monitor/graph.ts';
+import { figure, graphSvg } from '../src/monitor/graph/drawing.ts';
+import { agentGraphOf } from '../src/monitor/graph/graph.ts';
 import { measureOverhead } from './monitor/overhead.ts';
 import { measurePrediction } from './monitor/prediction.ts';
 
@@ -39,15 +39,18 @@ try {
     console.log(table(['Recording adds, in µs a call', 'Median', '99th percentile', 'Writing, later'], rows));
     if (logs) console.log(`\nWho&When: ${logs.imported} logs imported, ${logs.drawn} drawn.`);
     if (prediction) {
-      const header = ['Data', 'Held out', 'Rows', 'Spearman', 'Baseline', 'RMSE', 'Baseline', 'The baseline knows'];
+      const header = ['Data', 'Held out', 'Rows', 'AUROC', 'Spearman', 'RMSE', 'Beats it', 'The baseline knows'];
       const lines = prediction.map((each) => [
         each.data,
         each.heldOut,
         each.rows,
-        ...[each.spearman, each.baselineSpearman, each.rmse, each.baselineRmse].map(figure),
-        each.baseline,
+        ...(['auroc', 'spearman', 'rmse'] as const).map(
+          (name) => `${figure(each[name])} (${figure(each.baseline[name])})`,
+        ),
+        each.beatsBaseline ? 'yes' : 'no',
+        each.baseline.columns.join(', ') || 'nothing',
       ]);
-      console.log(`\n${table(header, lines)}`);
+      console.log(`\n${table(header, lines)}\nThe baseline's figures are in brackets.`);
       console.log('\nAgentMonitor reports a Spearman of 0.89 in domain and 0.58 in harder settings, on other data.');
     } else console.log('\nAdd --data DIR to measure the predictor too.');
   }

@@ -72,7 +72,7 @@ async function responses(body, model, answer) {
   const encrypted_content = include.includes('reasoning.encrypted_content') ? signature : null;
   const content = [{ type: 'output_text', text, annotations: [] }];
   return {
-    id: 'resp_1',
+    id: `resp_${signature}`,
     created_at: 1,
     model: body.model,
     error: null,
@@ -88,7 +88,12 @@ async function responses(body, model, answer) {
         arguments: args,
       })),
     ],
-    usage: { input_tokens: 10, output_tokens: 5, output_tokens_details: { reasoning_tokens: model.reasons ? 3 : 0 } },
+    usage: {
+      input_tokens: 10,
+      output_tokens: 5,
+      total_tokens: 15,
+      output_tokens_details: { reasoning_tokens: model.reasons ? 3 : 0 },
+    },
   };
 }
 

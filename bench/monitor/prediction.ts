@@ -2,7 +2,7 @@ import { parseCsv } from '../../src/files/csv.ts';
 import { showProgress } from '../../src/files/progress.ts';
 import { indicatorsCsv } from '../../src/monitor/indicators/columns.ts';
 import { type Indicators, indicatorsOf } from '../../src/monitor/indicators/indicators.ts';
-import { agreementOf, mean } from '../../src/monitor/prediction/agreement.ts';
+import { mean } from '../../src/monitor/prediction/agreement.ts';
 import { trainPredictor } from '../../src/monitor/prediction/train.ts';
 import { firstSteps, stepsIn } from '../../src/monitor/recording.ts';
 import { type LabelledRun, readAirline, readWarpp } from './runs.ts';
@@ -13,7 +13,7 @@ interface Row {
   readonly labels: LabelledRun['labels'];
 }
 
-/** `knows` are the labels whose mean success, in the training folds, the baseline predicts. */
+/** `knows` are the labels whose mean success, in the training folds, the baseline may also predict. */
 interface Experiment {
   readonly data: string;
   readonly rows: readonly Row[];
@@ -22,7 +22,7 @@ interface Experiment {
   readonly paperOnly?: boolean;
 }
 
-/** A cut that a live watcher can make. A run's half is known only once the run is over, and gives away its length. */
+/** A cut that a live watcher can make. */
 const EARLY_STEPS = 10;
 
 const keyOf = ({ labels }: Pick<Row, 'labels'>, names: readonly string[]) => names.map((name) => labels[name]).join();
@@ -45,43 +45,26 @@ function byRun(runs: readonly LabelledRun[], cut: (steps: number) => number): Ro
 }
 
 function measure({ data, rows, group, knows, paperOnly }: Experiment) {
-  const targets = rows.map(({ success }) => success);
   const labelled = rows.map(({ indicators, success }) => ({ ...indicators, outcome: success }));
   const table = parseCsv(indicatorsCsv(labelled, { paperOnly }), data);
-  const grouped = table.rows.map(({ line, cells }, at) => ({
-    line,
-    cells: [...cells, rows[at]?.labels[group ?? ''] ?? ''],
-  }));
-  const { report } = trainPredictor(
-    { ...table, header: [...table.header, 'group'], rows: grouped },
-    { target: 'target_score', group: group && 'group' },
-  );
-  const folds = report.heldOut.map(({ fold }) => fold);
-  const keys = rows.map((row) => keyOf(row, knows));
-  const guesses = keys.map((key, at) => {
-    const trained = (other: number) => folds[other] !== folds[at];
-    const alike = targets.filter((_, other) => trained(other) && keys[other] === key);
-    return mean(alike.length > 0 ? alike : targets.filter((_, other) => trained(other)));
+  const extended = table.rows.map(({ line, cells }, at) => {
+    const row = rows[at] ?? { labels: {} };
+    return { line, cells: [...cells, keyOf(row, [group ?? '']), keyOf(row, knows)] };
   });
-  const guessed = agreementOf(guesses, targets);
-  return {
-    data,
-    heldOut: group === undefined ? 'random rows' : `whole ${group}s`,
-    rows: rows.length,
-    spearman: report.spearman,
-    rmse: report.rmse,
-    baseline: knows.length > 0 ? `mean by ${knows.join(', ')}` : 'mean',
-    // One mean for all ranks nothing: its folds differ only by chance.
-    baselineSpearman: knows.length > 0 ? guessed.spearman : null,
-    baselineRmse: guessed.rmse,
-  };
+  const alike = knows.join(', ') || 'nothing';
+  const { report } = trainPredictor(
+    { ...table, header: [...table.header, 'group', alike], rows: extended },
+    { target: 'target_score', group: group && 'group', ignore: [alike], baseline: [alike] },
+  );
+  const { auroc, spearman, rmse, baseline, beatsBaseline } = report;
+  const heldOut = group === undefined ? 'random rows' : `whole ${group}s`;
+  return { data, heldOut, rows: rows.length, auroc, spearman, rmse, baseline, beatsBaseline };
 }
 
 /** Cross-validates the predictor on each data set and split, beside a baseline that only averages. */
 export async function measurePrediction(data: string) {
   const [warpp, airline] = [await readWarpp(data), await readAirline(data)];
   const configurations = byConfiguration(warpp);
-  const half = (steps: number) => Math.floor(steps / 2);
   const byCustomer = { group: 'customer', knows: ['model', 'method', 'intent'] };
   const byTask = { group: 'task', knows: [] };
   const experiments: Experiment[] = [
@@ -97,10 +80,8 @@ export async function measurePrediction(data: string) {
         { ...shared, group: 'model', knows: ['method', 'intent'] },
       ];
     }),
-    { data: 'WARPP by run, first half', rows: byRun(warpp, half), ...byCustomer },
     { data: `WARPP by run, first ${EARLY_STEPS} steps`, rows: byRun(warpp, () => EARLY_STEPS), ...byCustomer },
     { data: 'Airline, whole run', rows: byRun(airline, (steps) => steps), ...byTask },
-    { data: 'Airline, first half', rows: byRun(airline, half), ...byTask },
     { data: `Airline, first ${EARLY_STEPS} steps`, rows: byRun(airline, () => EARLY_STEPS), ...byTask },
   ];
   const progress = showProgress('Training');

@@ -32,8 +32,9 @@ const Transcript = z.object({
 });
 const Trial = z.object({ task_id: z.number(), reward: z.number(), messages: z.array(z.unknown()) });
 
-function entriesOf({ events, model }: z.infer<typeof Transcript>): Entry[] {
-  const entries: Entry[] = [];
+function entriesOf({ events, model, method, intent }: z.infer<typeof Transcript>): Entry[] {
+  // A conversation's configuration is its workflow.
+  const entries: Entry[] = [{ type: 'run', configuration: `${method} ${intent}` }];
   const pending: string[] = [];
   let agent = 'orchestrator';
   for (const { type, text, name = '', tool = '', args, result } of events) {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { propose } from '../../src/learn/proposals.ts';
 import { appendEntries } from '../../src/monitor/journal.ts';
-import { watchRisk } from '../../src/monitor/risk.ts';
+import { watchRisk } from '../../src/monitor/watching/risk.ts';
 import { runtimeOf } from '../../src/runtime/heddle.ts';
 import { CODE } from '../../test/bank.ts';
 import { describeWithBrowser, openPage, signIn } from '../../test/browser.ts';

@@ -68,7 +68,7 @@ function OperatorPage({ route, project }: { route: Route; project: ProjectInfo }
     case 'inbox':
       return <Inbox route={route} teams={project.teams} />;
     case 'monitor':
-      return id ? <RunView id={id} /> : <Monitor route={route} />;
+      return id ? <RunView key={id} id={id} step={Number(route.query.step) || undefined} /> : <Monitor route={route} />;
     case 'learning':
       return <Learning route={route} />;
     case 'keys':

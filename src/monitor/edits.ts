@@ -12,6 +12,8 @@ export interface GuardedReply {
   readonly request: string;
   readonly before: string;
   readonly after?: string | undefined;
+  /** What was delivered in place of a stopped reply. */
+  readonly fallback?: string | undefined;
   readonly reason?: string | undefined;
 }
 
@@ -42,8 +44,8 @@ export function guardedReplies({ id: run, entries }: Recording): GuardedReply[] 
     if (entry.type === 'output') for (const to of entry.to ?? []) heard.set(to, entry.text);
     if (entry.type === 'input' || entry.type === 'output') last = entry.text;
     if (entry.type !== 'edit') return [];
-    const { agent, verdict, by, before, after, reason } = entry;
-    return [{ run, agent, verdict, by, request: heard.get(agent) ?? last, before, after, reason }];
+    const { agent, verdict, by, before, after, fallback, reason } = entry;
+    return [{ run, agent, verdict, by, request: heard.get(agent) ?? last, before, after, fallback, reason }];
   });
 }
 

@@ -1,6 +1,8 @@
 export { parseCsv } from '../files/csv.ts';
 export { createChatModel } from '../models/models.ts';
 export { compareEdits, guardedReplies } from './edits.ts';
+export { explainRun } from './explain/by-model.ts';
+export type { Explanation } from './explain/explanation.ts';
 export { indicatorsCsv, predictRun } from './indicators/columns.ts';
 export { type Indicators, indicatorsOf } from './indicators/indicators.ts';
 export { judgeRun } from './indicators/judge.ts';
@@ -8,7 +10,7 @@ export { createMonitor, type Monitor, type MonitorOptions } from './monitor.ts';
 export { trainPredictor } from './prediction/train.ts';
 export { type Predictor, parsePredictor, printPredictor } from './prediction/xgboost.ts';
 export type { Entry, Recording } from './recording.ts';
-export { watchRisk } from './risk.ts';
 export { recordingOf } from './runs.ts';
-export { watchSpans } from './spans.ts';
 export { GuardError } from './speaker.ts';
+export { watchRisk } from './watching/risk.ts';
+export { watchSpans } from './watching/spans.ts';

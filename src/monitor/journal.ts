@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { LogEvent } from '../conversation/log.ts';
 import { HeddleError } from '../errors.ts';
 import type { Json } from '../json.ts';
-import { redactSecrets } from '../secrets/redact.ts';
+import { REDACTED, redactDraft, redactSecrets } from '../secrets/redact.ts';
 import type { Snapshot, Store } from '../store/store.ts';
 import type { Entry } from './recording.ts';
 
@@ -17,7 +17,7 @@ const MAX_TEXT = 200_000;
 
 const MAX_ATTEMPTS = 40;
 const KEPT_BATCHES = 32;
-const TEXT_FIELDS = new Set('text original context prompt task args result before after reason'.split(' '));
+const TEXT_FIELDS = new Set('text original context prompt task args result before after fallback reason'.split(' '));
 
 function stored(text: string): string {
   // The margin keeps the cut from splitting a secret before it is found.
@@ -25,9 +25,25 @@ function stored(text: string): string {
   return text.length > MAX_TEXT ? `${masked.slice(0, MAX_TEXT)}…` : masked;
 }
 
+/** What stands in a draft for a secret that a guard took out, so that the draft differs from what was delivered. */
+export const WITHHELD = '[secret]';
+
+function withheld(entry: Entry): Entry {
+  if (entry.type !== 'edit') return entry;
+  const mark = (part: string) => redactDraft(part, entry.after ?? '').replaceAll(REDACTED, WITHHELD);
+  return {
+    ...entry,
+    before: entry.before
+      .slice(0, MAX_TEXT + 10_000)
+      .split(REDACTED)
+      .map(mark)
+      .join(REDACTED),
+  };
+}
+
 /** The entry without card numbers, codes or credentials in its texts. */
 export function masked(entry: Entry): Entry {
-  const texts = Object.entries(entry).flatMap(([key, value]) => {
+  const texts = Object.entries(withheld(entry)).flatMap(([key, value]) => {
     return typeof value === 'string' && TEXT_FIELDS.has(key) ? [[key, stored(value)]] : [];
   });
   return { ...entry, ...Object.fromEntries(texts) };

@@ -7,7 +7,7 @@ import { scriptedModel } from '../../test/models.ts';
 import { describeEachSharedStore } from '../../test/stores.ts';
 import { guard } from '../agents/guards.ts';
 import { openStore } from '../store/open.ts';
-import { agentGraphOf } from './graph.ts';
+import { agentGraphOf } from './graph/graph.ts';
 import { createMonitor, GuardError, guardedReplies } from './index.ts';
 import { detailsOf } from './recording.ts';
 

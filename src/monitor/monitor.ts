@@ -7,12 +7,13 @@ import { openStore } from '../store/open.ts';
 import type { Store } from '../store/store.ts';
 import { EntryBuffer } from './buffer.ts';
 import { agentMiddleware } from './middleware.ts';
-import { type StoreSource, storeIn } from './polling.ts';
 import type { Entry, Recording } from './recording.ts';
 import { type RegisterOptions, registerAgent } from './register.ts';
 import { follow } from './results.ts';
 import { loadRecording } from './runs.ts';
 import type { AgentOptions, RunScope, ScopedRecorder } from './speaker.ts';
+import { type StoreSource, storeIn } from './watching/polling.ts';
+import { UNNAMED } from './watching/tidying.ts';
 
 /** Where a monitor keeps its recordings, and what its guards may use. */
 export interface MonitorOptions {
@@ -48,7 +49,7 @@ export interface Monitor {
   recording(run?: string): Promise<Recording>;
   /** Writes what is waiting. Rejects if the store fails. */
   flush(): Promise<void>;
-  /** Stops recording, writes what is waiting, and closes the store if the monitor opened it. Guards go on working. */
+  /** Stops recording, ends the monitor's own run, writes what is waiting, and closes the store if the monitor opened it. Guards go on working. */
   close(): Promise<void>;
 }
 
@@ -89,13 +90,15 @@ export function createMonitor(options: MonitorOptions = {}): Monitor {
   };
   const buffer = new EntryBuffer(store, report);
   const scopes = new AsyncLocalStorage<RunScope>();
-  const ownScope = scopeFor();
+  const ownScope = scopeFor(UNNAMED.monitor + randomUUID());
+  let ownIsOpen = false;
   let closing: Promise<void> | undefined;
   let unnamed = 0;
 
   const add = (run: string, entry: Entry) => {
     try {
       if (!isId(run)) throw badId();
+      if (run === ownScope.id) ownIsOpen = entry.type !== 'run' || (ownIsOpen && entry.status === undefined);
       buffer.add(run, { ...entry, time: entry.time ?? Date.now() });
     } catch (error) {
       report(error);
@@ -138,6 +141,7 @@ export function createMonitor(options: MonitorOptions = {}): Monitor {
     },
     flush: () => buffer.flush(),
     close() {
+      if (ownIsOpen) add(ownScope.id, { type: 'run', status: 'done' });
       closing ??= buffer.close().finally(async () => (await opening)?.close());
       return closing;
     },

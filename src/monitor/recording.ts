@@ -1,5 +1,8 @@
 import { z } from 'zod';
 
+/** The node that sends the task. */
+export const SYSTEM = 'system';
+
 const name = z.string().min(1).max(200);
 const count = z.number().nonnegative();
 const timed = { time: z.number().min(0).max(8e15).optional() };
@@ -21,6 +24,7 @@ export const EntrySchema = z.discriminatedUnion('type', [
     ...acted,
     text: z.string(),
     from: name.optional(),
+    call: z.string().optional(),
     original: z.string().optional(),
   }),
   z.object({
@@ -33,6 +37,7 @@ export const EntrySchema = z.discriminatedUnion('type', [
     ms: count.optional(),
   }),
   z.object({ type: z.enum(['state', 'error']), ...acted, text: z.string() }),
+  z.object({ type: z.literal('call'), ...acted, tool: name, id: z.string().optional(), args: z.string().optional() }),
   z.object({
     type: z.literal('tool'),
     ...acted,
@@ -60,6 +65,7 @@ export const EntrySchema = z.discriminatedUnion('type', [
     by: z.string(),
     before: z.string(),
     after: z.string().optional(),
+    fallback: z.string().optional(),
     reason: z.string().optional(),
   }),
 ]);
@@ -67,6 +73,8 @@ export const EntrySchema = z.discriminatedUnion('type', [
 /**
  * One thing that happened in a run; `time` is in epoch milliseconds. An `input` without `from` is traced to the output
  * with the same text (`original`, where turbulence changed it). An `output` with `to` needs no matching inputs.
+ * A `call` asks for a tool, and a `tool` is that call with its result. An `input` that shows one agent the call of
+ * another, as in a hand-off, has the call's id in `call`.
  */
 export type Entry = Readonly<z.infer<typeof EntrySchema>>;
 
@@ -120,7 +128,10 @@ export function agentsOf(recording: Recording): RecordedAgent[] {
   return [...agents.values()];
 }
 
-const isStep = (entry: Entry) => entry.type === 'output' || entry.type === 'tool';
+/** Whether an entry is a step of its run: an output, or a tool call with its result. */
+export function isStep(entry: Entry): entry is Entry & { type: 'output' | 'tool' } {
+  return entry.type === 'output' || entry.type === 'tool';
+}
 
 /** How far a run has come: its outputs and tool calls. */
 export function stepsIn(recording: Recording): number {

@@ -3,14 +3,16 @@ import { HeddleError } from '../errors.ts';
 import { isObject, type JsonObject } from '../json.ts';
 import { ALERT, NOTICE } from '../runtime/notices.ts';
 import { hideHandles } from '../secrets/handles.ts';
-import { redactDraft } from '../secrets/redact.ts';
+import { REDACTED, redactDraft } from '../secrets/redact.ts';
 import { everyItem } from '../store/paging.ts';
 import type { Store, StreamFilter, StreamInfo } from '../store/store.ts';
 import { TASK } from '../team/members.ts';
-import { SYSTEM } from './graph.ts';
-import { appendEntries, masked, RECORDED, RECORDING } from './journal.ts';
-import { type Entry, EntrySchema, type Recording, type RunDetails } from './recording.ts';
+import { appendEntries, masked, RECORDED, RECORDING, WITHHELD } from './journal.ts';
+import { type Entry, EntrySchema, type Recording, type RunDetails, SYSTEM } from './recording.ts';
 import { jsonText } from './texts.ts';
+
+/** The statuses of a run that has not ended. */
+export const IN_PROGRESS: readonly string[] = ['running', 'waiting', 'waiting-for-expert'];
 
 /** What was said of a conversation or a team chat afterwards. Its own log takes nothing from outside. */
 const OUTCOMES = 'monitor-outcomes';
@@ -68,7 +70,10 @@ function translate({ type, from: agent, to }: LogEvent, data: JsonObject, memory
     case 'reply.guarded': {
       const after = data.verdict === 'edit' ? shown(data.text) : undefined;
       // Older logs hold the draft whole.
-      return [{ ...data, type: 'edit', agent, before: redactDraft(shown(data.original) ?? '', after ?? ''), after }];
+      const before = redactDraft(shown(data.original) ?? '', after ?? '').replaceAll(REDACTED, WITHHELD);
+      return [
+        { ...data, type: 'edit', agent, before, after, fallback: after === undefined ? shown(data.text) : undefined },
+      ];
     }
     case 'step.failed':
       return [{ type: 'error', agent, text: shown(data.message) }];

@@ -86,9 +86,9 @@ export class Speaker {
     }
   }
 
-  /** Introduces the agent to a run, the first time. What the options leave out, `seen` may supply. */
+  /** Introduces the agent to a run, the first time. What the options leave out, `seen` may supply, anew for each turn. */
   join(scope: RunScope, seen?: { readonly prompt?: string; readonly model?: string }): void {
-    if (scope.introduced.has(this)) return;
+    if (scope.introduced.has(this) && (this.#options.prompt ?? !seen?.prompt)) return;
     scope.introduced.add(this);
     const { prompt = seen?.prompt, model = seen?.model } = this.#options;
     this.#recorder.add(scope, { type: 'agent', agent: this.name, prompt, model });
@@ -99,8 +99,8 @@ export class Speaker {
     const noise = this.#options.turbulence?.input;
     const heard = (noise && this.safely(() => mapTexts(value, (text) => disturb(text, noise)))) ?? value;
     this.safely(() => {
-      const originals = heard === value ? [] : messagesIn(value);
-      for (const [at, { text, from }] of messagesIn(heard).entries()) {
+      const originals = heard === value ? [] : messagesIn(value, this.name);
+      for (const [at, { text, from }] of messagesIn(heard, this.name).entries()) {
         this.#recorder.add(scope, { type: 'input', agent: this.name, text, from, original: originals[at]?.text });
         if (scope.recent.at(-1)?.text !== text) this.#remember(scope, from ?? 'user', text);
       }
@@ -181,7 +181,8 @@ export class Speaker {
   #settle(scope: RunScope, before: string, result: GuardResult): string {
     if (result.verdict === 'pass') return before;
     const { verdict, by } = result;
-    const change = verdict === 'edit' ? { after: result.text } : { reason: result.reason };
+    const change =
+      verdict === 'edit' ? { after: result.text } : { reason: result.reason, fallback: this.#options.fallback };
     this.#recorder.add(scope, { type: 'edit', agent: this.name, verdict, by, before, ...change });
     if (verdict === 'edit') return result.text;
     if (this.#options.fallback === undefined) throw new GuardError(result);

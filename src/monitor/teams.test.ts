@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { scriptedModel } from '../../test/models.ts';
 import { project } from '../../test/project.ts';
 import { runtimeOf } from '../runtime/heddle.ts';
+import { explainBreak } from './explain/by-log.ts';
 import { indicatorsOf } from './indicators/indicators.ts';
 import { agentsOf, detailsOf } from './recording.ts';
 import { describeRun, loadRecording, recordingOf } from './runs.ts';
@@ -44,4 +45,5 @@ it('marks a chat that failed', async () => {
   const { id, events } = await runTeam(team({ members, rounds: 1 }), 'Add.');
   const recording = recordingOf(id, events);
   expect([detailsOf(recording).status, indicatorsOf([recording]).activity.errors]).toEqual(['failed', 1]);
+  expect(explainBreak(recording)).toMatchObject({ agent: 'coder', reason: expect.stringContaining('No capacity') });
 });

@@ -110,16 +110,19 @@ export function withText(chunks: readonly unknown[], text: string): unknown[] {
 
 /**
  * What an input tells an agent. A list gives one message for each item, and a whole chat gives only what came after
- * the agent's last turn. `from` is a message's `name`.
+ * the agent's last turn. `from` is a message's `name`, by which a shared history tells whose turn each was.
  */
-export function messagesIn(value: unknown): { text: string; from?: string }[] {
+export function messagesIn(value: unknown, agent: string): { text: string; from?: string }[] {
   if (!Array.isArray(value)) return value === undefined ? [] : [{ text: textOf(value) }];
-  const roleOf = (item: unknown) => (isObject(item) ? item.role : undefined);
-  return value
-    .slice(value.findLastIndex((item) => roleOf(item) === 'assistant') + 1)
-    .filter((item) => !['system', 'developer', 'tool'].includes(String(roleOf(item))))
-    .map((item) => {
-      const from = roleOf(item) && typeof item.name === 'string' ? item.name : '';
-      return { text: textOf(item), ...(from && { from }) };
-    });
+  const messages = value.map((item: unknown) => {
+    const { role, name } = isObject(item) ? item : { role: undefined, name: undefined };
+    return { item, role, from: role && typeof name === 'string' ? name : '' };
+  });
+  const turn = messages.findLastIndex(
+    ({ role, from }) => role === 'assistant' && (from === '' || from.toLowerCase() === agent.toLowerCase()),
+  );
+  return messages
+    .slice(turn + 1)
+    .filter(({ role }) => !['system', 'developer', 'tool'].includes(String(role)))
+    .map(({ item, from }) => ({ text: textOf(item), ...(from && { from }) }));
 }

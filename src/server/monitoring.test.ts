@@ -5,12 +5,12 @@ import { folderWith } from '../../test/folders.ts';
 import { httpReply, loopback, modelServer } from '../../test/models.ts';
 import { served } from '../../test/server.ts';
 
-async function monitoring(monitor) {
+async function monitoring(monitor, rest = {}) {
   const upstream = await modelServer(() => 'A private reply.');
   onTestFinished(upstream.close);
-  const site = await served({ model: upstream.spec, monitor });
+  const site = await served({ model: upstream.spec, monitor, ...rest });
   const body = { model: 'scripted', messages: [{ role: 'user', content: 'A private question.' }] };
-  return { ...site, ask: (run) => site.call('POST', `/v1/runs/${run}/agents/clerk/chat/completions`, { body }) };
+  return { ...site, body, ask: (run) => site.call('POST', `/v1/runs/${run}/agents/clerk/chat/completions`, { body }) };
 }
 
 it('puts a proxied run that is at risk in the inbox', async () => {
@@ -50,4 +50,15 @@ it('has sent the last spans to a collector by the time it closes, without what w
   const spans = received.flatMap(({ body }) => body.resourceSpans[0].scopeSpans[0].spans);
   expect(spans.map(({ name }) => name).sort()).toEqual(['chat scripted', 'invoke_agent clerk', 'invoke_workflow']);
   expect([received[0].url, JSON.stringify(spans).includes('private')]).toEqual(['/v1/traces', false]);
+});
+
+it('ends a run that has no name once it has gone quiet, and leaves one with a name alone', async () => {
+  let ahead = 0;
+  const { ask, call, body } = await monitoring({ every: 20 }, { now: () => Date.now() + ahead });
+  const statuses = async () => (await call('GET', '/v1/monitor/runs')).body.items.map(({ status }) => status).sort();
+  await ask('proxy-mine');
+  await call('POST', '/v1/chat/completions', { body });
+  await expect.poll(statuses, { timeout: 30_000 }).toEqual(['running', 'running']);
+  ahead = 301_000;
+  await expect.poll(statuses, { timeout: 30_000 }).toEqual(['done', 'running']);
 });

@@ -6,9 +6,11 @@ import { conform } from '../files/shape.ts';
 import { readText, shownPath } from '../files/text.ts';
 import type { ModelSpec } from '../models/models.ts';
 import { parsePredictor } from '../monitor/prediction/xgboost.ts';
-import { watchRisk } from '../monitor/risk.ts';
-import { watchSpans } from '../monitor/spans.ts';
 import { TurbulenceSchema } from '../monitor/turbulence.ts';
+import { poll } from '../monitor/watching/polling.ts';
+import { checkPredictor, watchRisk } from '../monitor/watching/risk.ts';
+import { watchSpans } from '../monitor/watching/spans.ts';
+import { tidyRuns } from '../monitor/watching/tidying.ts';
 import { readDuration } from '../values/duration.ts';
 import type { Site } from './route.ts';
 
@@ -44,6 +46,9 @@ const Monitoring = z.strictObject({
     .pipe(z.number("give a time such as '5 seconds'").min(10))
     .optional(),
 });
+
+/** How often runs that have gone quiet are ended, unless `every` is given. */
+const TIDY_MS = 60_000;
 
 /** Writes what has been recorded and still waits. */
 type Flush = () => Promise<void>;
@@ -102,13 +107,19 @@ export function monitorSettingsOf({ runtime }: Site): z.infer<typeof Monitoring>
 /** Starts the watchers that the settings ask for, until the server closes. */
 export function startWatchers(site: Site, { risk, spans, every }: z.infer<typeof Monitoring>, flush: Flush): void {
   const { project, store } = site.runtime;
+  const failing = (message: string) => (error: unknown) =>
+    site.log({ level: 'error', message, error: messageOf(error) });
   if (risk) {
     const file = resolve(project.settings.folder, risk.predictor);
     const predictor = parsePredictor(readText(file), shownPath(file));
-    const onError = (error: unknown) =>
-      site.log({ level: 'error', message: 'Runs were not scored.', error: messageOf(error) });
-    const watcher = watchRisk(store, { ...risk, predictor, everyMs: every, onError });
+    checkPredictor(predictor, shownPath(file), (message) => site.log({ level: 'warn', message }));
+    const watcher = watchRisk(store, { ...risk, predictor, everyMs: every, onError: failing('Runs were not scored.') });
     site.onClose(() => watcher.stop());
   }
+  const tidying = poll(store, () => tidyRuns(store, project.settings.now()), {
+    everyMs: every ?? TIDY_MS,
+    onError: failing('Quiet runs were not ended.'),
+  });
+  site.onClose(() => tidying.stop());
   if (spans) exportSpans(site, spans, every, flush);
 }

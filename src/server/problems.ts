@@ -39,7 +39,7 @@ export function refusalOf(error: unknown): Refusal {
 }
 
 /** Clients of OpenAI's API, which the proxy's routes imitate, look for `error.message`. */
-const OPENAI_ROUTE = /\/(chat\/completions|models)$/;
+const OPENAI_ROUTE = /\/(chat\/completions|responses|embeddings|models(\/\{model\})?)$/;
 
 /** A refusal on a route as `application/problem+json`. */
 export function problemResponse({ code, message: detail, headers }: Refusal, route = ''): Response {

@@ -10,6 +10,7 @@ import { runtimeOf } from '../../src/runtime/heddle.ts';
 import { folderWith } from '../folders.ts';
 import { modelServer, toolCalls } from '../models.ts';
 import { describeIf } from '../needs.ts';
+import { providerServer } from '../providers.ts';
 import { served } from '../server.ts';
 
 /** Python takes long to import these frameworks for the first time. */
@@ -30,9 +31,30 @@ function reply({ system, body }) {
   return body.messages.at(-1).role === 'tool' ? 'It is 42.' : toolCalls({ tool: 'double', args: { number: 21 } });
 }
 
+/** Plays a help desk through either API: each agent with a tool calls it once, and then answers. */
+function desk({ body }) {
+  const text = JSON.stringify(body);
+  const [, role] = /You are the (\w+)/.exec(text);
+  if (role === 'researcher') return 'Two charges of $20 were made on March 3.';
+  if (text.includes('Two charges')) return 'One was a mistake, and I will refund it.';
+  const { name, parameters } = body.tools[0].function ?? body.tools[0];
+  const args = Object.keys(parameters.properties ?? {}).map((key) => [key, 'List the charges of this month.']);
+  return toolCalls({ tool: name, args: Object.fromEntries(args) });
+}
+
+const DESK_TASK = 'Why was I charged twice this month?';
+const atDesk = async (python, program, way, upstream?) => {
+  const { edges } = await run(python, program, way, {
+    upstream: upstream ?? (await modelServer(desk)),
+    task: DESK_TASK,
+  });
+  return edges.map((edge) => edge.replace(/-[\da-f]{6}/g, '')).sort();
+};
+const HELP_DESK = ['billing>researcher 1', 'researcher>billing 1', 'triage>billing 1'];
+
 /** Runs a program against the proxy. Its requests to any other host would come to `elsewhere`, and fail the test. */
-async function run(python, program, ...args) {
-  const upstream = await modelServer(reply);
+async function run(python, program, way = '', { upstream: given = undefined, task = TASK } = {}) {
+  const upstream = given ?? (await modelServer(reply));
   const strays = [];
   const elsewhere = createServer((socket) => socket.once('data', (head) => socket.destroy() && strays.push(`${head}`)));
   await once(elsewhere.listen(0, '127.0.0.1'), 'listening');
@@ -51,11 +73,12 @@ async function run(python, program, ...args) {
     HEDDLE_PROXY_KEY: PROXY_KEY,
   };
   const file = fileURLToPath(new URL(program, import.meta.url));
-  await promisify(execFile)(python, [file, ...args], { cwd, env: { ...env, OTEL_SDK_DISABLED: 'true' }, timeout });
-  await call('POST', '/v1/runs/r1/end', { body: { task: TASK } });
+  await promisify(execFile)(python, [file, way], { cwd, env: { ...env, OTEL_SDK_DISABLED: 'true' }, timeout });
+  await call('POST', '/v1/runs/r1/end', { body: { task } });
   const recording = await loadRecording(runtimeOf(heddle).store, 'r1');
-  const edges = indicatorsOf([recording]).graph.edges.map(({ from, to, messages }) => `${from}>${to} ${messages}`);
-  expect(strays).toEqual([]);
+  const { graph } = indicatorsOf([recording]);
+  const edges = graph.edges.map(({ from, to, messages }) => `${from}>${to} ${messages}`);
+  expect([strays, graph.untraced]).toEqual([[], []]);
   return { edges, entries: recording.entries, requests: upstream.requests };
 }
 
@@ -93,6 +116,32 @@ describeIf(autogen, 'set HEDDLE_TEST_AUTOGEN to a Python with autogen[openai]', 
       { agent: 'clerk', tool: 'double', args: '{"number":21}', result: '42' },
       { agent: 'clerk', text: 'It is 42.' },
     ]);
+  });
+
+  it.each([
+    ['ag2', ['_User>billing 1', '_User>triage 1']],
+    ['agentchat', ['user>billing 1', 'user>triage 1']],
+  ])('follows a hand-off, and an agent that is a tool, in %s', { timeout }, async (way, asked) => {
+    expect(await atDesk(autogen, 'autogen_desk.py', way)).toEqual([...HELP_DESK, ...asked].sort());
+  });
+});
+
+describeIf(autogen, 'set HEDDLE_TEST_AUTOGEN to a Python with openai-agents', 'the OpenAI Agents SDK', () => {
+  const withTask = [...HELP_DESK, 'system>billing 1', 'system>triage 1'].sort();
+
+  it.each([
+    ['unnamed', withTask],
+    ['filtered', withTask],
+    ['chained', [...HELP_DESK, 'system>triage 1'].sort()],
+  ])('has its hand-off, and its agent that is a tool, followed when %s', { timeout }, async (way, edges) => {
+    const provider = await providerServer(desk);
+    const upstream = { ...provider, spec: `${provider.origin}/v1#scripted` };
+    expect(await atDesk(autogen, 'agents_sdk_desk.py', way, upstream)).toEqual(edges);
+    expect(new Set(provider.requests.map(({ api }) => api))).toEqual(new Set(['responses']));
+  });
+
+  it('streams from a server that has only Chat Completions', { timeout }, async () => {
+    expect(await atDesk(autogen, 'agents_sdk_desk.py', 'streamed')).toEqual(withTask);
   });
 });
 

@@ -10,7 +10,8 @@ const MAX_CHANGES = 400;
 const VERDICTS = { edit: 'Edited', block: 'Blocked', failed: 'Guard failed' };
 
 /** A reply as it was drafted, beside what a guard made of it. */
-export function Edit({ edit: { agent, by, verdict, reason, before, after } }: { edit: RunDetail['edits'][number] }) {
+export function Edit({ edit }: { edit: RunDetail['edits'][number] }) {
+  const { agent, by, verdict, reason, before, after, fallback } = edit;
   const changes = useMemo(
     () => (after === undefined ? undefined : diffWordsWithSpace(before, after, { maxEditLength: MAX_CHANGES })),
     [before, after],
@@ -34,7 +35,8 @@ export function Edit({ edit: { agent, by, verdict, reason, before, after } }: { 
           {parts?.map(([key, { added, removed, value }]) =>
             added ? <ins key={key}>{value}</ins> : !removed && value,
           ) ??
-            after ?? <em>The draft was held back.</em>}
+            after ??
+            fallback ?? <em>Nothing. The draft was held back.</em>}
         </figure>
       </div>
     </article>

@@ -1,6 +1,7 @@
+import { useState } from 'react';
 import type { RunInfo, RunScore } from '../../../src/server/monitor-schemas.ts';
 import { useList } from '../api.ts';
-import { figure, inWords, valueText } from '../format.ts';
+import { counted, figure, inWords, valueText } from '../format.ts';
 import { Status, When } from '../parts/labels.tsx';
 import { Heading, Search, Table } from '../parts/layout.tsx';
 import { Empty, Show, ShowList } from '../parts/states.tsx';
@@ -8,6 +9,50 @@ import { hrefOf, queryOf, type Route, refine } from '../route.ts';
 import { Scatter } from './scatter.tsx';
 
 const POLL_MS = 10_000;
+
+/** How many runs at risk are shown before the rest are asked for. */
+const FIRST_AT_RISK = 8;
+
+/** Many runs begin with the same words, so the id stands under them. */
+function RunLink({ id, title }: { id: string; title?: string }) {
+  return (
+    <>
+      <a href={hrefOf('monitor', id)}>{valueText(title || id)}</a>
+      {title && <small className="run-id">{id}</small>}
+    </>
+  );
+}
+
+function AtRisk() {
+  const list = useList<RunScore>('v1/monitor/at-risk', POLL_MS);
+  const [showsAll, setShowsAll] = useState(false);
+  return (
+    <section className="card padded stack" aria-label="Runs at risk">
+      <h2>Runs at risk</h2>
+      <Show loaded={list}>
+        {(runs) => (
+          <>
+            {runs.length === 0 && <p className="quiet">No run in progress is below the threshold.</p>}
+            {runs.slice(0, showsAll ? undefined : FIRST_AT_RISK).map(({ run, title, predicted, steps }) => (
+              <div key={run} className="row">
+                <span className="grow">
+                  <RunLink id={run} title={title} />
+                </span>
+                <small>after {counted(steps, 'step')}</small>
+                <span className="badge bad">predicted {figure(predicted)}</span>
+              </div>
+            ))}
+            {!showsAll && runs.length > FIRST_AT_RISK && (
+              <button type="button" className="more" onClick={() => setShowsAll(true)}>
+                Show all {runs.length}
+              </button>
+            )}
+          </>
+        )}
+      </Show>
+    </section>
+  );
+}
 
 function Predictions() {
   const list = useList<RunScore>('v1/monitor/scores?limit=200', POLL_MS);
@@ -24,32 +69,15 @@ function Predictions() {
             </p>
           );
         }
-        const atRisk = scores
-          .filter((each) => each.atRisk && each.inProgress)
-          .sort((a, b) => a.predicted - b.predicted);
         return (
           <>
             <div className="halves">
-              <section className="card padded stack" aria-label="Runs at risk">
-                <h2>Runs at risk</h2>
-                {atRisk.length === 0 && (
-                  <p className="quiet">None of these runs is in progress and below the threshold.</p>
-                )}
-                {atRisk.map(({ run, title, predicted, steps }) => (
-                  <div key={run} className="row">
-                    <a className="grow" href={hrefOf('monitor', run)}>
-                      {valueText(title ?? run)}
-                    </a>
-                    <small>after {steps} steps</small>
-                    <span className="badge bad">predicted {figure(predicted)}</span>
-                  </div>
-                ))}
-              </section>
+              <AtRisk />
               <Scatter scores={scores} />
             </div>
             {list.more && (
               <button type="button" className="more" onClick={list.more}>
-                These are {scores.length} of the scored runs. Add more
+                The chart has {scores.length} of the scored runs. Add more
               </button>
             )}
           </>
@@ -81,7 +109,7 @@ export function Monitor({ route }: { route: Route }) {
             {runs.map(({ id, title, kind, configuration, status, updatedAt }) => (
               <tr key={id}>
                 <th scope="row">
-                  <a href={hrefOf('monitor', id)}>{valueText(title ?? id)}</a>
+                  <RunLink id={id} title={title} />
                 </th>
                 <td>{inWords(kind)}</td>
                 <td>{configuration ?? '–'}</td>

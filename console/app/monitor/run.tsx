@@ -4,11 +4,13 @@ import { apiPath } from '../../client/http.ts';
 import { useResource } from '../api.ts';
 import { counted, figure, inWords, valueText } from '../format.ts';
 import { GraphView } from '../parts/graph.tsx';
-import { Figures, Status } from '../parts/labels.tsx';
+import { Badge, Figures, Status } from '../parts/labels.tsx';
 import { Heading, numbered, Table } from '../parts/layout.tsx';
 import { Show } from '../parts/states.tsx';
 import { hrefOf } from '../route.ts';
 import { Edit } from './edit.tsx';
+import { Failure } from './failure.tsx';
+import { Steps } from './steps.tsx';
 
 const MEASURES = [
   ['messages', 'Messages'],
@@ -39,7 +41,11 @@ function Measures({ title, values }: { title: string; values: readonly (readonly
   );
 }
 
-function Run({ run: { indicators, edits } }: { run: RunDetail }) {
+/** On a narrower screen, the graph runs downwards. */
+const WIDE = '(min-width: 700px)';
+
+function Run({ run, step, onChange }: { run: RunDetail; step?: number; onChange(): void }) {
+  const { indicators, edits, score, explanation } = run;
   const { graph, agents, attributes, activity, heterogeneity, outcome } = indicators;
   const shape = useMemo(
     () => ({
@@ -53,21 +59,39 @@ function Run({ run: { indicators, edits } }: { run: RunDetail }) {
     [graph],
   );
   const counts = Object.entries(activity).filter(([name]) => !HEADLINES.includes(name) && !name.startsWith('calls_'));
+  const prediction = score && (
+    <>
+      {figure(score.predicted)} {score.atRisk && <Badge tone="bad">At risk</Badge>}
+    </>
+  );
+  const marksOf = (agent: string) => {
+    const lost = graph.untraced.find(({ to }) => to === agent)?.messages;
+    return { state: agent === explanation?.agent ? 'blamed' : undefined, note: lost ? `${lost} from ?` : undefined };
+  };
   return (
     <>
       <Figures
         items={[
           ['Outcome', figure(outcome)],
+          ...(score ? [[`Predicted after ${counted(score.steps, 'step')}`, prediction] as const] : []),
           ...HEADLINES.map((name) => [inWords(name), figure(activity[name])] as const),
         ]}
       />
+      <Failure run={run} onChange={onChange} />
       <section className="card pane short">
         <header>
           <h2>Who spoke to whom</h2>
           <small>A dashed arrow was never answered</small>
         </header>
-        <GraphView label="Agent graph" shape={shape} across />
+        <GraphView label="Agent graph" shape={shape} across={matchMedia(WIDE).matches} fits marksOf={marksOf} />
       </section>
+      {graph.untraced.length > 0 && (
+        <p className="notice">
+          The sender was not found for{' '}
+          {graph.untraced.map(({ to, messages }) => `${counted(messages, 'message')} to ${to}`).join(', ')}. A person or
+          the program may have sent them, so they have no arrow.
+        </p>
+      )}
       <Table label="Agents" columns={['Agent', ...MEASURES.map(([, name]) => name)]}>
         {agents.map((agent) => (
           <tr key={agent.name}>
@@ -85,6 +109,7 @@ function Run({ run: { indicators, edits } }: { run: RunDetail }) {
           Personal and collective scores come from a judge: <code>heddle monitor score --judge</code>.
         </small>
       )}
+      <Steps run={run} wanted={step} />
       {edits.length > 0 && <h2>Replies that guards changed</h2>}
       {numbered(edits).map(([key, edit]) => (
         <Edit key={key} edit={edit} />
@@ -97,8 +122,8 @@ function Run({ run: { indicators, edits } }: { run: RunDetail }) {
   );
 }
 
-/** One run: its agent graph, its indicators, and the replies that guards changed. */
-export function RunView({ id }: { id: string }) {
+/** One run: why it failed, its agent graph, its steps and indicators, and the replies that guards changed. */
+export function RunView({ id, step }: { id: string; step?: number }) {
   const run = useResource<RunDetail>(apiPath`v1/monitor/runs/${id}`);
   const { title, kind, configuration, status } = run.data ?? {};
   return (
@@ -118,7 +143,7 @@ export function RunView({ id }: { id: string }) {
           Refresh
         </button>
       </Heading>
-      <Show loaded={run}>{(data) => <Run run={data} />}</Show>
+      <Show loaded={run}>{(data) => <Run run={data} step={step} onChange={run.reload} />}</Show>
     </div>
   );
 }

@@ -13,12 +13,13 @@ export interface Shape<Id> {
   readonly edges: readonly { readonly from: Id; readonly to: Id; readonly label?: string; readonly faint?: boolean }[];
 }
 
-/** `marksOf` gives a node's class and a note for its corner. `focus` is kept in view. */
+/** `marksOf` gives a node's class and a note for its corner. `focus` is kept in view. With `fits`, all is in view at first. */
 export interface GraphProps<Id> {
   readonly label: string;
   readonly shape: Shape<Id>;
   readonly across?: boolean;
   readonly focus?: Id;
+  readonly fits?: boolean;
   marksOf?(id: Id): { readonly state?: string; readonly note?: string };
 }
 
@@ -62,7 +63,7 @@ function curveThrough(points: readonly Point[]): string {
   return parts.join('');
 }
 
-function Drawing<Id>({ label, shape, across = false, focus, marksOf }: GraphProps<Id>) {
+function Drawing<Id>({ label, shape, across = false, focus, fits, marksOf }: GraphProps<Id>) {
   const { boxes, arrows, width, height } = useMemo(() => arrange(shape, across), [shape, across]);
 
   const viewport = useRef<HTMLElement>(null);
@@ -71,6 +72,12 @@ function Drawing<Id>({ label, shape, across = false, focus, marksOf }: GraphProp
   const [view, setView] = useState({ x, y, zoom: 1 });
   const { zoom } = view;
   useLayoutEffect(() => setView((before) => ({ ...before, x, y })), [x, y]);
+  useLayoutEffect(() => {
+    const box = viewport.current;
+    if (!fits || !box) return;
+    const whole = Math.min(1, box.clientWidth / width, box.clientHeight / height);
+    setView({ x: width / 2, y: height / 2, zoom: Math.max(LEAST_ZOOM, whole) });
+  }, [fits, width, height]);
   useLayoutEffect(() => {
     const box = viewport.current;
     box?.scrollTo(view.x * view.zoom - box.clientWidth / 2, view.y * view.zoom - box.clientHeight / 2);

@@ -1,6 +1,8 @@
 import { readText, shownPath } from '../../files/text.ts';
 import { writeText } from '../../files/write.ts';
+import type { AgentGraph } from '../../monitor/graph/graph.ts';
 import { type Predictor, parsePredictor } from '../../monitor/prediction/xgboost.ts';
+import { inert } from '../output.ts';
 
 /** Writes a result to a file, or without one to standard output. */
 export function deliver(text: string, path: string | undefined): void {
@@ -15,4 +17,10 @@ export function deliver(text: string, path: string | undefined): void {
 /** A model file that `heddle monitor train --out` or XGBoost wrote. */
 export function readPredictor(path: string): Predictor {
   return parsePredictor(readText(path), shownPath(path));
+}
+
+/** Says which messages a graph leaves out. */
+export function warnOfUntraced({ untraced }: AgentGraph): void {
+  const counts = untraced.map(({ to, messages }) => `${messages} to ${to}`).join(', ');
+  if (counts) console.error(inert(`Messages whose sender was not found, and that have no arrow: ${counts}.`));
 }

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { heddle } from '../../../test/cli.ts';
 import { folderWith } from '../../../test/folders.ts';
+import { modelServer } from '../../../test/models.ts';
 
 /** Teams with a tester succeed. */
 const runs = Array.from({ length: 20 }, (_, at) => ({
@@ -66,4 +67,30 @@ it('names the column that was probably meant', async () => {
     code: 1,
     stderr: 'runs.csv has no column `scroe`. Did you mean `score`?\n',
   });
+});
+
+it('prints the baseline beside the predictor, and will not watch with one that does not beat it', async () => {
+  const rows = runs.map(({ success }, at) => `${success ? 'pair' : 'solo'},${at},${Number(success)}`);
+  const cwd = folderWith({ 'runs.csv': ['configuration,steps,success', ...rows].join('\n') });
+  const { stdout } = await heddle(['monitor', 'train', 'runs.csv', '--target', 'success', '--out', 'm.json'], { cwd });
+  expect(stdout).toMatch(/Predictor +Baseline\nauroc +1 +1\n.*same configuration.*does not clearly beat it/s);
+  expect(await heddle(['monitor', 'watch', 'm.json', '--threshold', '0.5', '--once'], { cwd })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('m.json did not beat its baseline'),
+  });
+});
+
+it('explains a stored run with a model once, and from then on with none', async () => {
+  const judge = await modelServer([
+    { trail: [{ step: 1, finding: 'No code.' }], step: 1, reason: 'It wrote nothing.' },
+  ]);
+  onTestFinished(judge.close);
+  const cwd = folderWith({ 'runs.json': JSON.stringify(runs.slice(0, 2)) });
+  const monitor = (...args) => heddle(['monitor', ...args], { cwd });
+  await monitor('import', 'runs.json');
+  expect((await monitor('explain', 'r1')).stderr).toContain('--judge openai/gpt-4o');
+  await monitor('explain', 'r1', '--judge', judge.spec);
+  expect((await monitor('explain', 'r0', 'r1')).stdout).toMatch(
+    /^r0: it succeeded\.\nr1: coder, at step 1 of 1\nIt wrote nothing\..*#\/monitor\/r1\?step=1/s,
+  );
 });

@@ -1,6 +1,9 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { Capabilities } from '../../monitor/indicators/capability.ts';
 
+/** `--judge`, with or without a model. */
+export const JUDGE = ['--judge [spec]', "ask a model, such as openai/gpt-4o (default: the project's judge)"] as const;
+
 /** A parser for an option or argument that takes any number. */
 export function anyNumber(text: string): number {
   if (text.trim() !== '' && Number.isFinite(Number(text))) return Number(text);

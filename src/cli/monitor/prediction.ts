@@ -6,7 +6,7 @@ import { showProgress } from '../../files/progress.ts';
 import { shownPath } from '../../files/text.ts';
 import { checkReplaceable } from '../../files/write.ts';
 import { readYaml } from '../../files/yaml.ts';
-import { figure } from '../../monitor/drawing.ts';
+import { figure } from '../../monitor/graph/drawing.ts';
 import type { Capabilities } from '../../monitor/indicators/capability.ts';
 import { rankTeams, teamsIn } from '../../monitor/prediction/teams.ts';
 import {
@@ -18,7 +18,8 @@ import {
   trainPredictor,
 } from '../../monitor/prediction/train.ts';
 import { type Predictor, printPredictor } from '../../monitor/prediction/xgboost.ts';
-import { listScores, type RunScore, watchRisk } from '../../monitor/risk.ts';
+import { checkPredictor, listScores, type RunScore, watchRisk } from '../../monitor/watching/risk.ts';
+import { everyItem } from '../../store/paging.ts';
 import { wholeNumber, withExamples } from '../options.ts';
 import { inert, printJson, table } from '../output.ts';
 import { deliver, readPredictor } from './files.ts';
@@ -38,23 +39,21 @@ const SHOWN_FEATURES = 12;
 
 const warn = (message: string) => console.error(inert(message));
 
+const FIGURES = ['auroc', 'spearman', 'pearson', 'kendall', 'rmse', 'r2'] as const;
+
 function printReport(report: TrainReport): void {
-  const { rows, folds, groups, settings, spearman, pearson, kendall, rmse, r2, baselineRmse } = report;
+  const { rows, folds, groups, settings, baseline, beatsBaseline } = report;
   const whole = groups === undefined ? '' : `, keeping each of ${groups} groups whole`;
   console.log(`${rows} rows, each predicted by trees that never saw it (${folds} folds${whole}).\n`);
-  const figures = Object.entries({
-    spearman,
-    pearson,
-    kendall,
-    rmse,
-    r2,
-    'rmse of always guessing the mean': baselineRmse,
-  });
+  const shown = FIGURES.filter((name) => name !== 'auroc' || report.auroc !== null);
+  const figures = shown.map((name) => [name, figure(report[name]), figure(baseline[name])]);
+  console.log(table(['Held out', 'Predictor', 'Baseline'], figures));
+  const alike = baseline.columns.length > 0 ? `the rows with the same ${baseline.columns.join(', ')}` : 'all rows';
+  console.log(inert(`\nThe baseline guesses the mean of ${alike}.`));
   console.log(
-    table(
-      ['Held out', 'Value'],
-      figures.map(([name, value]) => [name, figure(value)]),
-    ),
+    beatsBaseline
+      ? 'The predictor beats it.'
+      : 'The predictor does not clearly beat it, so `heddle monitor watch` will refuse this model. Add more runs.',
   );
   const used = Object.entries(report.importance)
     .sort((a, b) => b[1] - a[1])
@@ -121,6 +120,7 @@ function predict(model: string, file: string, options: { capability?: Capabiliti
 
 async function watch(model: string, options: WatchOptions, command: Command): Promise<void> {
   const predictor = readPredictor(model);
+  checkPredictor(predictor, shownPath(model), warn);
   await withRuns(command, async (store) => {
     const watcher = watchRisk(store, { ...options, predictor, capabilities: options.capability });
     try {
@@ -137,12 +137,8 @@ async function watch(model: string, options: WatchOptions, command: Command): Pr
       await watcher.stop();
     }
     const scores: RunScore[] = [];
-    let cursor: string | undefined;
-    do {
-      const page = await listScores(store, { cursor });
-      scores.push(...page.items.filter(({ inProgress }) => inProgress));
-      cursor = page.next;
-    } while (cursor !== undefined);
+    for await (const score of everyItem((cursor) => listScores(store, { cursor })))
+      if (score.inProgress) scores.push(score);
     scores.sort((a, b) => a.predicted - b.predicted);
     if (options.json) return printJson(scores);
     const rows = scores.map(({ run, steps, predicted, atRisk }) => [
@@ -170,6 +166,7 @@ export function definePrediction(monitor: Command): void {
     .requiredOption('--target <column>', 'the column to predict')
     .option('--group <column>', 'never train and test on rows with the same value of this column')
     .option('--ignore <columns...>', 'columns that must not be features')
+    .option('--baseline <columns...>', 'also compare with the mean of the rows that are alike in these')
     .option('--folds <n>', 'how many parts to hold out in turn', wholeNumber(2, MAX_FOLDS), 5)
     .option('--seed <n>', 'decides which rows share a fold', wholeNumber(0), 42)
     .option('--out <file>', "where to save the model, in XGBoost's JSON format")

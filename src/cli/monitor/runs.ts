@@ -2,9 +2,9 @@ import { type Command, Option } from 'commander';
 import { HeddleError } from '../../errors.ts';
 import { showProgress } from '../../files/progress.ts';
 import { checkReplaceable } from '../../files/write.ts';
-import { graphHtml, graphSvg } from '../../monitor/drawing.ts';
 import { toAgentMonitor } from '../../monitor/formats/agent-monitor.ts';
 import { readRecordings } from '../../monitor/formats/read.ts';
+import { graphHtml, graphSvg } from '../../monitor/graph/drawing.ts';
 import { indicatorsOf } from '../../monitor/indicators/indicators.ts';
 import type { Judgement } from '../../monitor/indicators/judge.ts';
 import { storedJudgements } from '../../monitor/indicators/judge.ts';
@@ -13,7 +13,7 @@ import type { Recording } from '../../monitor/recording.ts';
 import { describeRun, eachRun } from '../../monitor/runs.ts';
 import { wholeNumber, withExamples } from '../options.ts';
 import { printJson, table } from '../output.ts';
-import { deliver } from './files.ts';
+import { deliver, warnOfUntraced } from './files.ts';
 import { anyNumber } from './options.ts';
 import { withRuns } from './project.ts';
 import { SOURCES, visitRuns } from './sources.ts';
@@ -91,6 +91,7 @@ async function draw(
     if (store) judgements.push(...(await storedJudgements(store, recording)));
   });
   const indicators = indicatorsOf(recordings, { judgements });
+  warnOfUntraced(indicators.graph);
   deliver(/\.html?$/i.test(out ?? '') ? graphHtml(indicators) : graphSvg(indicators.graph), out);
 }
 

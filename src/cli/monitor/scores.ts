@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { showProgress } from '../../files/progress.ts';
 import { checkReplaceable } from '../../files/write.ts';
-import { agentTable, figure } from '../../monitor/drawing.ts';
 import { compareEdits, type GuardedReply, guardedReplies } from '../../monitor/edits.ts';
+import { agentTable, figure } from '../../monitor/graph/drawing.ts';
 import type { Capabilities } from '../../monitor/indicators/capability.ts';
 import { indicatorsCsv } from '../../monitor/indicators/columns.ts';
 import { type Indicators, indicatorsOf, partsOf, teamOf } from '../../monitor/indicators/indicators.ts';
@@ -10,8 +10,8 @@ import { type Judgement, judgeRun, storedJudgements } from '../../monitor/indica
 import type { Recording } from '../../monitor/recording.ts';
 import { wholeNumber, withExamples } from '../options.ts';
 import { inert, paint, printJson, table } from '../output.ts';
-import { deliver } from './files.ts';
-import { capabilityOption } from './options.ts';
+import { deliver, warnOfUntraced } from './files.ts';
+import { capabilityOption, JUDGE } from './options.ts';
 import { judgeOf } from './project.ts';
 import { SOURCES, visitRuns } from './sources.ts';
 
@@ -25,8 +25,6 @@ interface ScoreOptions {
   readonly force?: boolean;
   readonly json?: boolean;
 }
-
-const JUDGE = ['--judge [spec]', "ask a model, such as openai/gpt-4o (default: the project's judge)"] as const;
 
 /** The flag stands before a list of logs, one of which must not be taken for its file and written over. */
 function csvFile(path: string): string {
@@ -42,6 +40,7 @@ function printIndicators(indicators: Indicators): void {
   console.log(
     `${paint('bold', inert(title))}\n\n${table(...agentTable(indicators))}\n\n${table(['Indicator', 'Value'], rows)}\n`,
   );
+  warnOfUntraced(indicators.graph);
 }
 
 async function score(sources: string[], options: ScoreOptions, command: Command): Promise<void> {
@@ -90,10 +89,12 @@ async function edits(
   const contests = judge && (await compareEdits(replies, judge, showProgress('Judging')));
   if (options.json) return printJson({ replies, ...contests });
   if (replies.length === 0) return console.log('No guard changed or stopped a reply.');
-  for (const { run, agent, verdict, by, before, after, reason } of replies) {
+  for (const { run, agent, verdict, by, before, after, reason, fallback } of replies) {
     console.log(paint('bold', inert(`${run}, ${agent}: ${verdict} by ${by}`)));
     console.log(`${paint('red', inert(before).replace(/^/gm, '- '))}`);
-    console.log(`${after === undefined ? inert(reason ?? '') : paint('green', inert(after).replace(/^/gm, '+ '))}\n`);
+    const delivered = after ?? fallback;
+    if (delivered !== undefined) console.log(paint('green', inert(delivered).replace(/^/gm, '+ ')));
+    console.log(after === undefined && reason ? `${inert(reason)}\n` : '');
   }
   if (!contests) return;
   const rows = Object.entries(contests).map(([quality, { wins, losses, ties, unreadable, net }]) => {

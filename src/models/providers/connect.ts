@@ -19,7 +19,7 @@ export function usualApi(entry: Entry): Dialect['api'] {
 }
 
 /** A `body` that was written for Chat Completions, in the words of the Responses API. */
-function forResponses({
+export function forResponses({
   reasoning_effort: effort,
   max_tokens,
   max_completion_tokens,

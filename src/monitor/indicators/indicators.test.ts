@@ -2,9 +2,9 @@ import { describe, expect, it } from 'vitest';
 import { scriptedModel } from '../../../test/models.ts';
 import { parseCsv } from '../../files/csv.ts';
 import { createChatModel } from '../../models/models.ts';
-import { graphHtml } from '../drawing.ts';
 import { compareEdits } from '../edits.ts';
-import { agentGraphOf } from '../graph.ts';
+import { graphHtml } from '../graph/drawing.ts';
+import { agentGraphOf } from '../graph/graph.ts';
 import { detailsOf, firstSteps } from '../recording.ts';
 import { indicatorsCsv } from './columns.ts';
 import { indicatorsOf } from './indicators.ts';
@@ -54,7 +54,26 @@ it('grades models, and measures how much agents repeat themselves', () => {
     selfSimilarity: expect.closeTo(1),
     crossSimilarity: expect.closeTo(0),
   });
-  expect(agents[2]).toMatchObject({ capability: 5, personal: undefined });
+  expect(agents[2]).toMatchObject({ capability: 5, personal: undefined, selfSimilarity: undefined });
+  expect(indicatorsOf([runOf(output('a', 'one'), output('a', 'two'))]).agents[1].selfSimilarity).toBeCloseTo(0);
+});
+
+it("gives the predictor a run's configuration, the order of its steps, and the arguments that came from nowhere", () => {
+  const call = (tool, args, result) => ({ type: 'tool', agent: 'Coder', tool, args: JSON.stringify(args), result });
+  const run = runOf(
+    ...team.entries,
+    call('find', { what: 'numbers' }, 'Order A7'),
+    call('pay', ['a7', 'B9', null], '[]'),
+  );
+  const { header, rows } = parseCsv(indicatorsCsv([indicatorsOf([run])]), 'runs.csv');
+  expect(Object.fromEntries(header.map((name, at) => [name, rows[0].cells[at]]))).toMatchObject({
+    configuration_and_models: 'pair, meta/Llama-3-70B, mine',
+    first_pay: '5',
+    'then_find>pay': '1',
+    unsourced_arguments: '1',
+    empty_arguments: '1',
+    empty_results: '1',
+  });
 });
 
 it('writes a row for each team, blank where a role is absent or unjudged', () => {

@@ -1,9 +1,10 @@
-import { type AgentGraph, agentGraphOf } from '../graph.ts';
+import { type AgentGraph, agentGraphOf } from '../graph/graph.ts';
 import { mean } from '../prediction/agreement.ts';
 import { agentsOf, detailsOf, type Entry, entriesOf, firstSteps, type Recording, stepsIn } from '../recording.ts';
 import { countWordTokens } from '../texts.ts';
 import { attributesOf, type GraphAttributes, pageRankOf } from './attributes.ts';
 import { type Capabilities, capabilityOf, heterogeneityOf } from './capability.ts';
+import { contentOf, orderOf } from './course.ts';
 import type { Judgement } from './judge.ts';
 import { redundancyOf } from './redundancy.ts';
 
@@ -34,6 +35,8 @@ export interface Indicators {
   readonly heterogeneity: number;
   /** What happened, as means for a run, by column name. None of it needs a judge or a finished run. */
   readonly activity: Readonly<Record<string, number>>;
+  /** In which order the steps came, by column name. Of several runs, it is left empty. */
+  readonly order: Readonly<Record<string, number>>;
 }
 
 /** `judgements` are those of all the runs. */
@@ -74,6 +77,7 @@ function activityOf(recording: Recording): [string, number][] {
       model_calls: models.length,
       model_input_tokens: total(models.map(({ inputTokens }) => inputTokens)),
       model_output_tokens: total(models.map(({ outputTokens }) => outputTokens)),
+      ...contentOf(recording),
     }),
     ...tools.map(({ tool }): [string, number] => [CALLS + tool, 1]),
   ];
@@ -117,6 +121,7 @@ export function indicatorsOf(recordings: readonly Recording[], options: Indicato
     attributes: attributesOf(graph),
     heterogeneity: heterogeneityOf([...models.values()]),
     activity: Object.fromEntries([...activity].map(([name, count]) => [name, count / recordings.length])),
+    order: Object.fromEntries(recordings.length === 1 ? recordings.flatMap(orderOf) : []),
   };
 }
 

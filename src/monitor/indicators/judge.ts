@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { type ChatModel, ModelError } from '../../models/model.ts';
 import { redactSecrets } from '../../secrets/redact.ts';
 import type { Store } from '../../store/store.ts';
-import { courier } from '../graph.ts';
 import { mean } from '../prediction/agreement.ts';
 import { agentsOf, detailsOf, entriesOf, type Recording } from '../recording.ts';
 
@@ -54,15 +53,15 @@ async function score(model: ChatModel, system: string, material: object): Promis
 
 /** Has a model score each agent that spoke: one call for each output, and one for each agent's part in the whole. */
 export async function judgeRun(recording: Recording, model: ChatModel): Promise<Judgement[]> {
-  const deliver = courier();
   const unread = new Map<string, string[]>();
   const turns = recording.entries.flatMap((entry) => {
     const turn = entry.type === 'output' && {
       ...entry,
       received: unread.get(entry.agent)?.splice(0).join('\n\n') ?? '',
     };
-    const deliveries = entry.type === 'input' ? [{ to: entry.agent, text: entry.text }] : deliver(entry);
-    for (const { to, text } of deliveries) if (!unread.get(to)?.push(text)) unread.set(to, [text]);
+    if (entry.type !== 'input' && entry.type !== 'output') return [];
+    for (const to of entry.type === 'input' ? [entry.agent] : (entry.to ?? []))
+      if (!unread.get(to)?.push(entry.text)) unread.set(to, [entry.text]);
     return turn ? [turn] : [];
   });
   const task = clipped(detailsOf(recording).task ?? entriesOf(recording, 'input')[0]?.text ?? turns[0]?.text ?? '');

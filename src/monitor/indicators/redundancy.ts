@@ -2,7 +2,8 @@ import { wordsOf } from '../texts.ts';
 
 /** How alike an agent's outputs are, from 0 to 1: among themselves, and against everyone else's. */
 export interface Redundancy {
-  readonly self: number;
+  /** Missing when it spoke only once. */
+  readonly self: number | undefined;
   /** Missing when nobody else spoke. */
   readonly cross: number | undefined;
 }
@@ -20,8 +21,8 @@ function dot(a: Vector, b: Vector): number {
 }
 
 /**
- * Mean TF-IDF cosines for each agent that spoke, with an output's likeness to itself included. The mean over all pairs
- * is the product of two sums, so no pair is ever formed.
+ * Mean TF-IDF cosines for each agent that spoke. The sum over all pairs is the product of two sums, so no pair is
+ * ever formed.
  */
 export function redundancyOf(outputs: readonly { agent: string; text: string }[]): Map<string, Redundancy> {
   const documents: Vector = new Map();
@@ -32,22 +33,25 @@ export function redundancyOf(outputs: readonly { agent: string; text: string }[]
     return { agent, counts };
   });
   const everyone: Vector = new Map();
-  const agents = new Map<string, { readonly sum: Vector; count: number }>();
+  const agents = new Map<string, { readonly sum: Vector; count: number; worded: number }>();
   for (const { agent, counts } of counted) {
     for (const [word, count] of counts) {
       counts.set(word, count * (1 + Math.log((1 + outputs.length) / (1 + (documents.get(word) ?? 0)))));
     }
     const length = Math.sqrt(dot(counts, counts));
-    const own = agents.get(agent) ?? { sum: new Map(), count: 0 };
+    const own = agents.get(agent) ?? { sum: new Map(), count: 0, worded: 0 };
     agents.set(agent, own);
     own.count++;
+    if (counts.size > 0) own.worded++;
     for (const [word, weight] of counts) for (const sum of [own.sum, everyone]) add(sum, word, weight / length);
   }
   return new Map(
-    [...agents].map(([agent, { sum, count }]) => {
+    [...agents].map(([agent, { sum, count, worded }]) => {
       const [within, others] = [dot(sum, sum), outputs.length - count];
       const cross = others > 0 ? Math.max(0, dot(sum, everyone) - within) / (count * others) : undefined;
-      return [agent, { self: within / count ** 2, cross }];
+      // Each output that has words adds 1 for its likeness to itself.
+      const self = count > 1 ? Math.max(0, within - worded) / (count * (count - 1)) : undefined;
+      return [agent, { self, cross }];
     }),
   );
 }

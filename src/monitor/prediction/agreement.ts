@@ -1,5 +1,7 @@
 /** How well predictions match what happened. A figure is null where it is undefined, as when one side never varies. */
 export interface Agreement {
+  /** For a target with two values: the chance that a row with the higher is predicted above one with the lower. */
+  readonly auroc: number | null;
   readonly spearman: number | null;
   readonly pearson: number | null;
   /** Tau-b, which allows for ties. */
@@ -62,12 +64,21 @@ function kendall(a: readonly number[], b: readonly number[]): number {
   return (untied - 2 * discordant) / Math.sqrt(untiedA * untiedB);
 }
 
+/** Takes the predictions' ranks, as in the Mann-Whitney test. */
+function auroc(ranked: readonly number[], actual: readonly number[]): number | null {
+  const values = new Set(actual);
+  if (values.size !== 2) return null;
+  const higher = ranked.filter((_, at) => actual[at] === Math.max(...values));
+  return (mean(higher) - (higher.length + 1) / 2) / (actual.length - higher.length);
+}
+
 /** Compares predictions with the actual values. */
 export function agreementOf(predicted: readonly number[], actual: readonly number[]): Agreement {
   const error = mean(predicted.map((value, at) => (value - (actual[at] ?? 0)) ** 2));
   const defined = varies(predicted) && varies(actual);
   const ranked = [ranks(predicted), ranks(actual)] as const;
   return {
+    auroc: auroc(ranked[0], actual),
     spearman: defined ? pearson(...ranked) : null,
     pearson: defined ? pearson(predicted, actual) : null,
     kendall: defined ? kendall(...ranked) : null,

@@ -31,8 +31,6 @@ export interface Searched {
   readonly settings: BoostSettings;
   readonly folds: readonly number[];
   readonly heldOut: readonly number[];
-  /** The mean target of the other folds: what knowing nothing predicts. */
-  readonly baseline: readonly number[];
 }
 
 const TREES = [50, 100, 200];
@@ -44,8 +42,8 @@ const GRID = SHAPES.flatMap((shape) => TREES.map((trees) => ({ trees, ...shape }
 const EARLY = 20;
 /** Coarse bins are enough to compare settings, and much quicker. */
 const SEARCH_BINS = 48;
-/** From this many cells on, one inner fold is enough to choose settings by. */
-const LARGE_TABLE = 4000;
+/** From this many rows on, one inner fold is enough to choose settings by. */
+const MANY_ROWS = 400;
 
 /** Each row's fold. Groups stay whole: each goes, largest first, to the fold with the fewest rows. */
 function assignFolds(groups: readonly string[], folds: number, seed: number): number[] {
@@ -119,7 +117,7 @@ function bestSettings(scores: readonly (readonly number[])[]): BoostSettings {
 export function search({ rows, targets, groups }: Examples, options: SearchOptions = {}): Searched {
   const folds = assignFolds(groups ?? targets.map((_, at) => String(at)), options.folds ?? 5, options.seed ?? 42);
   const count = new Set(folds).size;
-  const pairs = innerPairs(count, rows.length * (rows[0]?.length ?? 0) < LARGE_TABLE);
+  const pairs = innerPairs(count, rows.length < MANY_ROWS);
   const where = (wanted: (fold: number) => boolean): Examples => {
     const kept = (_: unknown, at: number) => wanted(folds[at] ?? 0);
     return { rows: rows.filter(kept), targets: targets.filter(kept) };
@@ -148,5 +146,5 @@ export function search({ rows, targets, groups }: Examples, options: SearchOptio
   const forest = fit([], settings);
   const blind = folds.map((fold) => outer[fold] ?? forest);
   const heldOut = blind.map((each, at) => predictRow(each, rows[at] ?? []));
-  return { forest, settings, folds, heldOut, baseline: blind.map(({ base }) => base) };
+  return { forest, settings, folds, heldOut };
 }

@@ -3,10 +3,10 @@ import { HeddleError } from '../../errors.ts';
 import { columnKey } from '../../files/csv.ts';
 import { conform } from '../../files/shape.ts';
 import { suggest } from '../../suggest.ts';
-import { SYSTEM } from '../graph.ts';
 import { attributesOf, pageRankOf } from '../indicators/attributes.ts';
 import { type Capabilities, capabilityOf, heterogeneityOf } from '../indicators/capability.ts';
 import { type Column, predictColumns, roleColumns } from '../indicators/columns.ts';
+import { SYSTEM } from '../recording.ts';
 import type { Predictor } from './xgboost.ts';
 
 /** The most agents in a team that is only described. */

@@ -51,6 +51,28 @@ describe('training on a table', () => {
     expect(trainPredictor(table, { target: 'score' }).report.r2).toBeGreaterThan(0.7);
   });
 
+  it('beats the baseline only by knowing more than the configuration', () => {
+    const reportFor = (succeeds) => {
+      const random = seeded(7);
+      const rows = Array.from({ length: 80 }, (_, at) => [at % 2 ? 'pair' : 'solo', random(), random()]);
+      const labelled = rows.map(([team, errors, luck]) => [
+        team,
+        errors,
+        Number(succeeds(team === 'pair', errors, luck)),
+      ]);
+      return trainPredictor(tableOf(['configuration', 'errors', 'success'], labelled), { target: 'success' }).report;
+    };
+    const idle = reportFor((isPair, _, luck) => luck < (isPair ? 0.9 : 0.1));
+    expect(idle).toMatchObject({ beatsBaseline: false, baseline: { columns: ['configuration'] } });
+    expect(idle.auroc).toBeGreaterThan(0.75);
+    expect(reportFor((isPair, errors) => errors < (isPair ? 0.7 : 0.3)).beatsBaseline).toBe(true);
+  });
+
+  it('keeps the rows of one run together unasked', () => {
+    const rows = Array.from({ length: 24 }, (_, at) => [`run-${at % 12}`, at, at % 2]);
+    expect(trainPredictor(tableOf(['run', 'steps', 'success'], rows), { target: 'success' }).report.groups).toBe(12);
+  });
+
   it('predicts a fold the same whatever its own targets are', () => {
     const { rows, targets } = sample(60, 3);
     const { folds, heldOut } = search({ rows, targets });
@@ -71,6 +93,11 @@ describe('training on a table', () => {
     expect(train({ target: 'y', group: 'team' })).toThrow('no group can be held out');
     expect(train({ target: 'y' }, [...rows, ['one', 'oops', 1, 1]])).toThrow('runs.csv:14 `oops` in `x`');
   });
+});
+
+it('counts a tie as half in the AUROC, and gives none for a target with more than two values', () => {
+  expect(agreementOf([0.1, 0.5, 0.5, 0.9], [0, 0, 1, 1]).auroc).toBe(0.875);
+  expect(agreementOf([1, 2, 3], [1, 2, 3]).auroc).toBeNull();
 });
 
 it('refuses a model file whose tree runs in a circle', () => {

@@ -2,6 +2,7 @@ import { HeddleError } from '../../errors.ts';
 import { type CsvTable, columnKey, findColumn, requireColumn } from '../../files/csv.ts';
 import { isMissing, isNumeric, numbersOf } from '../../files/csv-numbers.ts';
 import { type Agreement, agreementOf } from './agreement.ts';
+import { type Baseline, beats, bestBaseline, type Likeness } from './baseline.ts';
 import { type BoostSettings, importanceOf, predictRow } from './boost.ts';
 import { type SearchOptions, search } from './search.ts';
 import { categoryOf, type Feature, featureName, type Predictor } from './xgboost.ts';
@@ -13,18 +14,25 @@ const MAX_CELLS = 5_000_000;
 /** The most folds. */
 export const MAX_FOLDS = 50;
 /** A text column with more values than this is not a category. */
-const MAX_CATEGORIES = 24;
+const MAX_CATEGORIES = 64;
 /** XGBoost's format holds single-precision numbers, and squared errors must fit in them too. */
 const MAX_MAGNITUDE = { feature: 1e38, target: 1e15 };
 
 /** Columns that name a row, and say nothing about it. */
 export const NAME_COLUMNS = ['config_name', 'name', 'run', 'run_id', 'id'];
 
-/** `ignore` lists columns that must not be features, such as others that give the outcome away. */
+/** Columns that say how a run was set up. The mean target by one of them is the baseline. */
+const SETUP_COLUMNS = ['configuration_and_models', 'configuration', 'config_name'];
+
+/**
+ * `ignore` lists columns that must not be features, such as others that give the outcome away. `baseline` lists columns
+ * by which, taken together, the baseline may also average.
+ */
 export interface TrainOptions extends SearchOptions {
   readonly target: string;
   readonly group?: string | undefined;
   readonly ignore?: readonly string[] | undefined;
+  readonly baseline?: readonly string[] | undefined;
 }
 
 /** How a predictor did on rows that it never saw, and what it relies on. */
@@ -33,6 +41,9 @@ export interface TrainReport extends Agreement {
   readonly importance: Readonly<Record<string, number>>;
   /** The error of always predicting the training rows' mean. */
   readonly baselineRmse: number;
+  /** The best guess that needs no training, on the same held-out rows. */
+  readonly baseline: Omit<Baseline, 'heldOut'>;
+  readonly beatsBaseline: boolean;
   readonly rows: number;
   readonly folds: number;
   readonly groups?: number;
@@ -84,11 +95,27 @@ function groupsOf(table: CsvTable, column: number): string[] {
   throw new HeddleError(`${table.place}: \`${name}\` has one value, so no group can be held out. Group by another.`);
 }
 
+function likenessesOf(table: CsvTable, given: readonly string[] = []): Likeness[] {
+  const setups = SETUP_COLUMNS.flatMap((name) => findColumn(table, name) ?? []).map((at) => [at]);
+  return [...setups, ...(given.length > 0 ? [given.map((name) => requireColumn(table, name))] : [])].map((columns) => ({
+    columns: columns.map((at) => table.header[at] ?? ''),
+    keys: table.rows.map(({ cells }) => JSON.stringify(columns.map((at) => categoryOf(cells[at] ?? '')))),
+  }));
+}
+
+/** The column that names runs, if it names one twice: such rows would give each other's outcome away. */
+function repeatedRuns(table: CsvTable): number | undefined {
+  const at = findColumn(table, 'run', 'run_id');
+  const runs = at === undefined ? [] : table.rows.map(({ cells }) => cells[at]);
+  const count = new Set(runs).size;
+  return runs.every(Boolean) && count > 1 && count < runs.length ? at : undefined;
+}
+
 /** Trains boosted trees to predict one column of a table from the others, and measures them by cross-validation. */
 export function trainPredictor(all: CsvTable, options: TrainOptions): { predictor: Predictor; report: TrainReport } {
   const { place } = all;
   const targetAt = requireColumn(all, options.target);
-  const groupAt = options.group === undefined ? undefined : requireColumn(all, options.group);
+  const groupAt = options.group === undefined ? repeatedRuns(all) : requireColumn(all, options.group);
   const target = all.header[targetAt] ?? options.target;
   if (groupAt === targetAt) throw new HeddleError('The group and the target are one column. Name two.', 'usage');
 
@@ -117,14 +144,20 @@ export function trainPredictor(all: CsvTable, options: TrainOptions): { predicto
   const groups = groupAt === undefined ? undefined : groupsOf(table, groupAt);
   const columns = features.map((feature) => valuesOf(table, feature));
   const rows = targets.map((_, at) => columns.map((values) => values?.[at] ?? Number.NaN));
+  const likenesses = likenessesOf(table, options.baseline);
 
-  const { forest, settings, folds, heldOut, baseline } = search({ rows, targets, groups }, options);
+  const { forest, settings, folds, heldOut } = search({ rows, targets, groups }, options);
+  const best = bestBaseline(likenesses, folds, targets);
+  const { heldOut: _, ...baseline } = best;
+  const beatsBaseline = beats(heldOut, best, targets, groups);
   const gains = importanceOf(forest, features.length);
   const shares = features.map((feature, at) => [featureName(feature), gains[at] ?? 0] as const);
   const report = {
     ...agreementOf(heldOut, targets),
     importance: Object.fromEntries(shares.sort((a, b) => b[1] - a[1])),
-    baselineRmse: agreementOf(baseline, targets).rmse,
+    baselineRmse: bestBaseline([], folds, targets).rmse,
+    baseline,
+    beatsBaseline,
     rows: rows.length,
     folds: new Set(folds).size,
     ...(groups && { groups: new Set(groups).size }),
@@ -138,7 +171,7 @@ export function trainPredictor(all: CsvTable, options: TrainOptions): { predicto
       actual: targets[at] ?? 0,
     })),
   };
-  return { predictor: { target, features, forest }, report };
+  return { predictor: { target, features, forest, beatsBaseline }, report };
 }
 
 /** A prediction for each row of a table. Features whose column is absent are averaged over, and listed as `unknown`. */

@@ -16,6 +16,8 @@ export interface Predictor {
   readonly target: string;
   readonly features: readonly Feature[];
   readonly forest: Forest;
+  /** Whether it did on held-out rows. Not known of a model that was trained elsewhere. */
+  readonly beatsBaseline?: boolean | undefined;
 }
 
 const NO_PARENT = 2 ** 31 - 1;
@@ -24,6 +26,7 @@ const MAX_DEPTH = 64;
 const About = z.object({
   target: z.string(),
   features: z.array(z.object({ column: z.string(), category: z.string().optional() })),
+  beatsBaseline: z.boolean().optional(),
 });
 const numbers = z.array(z.number());
 const Tree = z.object({
@@ -91,7 +94,7 @@ function treeJson(root: TreeNode, id: number, features: number): JsonObject {
 }
 
 /** The predictor as the text of a model file that XGBoost 2 and later can load. */
-export function printPredictor({ target, features, forest: { base, trees } }: Predictor): string {
+export function printPredictor({ forest: { base, trees }, target, features, beatsBaseline }: Predictor): string {
   const used = new Set<string>();
   const names = features.map((feature) => {
     // XGBoost refuses these characters in a name, and a name given twice.
@@ -107,7 +110,7 @@ export function printPredictor({ target, features, forest: { base, trees } }: Pr
     trees: trees.map((tree, id) => treeJson(tree, id, features.length)),
   };
   const learner = {
-    attributes: { heddle: JSON.stringify({ target, features }) },
+    attributes: { heddle: JSON.stringify({ target, features, beatsBaseline }) },
     feature_names: names,
     feature_types: [],
     gradient_booster: { name: 'gbtree', model },
@@ -151,9 +154,9 @@ function treeOf(tree: z.infer<typeof Tree>, features: number, place: string): Tr
 export function parsePredictor(text: string, place = 'The model'): Predictor {
   const { learner } = conform(Saved, parseJson(text, place), `${place} is not a model in XGBoost's JSON format`);
   const about = learner.attributes?.heddle;
-  const { target, features } = about
+  const { features, ...rest } = about
     ? conform(About, parseJson(about, place), place)
     : { target: 'target', features: learner.feature_names.map((column) => ({ column })) };
   const trees = learner.gradient_booster.model.trees.map((tree) => treeOf(tree, features.length, place));
-  return { target, features, forest: { base: Math.fround(learner.learner_model_param.base_score), trees } };
+  return { ...rest, features, forest: { base: Math.fround(learner.learner_model_param.base_score), trees } };
 }

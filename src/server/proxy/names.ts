@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { SYSTEM } from '../../monitor/graph.ts';
+import { SYSTEM } from '../../monitor/recording.ts';
 import { isPrompt, type Message, ProxyError, wordsIn } from './wire.ts';
 
 const MAX_NAME = 200;
@@ -40,9 +40,9 @@ export function decodedName(header: string): string {
 
 /**
  * Names an agent after its system prompt: by the name that the prompt gives it, or else by its role and a digest of the
- * prompt. One prompt has the same name in every run and process.
+ * prompt. One prompt has the same name in every run and process, whichever of `outputs` have been set into it.
  */
-export function agentNamedBy(messages: readonly Message[]): string {
+export function agentNamedBy(messages: readonly Message[], outputs: readonly string[] = []): string {
   const first = messages.find(isPrompt);
   const prompt = first ? wordsIn(first).trim() : '';
   if (prompt === '') return 'agent';
@@ -53,7 +53,9 @@ export function agentNamedBy(messages: readonly Message[]): string {
     .sort((a, b) => a.index - b.index)[0]?.[1];
   if (named) return named;
   // A prompt that is the whole request grows with the chat.
-  const lasting = messages.every(isPrompt) ? (opening.split('\n', 1)[0] ?? '') : prompt;
+  const lasting = messages.every(isPrompt)
+    ? (opening.split('\n', 1)[0] ?? '')
+    : outputs.reduce((left, output) => left.replaceAll(output, ''), prompt).trim();
   const digest = createHash('sha256').update(lasting).digest('hex').slice(0, 6);
   return `${ROLE.exec(opening)?.[1]?.trim() || 'agent'}-${digest}`;
 }

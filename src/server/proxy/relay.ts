@@ -1,20 +1,19 @@
-import { assemble, streamOf } from './chunks.ts';
+import type { ReplyFormat } from './api.ts';
 import type { Turn } from './turn.ts';
 import { type Answer, bodyOf, failureOf } from './upstream.ts';
-import { type Completion, completionIn, ProxyError } from './wire.ts';
+import { ProxyError } from './wire.ts';
 
-const LAST_EVENT = /^data: ?\[DONE\]/m;
-
-/** Why a reply cannot be used, if it cannot. */
-function faultOf(completion: Completion | undefined, whole: boolean, model: string): ProxyError | undefined {
-  if (completion?.error) return failureOf(502, completion, model);
-  if (whole && completion?.choices) return undefined;
-  const message = `The server of ${model} did not send a whole chat completion. Check its address, or try again.`;
-  return new ProxyError(502, message, { code: 'upstream_invalid' });
+/** The reply in a body. Throws `ProxyError` if there is none that can be used. */
+export function replyIn<Reply>(format: ReplyFormat<Reply>, body: string, streams: boolean, model: string): Reply {
+  const { reply, error } = format.read(body, streams);
+  if (error) throw failureOf(502, { error }, model);
+  if (reply) return reply;
+  const message = `The server of ${model} did not send a whole ${format.noun}. Check its address, or try again.`;
+  throw new ProxyError(502, message, { code: 'upstream_invalid' });
 }
 
 /** A stream that is passed on as it comes, and read only once it has ended. */
-function passedOn({ pieces }: Answer, turn: Turn, model: string, abort: () => void): ReadableStream<Uint8Array> {
+function passedOn<Reply>(format: ReplyFormat<Reply>, { pieces }: Answer, turn: Turn, abort: () => void) {
   let seen = '';
   let cancelled = false;
   let settled = false;
@@ -23,12 +22,14 @@ function passedOn({ pieces }: Answer, turn: Turn, model: string, abort: () => vo
     if (settled) return;
     settled = true;
     setImmediate(() => {
-      const { completion, whole } = assemble(seen);
-      if (whole) turn.replied(completion);
-      else turn.failed(otherwise ?? faultOf(completion, whole, model));
+      try {
+        turn.replied(format.said(replyIn(format, seen, true, turn.model)));
+      } catch (error) {
+        turn.failed(otherwise ?? error);
+      }
     });
   };
-  return new ReadableStream({
+  return new ReadableStream<Uint8Array>({
     async pull(controller) {
       let last: string | undefined;
       try {
@@ -36,7 +37,7 @@ function passedOn({ pieces }: Answer, turn: Turn, model: string, abort: () => vo
         if (cancelled) return;
         if (!done) {
           seen += value;
-          if (LAST_EVENT.test(value)) settle();
+          if (format.lastEvent.test(value)) settle();
           return controller.enqueue(Buffer.from(value));
         }
         settle();
@@ -44,7 +45,7 @@ function passedOn({ pieces }: Answer, turn: Turn, model: string, abort: () => vo
         if (cancelled) return;
         settle(error);
         // The status has been sent. OpenAI's clients raise an error that comes as an event.
-        if (error instanceof ProxyError) last = `\ndata: ${error.body}\n\n`;
+        if (error instanceof ProxyError) last = format.errorEvent(error);
       }
       if (last) controller.enqueue(Buffer.from(last));
       controller.close();
@@ -58,16 +59,14 @@ function passedOn({ pieces }: Answer, turn: Turn, model: string, abort: () => vo
 }
 
 /** The body for the client. A reply that nothing edits is the server's own, to the byte. `abort` drops the server. */
-export async function relay(answer: Answer, turn: Turn, model: string, abort: () => void) {
-  if (answer.streams && !turn.edits) return passedOn(answer, turn, model, abort);
+export async function relay<Reply>(format: ReplyFormat<Reply>, answer: Answer, turn: Turn, abort: () => void) {
+  if (answer.streams && !turn.edits) return passedOn(format, answer, turn, abort);
   const body = await bodyOf(answer);
-  const { completion: draft, whole } = answer.streams
-    ? assemble(body)
-    : { completion: completionIn(body), whole: true };
-  const fault = faultOf(draft, whole, model);
-  if (fault || !draft) throw fault;
-  const delivered = turn.edits ? await turn.edit(draft) : draft;
-  turn.replied(delivered, draft);
-  if (delivered === draft) return body;
-  return answer.streams ? streamOf(delivered) : JSON.stringify(delivered);
+  const draft = replyIn(format, body, answer.streams, turn.model);
+  turn.drafted(format.said(draft));
+  const delivered = turn.edits ? await format.edit(draft, (text) => turn.edit(text), turn.fallback) : draft;
+  turn.replied(format.said(delivered));
+  // A stream is written anew, since its pieces could say more than the whole that was checked.
+  if (answer.streams) return format.streamOf(delivered);
+  return delivered === draft ? body : JSON.stringify(delivered);
 }

@@ -3,11 +3,12 @@ import { Agent as HttpsAgent, request as httpsRequest } from 'node:https';
 import { HeddleError, messageOf } from '../../errors.ts';
 import { isObject, type JsonObject } from '../../json.ts';
 import { type Endpoint, endpointFor } from '../../models/endpoint.ts';
+import { forResponses } from '../../models/providers/connect.ts';
 import { type HostedEntry, type ModelSpec, readSpec } from '../../models/spec.ts';
 import type { Config } from '../../runtime/config.ts';
 import { REDACTED } from '../../secrets/redact.ts';
 import { readDuration } from '../../values/duration.ts';
-import { type ChatRequest, jsonIn, ProxyError } from './wire.ts';
+import { jsonIn, ProxyError } from './wire.ts';
 
 /** How long a model's server may stay silent, unless the model has a `timeout`. OpenAI's clients wait as long. */
 const SILENCE_MS = 600_000;
@@ -18,6 +19,9 @@ const MAX_ERROR_MESSAGE = 2000;
 const MIN_SECRET = 12;
 /** The server's other headers can name the account. */
 const PASSED_BACK = /^(retry-after(-ms)?|x-should-retry|x-ratelimit-[\w-]+)$/;
+
+/** What can be asked of a model's server. */
+export type Operation = 'chat/completions' | 'responses' | 'embeddings';
 
 /** What a model's server has begun to answer. */
 export interface Answer {
@@ -112,14 +116,16 @@ export class Upstream {
   readonly #https = new HttpsAgent({ keepAlive: true });
 
   /** Rejects with `ProxyError`, unless the server accepts the request. */
-  async send(entry: HostedEntry, request: ChatRequest, signal: AbortSignal): Promise<Answer> {
+  async send(entry: HostedEntry, operation: Operation, request: object, signal: AbortSignal): Promise<Answer> {
     let endpoint: Endpoint;
     try {
       endpoint = endpointFor(entry);
     } catch (error) {
       throw new ProxyError(500, messageOf(error), { code: 'model_not_configured' }, { 'x-should-retry': 'false' });
     }
-    const own = Object.entries(entry.body ?? {}).map(([key, value]) => [key, value ?? undefined]);
+    endpoint = { ...endpoint, url: endpoint.url.replace(/chat\/completions(?=\?|$)/, operation) };
+    const given = operation === 'responses' ? forResponses(entry.body ?? {}) : (entry.body ?? {});
+    const own = Object.entries(given).map(([key, value]) => [key, value ?? undefined]);
     const body = JSON.stringify({ ...request, ...Object.fromEntries(own), model: endpoint.model });
     const response = await this.#post(entry, endpoint, body, signal).catch((error) => {
       throw brokenOff(error, entry.name);

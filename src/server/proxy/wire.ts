@@ -3,7 +3,9 @@ import { z } from 'zod';
 const text = z.string().nullish();
 const Invocation = z.looseObject({ name: text, arguments: z.unknown().optional() });
 const ToolCall = z.looseObject({ index: z.number().nullish(), id: text, function: Invocation.nullish() });
-const Part = z.looseObject({ type: text, text });
+
+/** A piece of a message: words, an image or a file. */
+export const Part = z.looseObject({ type: text, text, refusal: text });
 
 const Message = z.looseObject({
   role: text,

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { served } from '../../../test/server.ts';
 import { appendEntries } from '../../monitor/journal.ts';
-import { watchRisk } from '../../monitor/risk.ts';
+import { watchRisk } from '../../monitor/watching/risk.ts';
 import { runtimeOf } from '../../runtime/heddle.ts';
 
 it('serves a run with its graph and score, and does not take its alert for a run', async () => {

@@ -1,20 +1,63 @@
 import { HeddleError } from '../../errors.ts';
 import { guardedReplies } from '../../monitor/edits.ts';
+import { shortened } from '../../monitor/explain/excerpts.ts';
+import { stepsOf } from '../../monitor/explain/steps.ts';
+import { explainStored, knownExplanation } from '../../monitor/explain/stored.ts';
 import { indicatorsOf } from '../../monitor/indicators/indicators.ts';
 import { storedJudgements } from '../../monitor/indicators/judge.ts';
-import { listScores } from '../../monitor/risk.ts';
+import type { Recording } from '../../monitor/recording.ts';
 import { isRun, loadRecording } from '../../monitor/runs.ts';
+import { listScores, runsAtRisk, type RunScore as Score, scoreOf } from '../../monitor/watching/risk.ts';
 import type { StreamInfo } from '../../store/store.ts';
-import { RunDetail, type RunInfo, RunPage, RunsQuery, ScorePage } from '../monitor-schemas.ts';
+import {
+  Explained,
+  ExplainRequest,
+  RunDetail,
+  type RunInfo,
+  RunPage,
+  type RunScore,
+  RunsQuery,
+  ScorePage,
+} from '../monitor-schemas.ts';
 import { type Route, route, type Site } from '../route.ts';
 import { Paging } from '../schemas.ts';
+
+/** The most characters of one text in a run's steps. `heddle monitor export` gives them whole. */
+const MAX_SHOWN = 10_000;
 
 function infoOf({ id, kind, status, title, workflow, updatedAt }: StreamInfo): RunInfo {
   return { id, kind, status, title, configuration: workflow, updatedAt: new Date(updatedAt).toISOString() };
 }
 
-/** What the monitor knows of stored runs. None of these routes calls a model. */
-export function monitorRoutes({ runtime: { store } }: Site): Route[] {
+function shownSteps(recording: Recording): RunDetail['steps'] {
+  const shown = (text: string) => shortened(text, MAX_SHOWN);
+  return stepsOf(recording).map(({ number, agent, text, call, uses, told, errors }) => {
+    return {
+      number,
+      agent,
+      text: shown(text),
+      call: call && { ...call, args: shown(call.args) },
+      uses,
+      told: told.map(shown),
+      errors,
+    };
+  });
+}
+
+/** What the monitor knows of stored runs. Only `explainRun` calls a model. */
+export function monitorRoutes({ runtime }: Site): Route[] {
+  const { store } = runtime;
+
+  async function runNamed(id: string) {
+    const snapshot = await store.snapshot(id);
+    if (snapshot && isRun(snapshot)) return { snapshot, recording: await loadRecording(store, id) };
+    throw new HeddleError('There is no such run. List the runs to see those there are.', 'not-found');
+  }
+
+  async function titled({ run, predicted, steps, atRisk, inProgress, actual }: Score): Promise<RunScore> {
+    return { run, title: (await store.snapshot(run))?.title, predicted, steps, atRisk, inProgress, actual };
+  }
+
   return [
     route({
       method: 'get',
@@ -33,21 +76,55 @@ export function monitorRoutes({ runtime: { store } }: Site): Route[] {
       method: 'get',
       path: '/v1/monitor/runs/{id}',
       name: 'getRun',
-      summary: "A run's agent graph and indicators, and the replies that guards changed",
+      summary:
+        "A run's steps, agent graph, indicators and prediction, why it failed, and the replies that guards changed",
       access: ['operator'],
       response: RunDetail,
       async handle({ params: { id } }) {
-        const snapshot = await store.snapshot(id);
-        if (!snapshot || !isRun(snapshot))
-          throw new HeddleError('There is no such run. List the runs to see those there are.', 'not-found');
-        const recording = await loadRecording(store, id);
+        const { snapshot, recording } = await runNamed(id);
         const judgements = await storedJudgements(store, recording);
         const { outcome, agents, graph, attributes, heterogeneity, activity } = indicatorsOf([recording], {
           judgements,
         });
-        const indicators = { outcome, agents, graph, attributes, heterogeneity, activity };
-        return { ...infoOf(snapshot), indicators, edits: guardedReplies(recording).map(({ run, ...edit }) => edit) };
+        const score = await scoreOf(store, id);
+        return {
+          ...infoOf(snapshot),
+          indicators: { outcome, agents, graph, attributes, heterogeneity, activity },
+          edits: guardedReplies(recording).map(({ run, ...edit }) => edit),
+          steps: shownSteps(recording),
+          score: score && (await titled(score)),
+          explanation: await knownExplanation(store, recording),
+          hasJudge: runtime.project.models.for('judge') !== undefined,
+        };
       },
+    }),
+    route({
+      method: 'post',
+      path: '/v1/monitor/runs/{id}/explain',
+      name: 'explainRun',
+      summary: "Have the project's judge name the agent and the step that decided a run's failure",
+      access: ['operator'],
+      body: ExplainRequest,
+      response: Explained,
+      async handle({ params: { id }, body: { expected } }) {
+        const { recording } = await runNamed(id);
+        const judge = runtime.project.models.for('judge');
+        if (!judge)
+          throw new HeddleError(
+            'There is no model to explain the run. Set `model` or `models.judge` in the config.',
+            'conflict',
+          );
+        return { explanation: await explainStored(store, recording, judge, { expected }) };
+      },
+    }),
+    route({
+      method: 'get',
+      path: '/v1/monitor/at-risk',
+      name: 'listRunsAtRisk',
+      summary: 'List every run in progress whose prediction is below the threshold, lowest first',
+      access: ['operator'],
+      response: ScorePage,
+      handle: async () => ({ items: await Promise.all((await runsAtRisk(store)).map(titled)) }),
     }),
     route({
       method: 'get',
@@ -59,11 +136,7 @@ export function monitorRoutes({ runtime: { store } }: Site): Route[] {
       response: ScorePage,
       async handle({ query }) {
         const { items, next } = await listScores(store, query);
-        const titled = items.map(async ({ run, predicted, steps, atRisk, inProgress, actual }) => {
-          const title = (await store.snapshot(run))?.title;
-          return { run, title, predicted, steps, atRisk, inProgress, actual };
-        });
-        return { items: await Promise.all(titled), next };
+        return { items: await Promise.all(items.map(titled)), next };
       },
     }),
   ];

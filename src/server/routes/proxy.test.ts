@@ -9,7 +9,7 @@ import { gate, project } from '../../../test/project.ts';
 import { serve, served } from '../../../test/server.ts';
 import { loadRecording } from '../../monitor/runs.ts';
 import { runtimeOf } from '../../runtime/heddle.ts';
-import { assemble } from '../proxy/chunks.ts';
+import { assemble } from '../proxy/chat.ts';
 
 const UPSTREAM_KEY = 'the-key-of-the-model-server';
 const CODER = '/v1/runs/r1/agents/coder';
@@ -187,7 +187,7 @@ describe('recording', () => {
     expect(graph.edges.map(({ from, to, messages }) => `${from}>${to} ${messages}`)).toEqual([
       'system>coder 1',
       'system>tester 1',
-      'coder>tester 1',
+      'coder>tester 2',
     ]);
   });
 
@@ -218,6 +218,21 @@ describe('guards and turbulence', () => {
       { finish_reason: 'tool_calls', message: { content: after, tool_calls } },
     ]);
     expect(await entries('edit', 'output')).toMatchObject([{ before: reply.text, after }, { text: after }]);
+  });
+
+  it("show on the run's page where a guard took a secret out, and the fallback that was delivered", async () => {
+    const agents = { clerk: { guards: [guard.cards({ action: 'block' })], fallback: 'I cannot say.' } };
+    const { ask, call, recorded } = await proxied(() => CARD, {
+      guards: [guard.cards()],
+      monitor: { proxy: { agents } },
+    });
+    await ask();
+    await ask({}, '/v1/runs/r1/agents/clerk');
+    await recorded();
+    expect((await call('GET', '/v1/monitor/runs/r1')).body.edits).toMatchObject([
+      { before: 'Your card is [secret].', after: 'Your card is [redacted].' },
+      { before: 'Your card is [secret].', verdict: 'block', fallback: 'I cannot say.' },
+    ]);
   });
 
   it('leave the draft in no choice, reasoning or log probabilities', async () => {

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { describeRun } from '../../monitor/runs.ts';
+import { withdrawAlert } from '../../monitor/watching/alerts.ts';
 import { monitorSettingsOf, startWatchers } from '../monitoring.ts';
 import { decodedName } from '../proxy/names.ts';
-import { createProxy } from '../proxy/proxy.ts';
+import { createProxy, type Named } from '../proxy/proxy.ts';
+import { ResponseRequest } from '../proxy/responses.ts';
 import { ChatRequest } from '../proxy/wire.ts';
 import { type Route, route, type Site } from '../route.ts';
 
@@ -16,10 +18,9 @@ const BASES = [
   ['/v1/runs/{run}/agents/{agent}', 'AsAgent'],
 ] as const;
 
-const ModelList = z.object({
-  object: z.literal('list'),
-  data: z.array(z.object({ id: z.string(), object: z.literal('model'), created: z.number(), owned_by: z.string() })),
-});
+const Model = z.object({ id: z.string(), object: z.literal('model'), created: z.number(), owned_by: z.string() });
+const ModelList = z.object({ object: z.literal('list'), data: z.array(Model).readonly() });
+const objects = z.array(z.looseObject({}));
 
 const RunEnd = z.strictObject({
   outcome: z.union([z.number(), z.boolean().transform(Number)]).optional(),
@@ -33,36 +34,78 @@ export function proxyRoutes(site: Site): Route[] {
   const settings = monitorSettingsOf(site);
   const proxy = createProxy(site, settings.proxy);
   startWatchers(site, settings, proxy.flush);
-  const data = proxy.models.map((id) => ({ id, object: 'model' as const, created: 0, owned_by: 'heddle' }));
 
-  const forwarding = BASES.flatMap(([base, ending]) => [
-    route({
-      method: 'post',
-      path: `${base}/chat/completions`,
-      name: `completeChat${ending}`,
-      summary: "Forward a chat completion in OpenAI's format to a configured model, and record it",
-      access: ['operator', 'agent'],
-      body: ChatRequest,
-      maxBodyBytes: MAX_REQUEST_BYTES,
-      response: z.looseObject({ choices: z.array(z.looseObject({})) }),
-      handle({ body, context: { req } }) {
-        const nameOf = (what: string) => {
-          const header = req.header(`x-heddle-${what}`);
-          return req.param(what) ?? (header ? decodedName(header) : undefined);
-        };
-        return proxy.complete(body, { run: nameOf('run'), agent: nameOf('agent') }, req.raw.signal);
-      },
-    }),
-    route({
-      method: 'get',
-      path: `${base}/models`,
-      name: `listModels${ending}`,
-      summary: 'List the models that the proxy forwards to',
-      access: ['operator', 'agent'],
-      response: ModelList,
-      handle: () => ({ object: 'list' as const, data }),
-    }),
-  ]);
+  const forwarding = BASES.flatMap(([base, ending]) => {
+    const forward = <Body>(
+      [path, name, summary]: readonly [string, string, string],
+      body: z.ZodType<Body>,
+      response: z.ZodType,
+      send: (body: Body, named: Named, left: AbortSignal) => Promise<Response>,
+    ) =>
+      route({
+        method: 'post',
+        path: `${base}/${path}`,
+        name: name + ending,
+        summary,
+        access: ['operator', 'agent'],
+        body,
+        maxBodyBytes: MAX_REQUEST_BYTES,
+        response,
+        handle({ body: given, context: { req } }) {
+          const nameOf = (what: string) => {
+            const header = req.header(`x-heddle-${what}`);
+            return req.param(what) ?? (header ? decodedName(header) : undefined);
+          };
+          return send(given, { run: nameOf('run'), agent: nameOf('agent') }, req.raw.signal);
+        },
+      });
+    return [
+      forward(
+        [
+          'chat/completions',
+          'completeChat',
+          "Forward a chat completion in OpenAI's format to a configured model, and record it",
+        ],
+        ChatRequest,
+        z.looseObject({ choices: objects }),
+        proxy.complete,
+      ),
+      forward(
+        [
+          'responses',
+          'createResponse',
+          "Forward a request of OpenAI's Responses API to a configured model, and record it",
+        ],
+        ResponseRequest,
+        z.looseObject({ output: objects }),
+        proxy.respond,
+      ),
+      forward(
+        ['embeddings', 'createEmbeddings', 'Forward a request for embeddings to a configured model'],
+        z.looseObject({ model: z.string().min(1) }),
+        z.looseObject({ data: objects }),
+        proxy.embed,
+      ),
+      route({
+        method: 'get',
+        path: `${base}/models`,
+        name: `listModels${ending}`,
+        summary: 'List the models that the proxy forwards to',
+        access: ['operator', 'agent'],
+        response: ModelList,
+        handle: () => ({ object: 'list' as const, data: proxy.models }),
+      }),
+      route({
+        method: 'get',
+        path: `${base}/models/{model}`,
+        name: `getModel${ending}`,
+        summary: 'One model that the proxy forwards to',
+        access: ['operator', 'agent'],
+        response: Model,
+        handle: ({ context: { req } }) => proxy.describe(req.param('model') ?? '', req.raw.signal),
+      }),
+    ];
+  });
 
   return [
     ...forwarding,
@@ -76,6 +119,7 @@ export function proxyRoutes(site: Site): Route[] {
       async handle({ params: { run }, body }) {
         await proxy.flush();
         await describeRun(store, run, { status: 'done', ...body });
+        await withdrawAlert(store, run);
       },
     }),
   ];

@@ -1,6 +1,6 @@
-import { messageOf } from '../errors.ts';
-import type { Heddle } from '../runtime/heddle.ts';
-import type { Store } from '../store/store.ts';
+import { messageOf } from '../../errors.ts';
+import type { Heddle } from '../../runtime/heddle.ts';
+import type { Store } from '../../store/store.ts';
 
 /** A store, or a Heddle for the sake of its store. */
 export type StoreSource = Store | Heddle;
@@ -23,7 +23,7 @@ const EVERY_MS = 5000;
 
 /** The store of a source. */
 export async function storeIn(source: StoreSource): Promise<Store> {
-  return 'commit' in source ? source : (await import('../runtime/heddle.ts')).runtimeOf(source).store;
+  return 'commit' in source ? source : (await import('../../runtime/heddle.ts')).runtimeOf(source).store;
 }
 
 /** Visits the store again and again, never twice at once. */

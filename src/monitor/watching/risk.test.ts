@@ -1,8 +1,8 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { describeEachStore } from '../../test/stores.ts';
-import { openStore } from '../store/open.ts';
-import { appendEntries } from './journal.ts';
-import { listScores, watchRisk } from './risk.ts';
+import { describeEachStore } from '../../../test/stores.ts';
+import { openStore } from '../../store/open.ts';
+import { appendEntries } from '../journal.ts';
+import { listScores, runsAtRisk, watchRisk } from './risk.ts';
 
 /** Predicts 0.9, or 0.1 from the second failed call on. */
 const predictor = {
@@ -45,4 +45,23 @@ describeEachStore('watching runs in progress', (newLocation) => {
     await store.erase({ stream: 'run-1' });
     expect([(await store.requests.list()).items, (await listScores(store)).items]).toEqual([[], []]);
   });
+});
+
+it('shows the expert the run as it grows, lists it at risk, and takes both back when it ends', async () => {
+  const store = await openStore(':memory:');
+  const watcher = watchRisk(store, { predictor, threshold: 0.5, minSteps: 1 });
+  onTestFinished(() => watcher.stop().then(() => store.close()));
+  const after = async (...entries) => {
+    await appendEntries(store, 'zebra', entries);
+    await watcher.check();
+    return [(await store.requests.list()).items[0], (await runsAtRisk(store)).map(({ run }) => run)];
+  };
+  await appendEntries(store, 'apple', [call(false)]);
+  await after({ type: 'run', task: 'Pay the rent' }, call(true), call(true));
+  expect((await listScores(store, { limit: 1 })).items).toMatchObject([{ run: 'apple', atRisk: false }]);
+  expect(await after({ type: 'output', agent: 'clerk', text: 'It will not go through.' })).toMatchObject([
+    { status: 'open', summary: expect.stringMatching(/^Task: Pay the rent\n1\. clerk called pay.*not go through\.$/s) },
+    ['zebra'],
+  ]);
+  expect(await after({ type: 'run', status: 'done' })).toMatchObject([{ status: 'withdrawn' }, []]);
 });

@@ -1,5 +1,5 @@
+import type { Indicators } from '../indicators/indicators.ts';
 import type { AgentEdge, AgentGraph } from './graph.ts';
-import type { Indicators } from './indicators/indicators.ts';
 
 type Point = { readonly x: number; readonly y: number };
 
@@ -49,9 +49,9 @@ function arrow(edge: AgentEdge, from: Point, to: Point, most: number): string {
 
 /**
  * The graph as a self-contained SVG. Nodes go from green to red with their messages, and arrows widen with their tokens.
- * A dashed arrow was never answered.
+ * A dashed arrow was never answered, and a question mark counts the messages whose sender was not found.
  */
-export function graphSvg({ nodes, edges }: AgentGraph): string {
+export function graphSvg({ nodes, edges, untraced }: AgentGraph): string {
   const ring = Math.max(150, nodes.length * 16);
   const places = new Map(
     nodes.map((name, index) => [name, moved({ x: 0, y: 0 }, 2 * Math.PI * (index / nodes.length - 0.25), ring)]),
@@ -72,10 +72,12 @@ export function graphSvg({ nodes, edges }: AgentGraph): string {
     const label = moved(place, heading({ x: 0, y: 0 }, place), RADIUS + 14);
     const anchor = Math.abs(place.x) < 1 ? 'middle' : place.x > 0 ? 'start' : 'end';
     const [x, y] = [place.x.toFixed(1), place.y.toFixed(1)];
+    const lost = untraced.find(({ to }) => to === name)?.messages;
+    const note = lost ? `, and ${lost} whose sender was not found` : '';
     return (
-      `<g><title>${escaped(`${name}: ${messages} messages sent and received`)}</title>` +
+      `<g><title>${escaped(`${name}: ${messages} messages sent and received${note}`)}</title>` +
       `<circle cx="${x}" cy="${y}" r="${RADIUS}" fill="hsl(${hue},65%,72%)" stroke="#323f4b"/>` +
-      `<text x="${x}" y="${y}" dy=".35em" text-anchor="middle">${messages}</text>` +
+      `<text x="${x}" y="${y}" dy=".35em" text-anchor="middle">${messages}${lost ? `+${lost}?` : ''}</text>` +
       `<text x="${label.x.toFixed(1)}" y="${label.y.toFixed(1)}" dy=".35em" text-anchor="${anchor}">${escaped(labelOf(name))}</text></g>`
     );
   });
@@ -118,6 +120,7 @@ function tableHtml(header: readonly string[], rows: readonly (readonly string[])
 export function graphHtml(indicators: Indicators): string {
   const { runs, graph, attributes } = indicators;
   const title = escaped(runs.length === 1 ? `Run ${runs[0]}` : `${runs.length} runs`);
+  const untraced = graph.untraced.map(({ to, messages }) => ['Sender not found', to, String(messages), '–', '–']);
   const edges = graph.edges.map(({ from, to, messages, tokens, weight }) => [
     from,
     to,
@@ -135,9 +138,10 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { border-bottom: 1px solid #d9dee3; padding: .3rem 1rem .3rem 0; text-align: left; overflow-wrap: anywhere }
 </style></head><body>
 <h1>${title}</h1>
-${graphSvg(graph)}<p>A node shows its messages, sent and received. Wider arrows carried more tokens. A dashed one was never answered.</p>
+${graphSvg(graph)}<p>A node shows its messages, sent and received. Wider arrows carried more tokens. A dashed one was never answered.
+A question mark counts the messages whose sender was not found, which have no arrow.</p>
 <h2>Agents</h2>${tableHtml(...agentTable(indicators))}
-<h2>Messages</h2>${tableHtml(['From', 'To', 'Messages', 'Tokens', 'Weight'], edges)}
+<h2>Messages</h2>${tableHtml(['From', 'To', 'Messages', 'Tokens', 'Weight'], [...edges, ...untraced])}
 <h2>Graph</h2>${tableHtml(['Attribute', 'Value'], figures)}
 </body></html>
 `;

@@ -48,3 +48,58 @@ it('takes a sender that is not recorded to have answered the latest output, once
   const run = [output('coder', 'print(1)'), ran('reviewer'), output('reviewer', 'Good.'), ran('coder')];
   expect(edgesOf(...run)).toEqual(['coder>runner 1', 'runner>reviewer 1', 'runner>coder 1']);
 });
+
+describe('a short output', () => {
+  const after = (prompt) => edgesOf(output('tester', 'FAIL'), input('coder', prompt));
+
+  it.each([
+    'Tester says: FAIL',
+    'The tester said FAIL. Mend it.',
+    'Verdict: FAIL\nMend it.',
+    '{"verdict": "FAIL", "round": 2}',
+    '<verdict>FAIL</verdict>',
+    'From the tester:\nFAIL',
+  ])('is found in %j', (prompt) => expect(after(prompt)).toEqual(['tester>coder 1']));
+
+  it.each([
+    'Reply "PASS" or "FAIL".',
+    'Answer with one of: FAIL, PASS',
+    'If the tester says FAIL, mend it.',
+    'Verdict: FAILURE',
+    'Do not FAIL.',
+  ])('is not found in %j', (prompt) => expect(after(prompt)).toEqual([]));
+
+  it('is not found in a line that prompts had before it was said', () => {
+    const rule = 'If it is wrong, answer: FAIL';
+    const run = [input('a', `Check one. ${rule}`), output('a', 'FAIL'), input('b', `Check one. ${rule}\nThen stop.`)];
+    expect(edgesOf(...run)).not.toContain('a>b 1');
+  });
+
+  it('that two agents gave goes by its label, and without one has no arrow', () => {
+    const votes = [output('ann', 'OK'), output('bob', 'OK')];
+    expect(edgesOf(...votes, input('lead', 'Ann: OK'))).toEqual(['ann>lead 1']);
+    expect(agentGraphOf([{ id: 'run', entries: [...votes, input('lead', 'OK')] }])).toMatchObject({
+      edges: [],
+      untraced: [{ to: 'lead', messages: 1 }],
+    });
+  });
+});
+
+it('draws no arrow for an instruction that one agent repeats and another was also given', () => {
+  const rule = 'The work is finished and checked.';
+  const prompt = (agent) => ({ type: 'agent', agent, prompt: `When you are done, say "${rule}"` });
+  expect(edgesOf(prompt('coder'), output('coder', rule), prompt('tester'))).toEqual([]);
+});
+
+it('follows a call that is recorded only with its result, and a text that a tool keeps for another agent', () => {
+  const tool = (agent, name, args, result) => ({ type: 'tool', agent, tool: name, args: JSON.stringify(args), result });
+  const run = [
+    input('lead', 'Find the mean.'),
+    input('coder', 'Write a function for the mean.'),
+    tool('coder', 'save', { text: CODE }, 'Saved.'),
+    output('coder', 'It is in mean.py.'),
+    tool('lead', 'delegate', { job: 'Write a function for the mean.' }, 'It is in mean.py.'),
+    tool('tester', 'read', { path: 'mean.py' }, CODE),
+  ];
+  expect(edgesOf(...run)).toEqual(['system>lead 1', 'lead>coder 1', 'coder>lead 1', 'coder>tester 1']);
+});

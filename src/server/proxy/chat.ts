@@ -1,8 +1,9 @@
 import { isObject } from '../../json.ts';
-import { type Completion, completionIn, type Message, wordsIn } from './wire.ts';
+import { type Editor, eventsIn, type ReplyFormat } from './api.ts';
+import { type Completion, completionIn, type Message, ProxyError, wordsIn } from './wire.ts';
 
 /** The fields of a reply in which a model writes for a reader. */
-export const WRITTEN = ['content', 'refusal', 'reasoning_content', 'reasoning'] as const;
+const WRITTEN = ['content', 'refusal', 'reasoning_content', 'reasoning'] as const;
 
 type Call = NonNullable<Message['tool_calls']>[number];
 type Invocation = NonNullable<Message['function_call']>;
@@ -39,10 +40,9 @@ export function assemble(stream: string): { completion: Completion; whole: boole
   let head: Completion = {};
   let readable = true;
   let done = false;
-  for (const line of stream.split(/\r\n?|\n/)) {
-    const data = line.startsWith('data:') ? line.slice('data:'.length).trim() : '';
+  for (const data of eventsIn(stream)) {
     done ||= data === '[DONE]';
-    if (data === '' || done) continue;
+    if (done) continue;
     const chunk = completionIn(data);
     readable &&= chunk !== undefined;
     head = { ...head, ...chunk, usage: chunk?.usage ?? head.usage };
@@ -68,7 +68,7 @@ export function assemble(stream: string): { completion: Completion; whole: boole
 }
 
 /** A completion as server-sent events, with each choice's message in one piece. */
-export function streamOf({ choices, usage, ...head }: Completion): string {
+function streamOf({ choices, usage, ...head }: Completion): string {
   const chunks: object[] = (choices ?? []).flatMap(({ index, message, finish_reason }) => {
     const delta = { ...message, tool_calls: message?.tool_calls?.map((call, at) => ({ ...call, index: at })) };
     return [
@@ -79,3 +79,51 @@ export function streamOf({ choices, usage, ...head }: Completion): string {
   if (usage) chunks.push({ choices: [], usage });
   return `${chunks.map((chunk) => `data: ${JSON.stringify({ ...head, ...chunk })}\n\n`).join('')}data: [DONE]\n\n`;
 }
+
+/** Gives `undefined` for a message whose place the fallback takes. */
+async function editMessage(message: Message, editor: Editor): Promise<Message | undefined> {
+  const changes: Record<string, unknown> = {};
+  for (const field of WRITTEN) {
+    const before = field === 'content' ? wordsIn(message) : message[field];
+    if (typeof before !== 'string' || before === '') continue;
+    const after = await editor(before);
+    if (after === undefined) return undefined;
+    if (after !== before) changes[field] = after;
+  }
+  if (Object.keys(changes).length === 0) return message;
+  const { role, content, tool_calls, function_call } = message;
+  const written = Object.fromEntries(WRITTEN.map((field) => [field, message[field]]));
+  return { role, ...written, content, tool_calls, function_call, ...changes };
+}
+
+async function edit(draft: Completion, editor: Editor, fallback: string): Promise<Completion> {
+  const choices: NonNullable<Completion['choices']> = [];
+  for (const choice of draft.choices ?? []) {
+    if (!choice.message)
+      throw new ProxyError(502, 'The reply has no `message` to check.', { code: 'upstream_invalid' });
+    const { index, finish_reason } = choice;
+    const message = await editMessage(choice.message, editor);
+    // Its other fields, such as `logprobs`, would still spell out the draft.
+    if (message) choices.push(message === choice.message ? choice : { index, message, finish_reason });
+    else choices.push({ index, message: { role: 'assistant', content: fallback }, finish_reason: 'stop' });
+  }
+  return choices.every((choice, at) => choice === draft.choices?.[at]) ? draft : { ...draft, choices };
+}
+
+/** Chat Completions. Of several choices, the first is recorded. */
+export const CHAT: ReplyFormat<Completion> = {
+  noun: 'chat completion',
+  lastEvent: /^data: ?\[DONE\]/m,
+  read(body, streams) {
+    const { completion, whole } = streams ? assemble(body) : { completion: completionIn(body), whole: true };
+    return { reply: whole && completion?.choices ? completion : undefined, error: completion?.error };
+  },
+  said: ({ choices, usage }) => ({
+    message: choices?.[0]?.message ?? {},
+    inputTokens: usage?.prompt_tokens ?? 0,
+    outputTokens: usage?.completion_tokens ?? 0,
+  }),
+  edit,
+  streamOf,
+  errorEvent: (error) => `\ndata: ${error.body}\n\n`,
+};

@@ -1,8 +1,8 @@
 import { SpanKind, SpanStatusCode } from '@opentelemetry/api';
 import { BasicTracerProvider, InMemorySpanExporter, SimpleSpanProcessor } from '@opentelemetry/sdk-trace-base';
 import { expect, it, onTestFinished } from 'vitest';
-import { openStore } from '../store/open.ts';
-import { appendEntries } from './journal.ts';
+import { openStore } from '../../store/open.ts';
+import { appendEntries } from '../journal.ts';
 import { watchSpans } from './spans.ts';
 
 const time = Date.UTC(2027, 0, 1);

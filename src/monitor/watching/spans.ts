@@ -1,8 +1,8 @@
 import { type Attributes, ROOT_CONTEXT, SpanKind, SpanStatusCode, type Tracer, trace } from '@opentelemetry/api';
-import type { Store, StreamInfo } from '../store/store.ts';
+import type { Store, StreamInfo } from '../../store/store.ts';
+import type { Entry, Recording } from '../recording.ts';
+import { eachRun, recordingOf } from '../runs.ts';
 import { type PollOptions, poll, type StoreSource, type Watcher } from './polling.ts';
-import type { Entry, Recording } from './recording.ts';
-import { eachRun, recordingOf } from './runs.ts';
 
 /** `content` adds message text, tool arguments and results, which are left out otherwise. */
 export interface SpanOptions {
