@@ -16,8 +16,8 @@ import { openState } from './snapshots.ts';
 /** The longest message, in characters. */
 export const MAX_MESSAGE_LENGTH = 20_000;
 
-/** Nothing else runs while a message is masked and read. At this rate, long ones take about a tenth of the process. */
-const PACED = { characters: 2000, perSecond: 50_000 };
+/** Nothing else runs while a message is masked and read. At this rate, long ones take a few hundredths of the process. */
+const PACED = { characters: 2000, perSecond: 25_000 };
 
 const MAX_ID_LENGTH = 200;
 /** How often a process that waits for another's reply offers to take the conversation over. */

@@ -120,6 +120,8 @@ export function createApp(site: Site, routes: readonly Route[]): Hono {
     };
   }
 
+  /** Nearly every request names the same host, which need not be parsed again. */
+  let lastHost: string | undefined;
   const siteWarnings = new Set<string>();
 
   /** A browser hides a refusal from a page on another site, so whoever is adding the widget learns of it here. */
@@ -141,7 +143,8 @@ export function createApp(site: Site, routes: readonly Route[]): Hono {
       let error: string | undefined;
       try {
         const host = req.header('host') ?? new URL(req.url).host;
-        checkHost(host, settings);
+        if (host !== lastHost) checkHost(host, settings);
+        lastHost = host;
         exchange.site = siteOf(req.header('origin'), host, settings);
         if (closing.aborted && route !== '/healthz')
           throw new Refusal('unavailable', 'The server is shutting down. Try again.', { 'retry-after': '1' });

@@ -1,4 +1,4 @@
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { hash as digest, randomBytes, timingSafeEqual } from 'node:crypto';
 import { z } from 'zod';
 import { HeddleError } from '../errors.ts';
 import type { Page, Paging, Store } from '../store/store.ts';
@@ -25,7 +25,7 @@ const StoredKey = KeyInfo.extend({ hash: z.string() });
 const secret = () => randomBytes(24).toString('hex');
 
 /** Secrets here are long and random, so a slow hash would add nothing. */
-const hashOf = (text: string) => createHash('sha256').update(text).digest('hex');
+const hashOf = (text: string) => digest('sha256', text);
 
 function sameHash(a: string, b: string): boolean {
   return a.length === b.length && timingSafeEqual(Buffer.from(a), Buffer.from(b));

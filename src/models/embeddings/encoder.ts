@@ -17,8 +17,8 @@ import { type Output, startSession } from './session.ts';
 const MAX_TOKENS = 128;
 const MAX_CHARACTERS = MAX_TOKENS * 12;
 
-/** A run cannot be interrupted. At this rate, long messages take about a third of the model's time. */
-const PACED = { tokens: 48, perSecond: 500 };
+/** A run cannot be interrupted. At this rate, long messages take about a fifth of the model's time. */
+const PACED = { tokens: 48, perSecond: 300 };
 
 /** The router and the matchers ask for the same message one after the other. */
 const SHARED = { ms: 10_000, messages: 200 };
