@@ -2,6 +2,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { showProgress } from '../src/files/progress.ts';
 import { newOwner } from '../src/store/lease.ts';
@@ -82,12 +84,28 @@ async function measureTurns(store: Store, clients: number, commits: number): Pro
   );
 }
 
+/** Prints how long some work takes, and the longest that it kept the event loop from anything else. */
+async function report(name: string, count: number, work: () => Promise<unknown>): Promise<void> {
+  const delays = monitorEventLoopDelay({ resolution: 1 });
+  delays.enable();
+  const times: number[] = [];
+  while (times.length < count) {
+    await sleep(3);
+    times.push(...(await timed(1, work)));
+  }
+  await sleep(3);
+  delays.disable();
+  const pause = (delays.max / 1e6).toFixed(0);
+  console.log(`  ${name}, among ${streams} streams: median ${percentile(times, 0.5)}, longest pause ${pause} ms`);
+}
+
 async function measureQueries(store: Store): Promise<void> {
   const progress = showProgress('Making streams');
   for (let start = 0; start < streams; start += 100) {
     const batch = Array.from({ length: Math.min(100, streams - start) }, (_, offset) => {
       const number = start + offset;
       const snapshot = firstSnapshot(`s${number}`, {
+        createdAt: number,
         customer: `c${number}`,
         workflow: `w${number % 20}`,
         title: text,
@@ -116,11 +134,10 @@ async function measureQueries(store: Store): Promise<void> {
     'inbox of two teams': () => store.requests.list({ status: 'open', teams: ['t1', 't2'] }),
   };
   for (const [name, query] of Object.entries(queries)) {
-    console.log(`  ${name}, among ${streams} streams: median ${percentile(await timed(11, query), 0.5)}`);
+    await report(name, 11, query);
   }
   let erased = 0;
-  const erasures = await timed(3, () => store.erase({ customer: `c${erased++}` }));
-  console.log(`  erase, among ${streams} streams: median ${percentile(erasures, 0.5)}`);
+  await report('erase', 3, () => store.erase({ customer: `c${erased++}` }));
 }
 
 const folder = mkdtempSync(join(tmpdir(), 'heddle-bench-'));

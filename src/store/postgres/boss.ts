@@ -69,23 +69,25 @@ export interface Boss {
   close(): Promise<void>;
 }
 
-/** pg-boss has a schema of its own, unless this user may not make one. Then it shares Heddle's, and stays there. */
+const SCHEMAS = `SELECT {schemaName}::text,
+  (to_regclass('{schema}job_common') IS NOT NULL)::int,
+  coalesce((SELECT has_schema_privilege(oid, 'USAGE') FROM pg_namespace WHERE nspname = $1),
+    has_database_privilege(current_database(), 'CREATE'))::int,
+  (coalesce(to_regclass('{schema}version'), to_regclass('{schema}job'), to_regclass('{schema}queue')) IS NULL
+    AND NOT EXISTS (SELECT FROM heddle_queues))::int`;
+
+/**
+ * pg-boss has a schema of its own, unless the first user to open the store may not make one. Then it shares Heddle's, and
+ * stays there. Every process must come to the same one.
+ */
 function* chooseSchema(sql: Sql, { schema = 'heddle', place }: PostgresLocation): Work<[ours: string, jobs: string]> {
   const separate = `${schema}_jobs`;
-  const [ours = '', isShared, mayUse, isTaken] =
-    (yield* wait(
-      sql.get<[string, number, number, number]>(
-        `SELECT {schemaName}::text, (to_regclass('{schema}job_common') IS NOT NULL)::int,
-           coalesce((SELECT has_schema_privilege(oid, 'CREATE') FROM pg_namespace WHERE nspname = $1),
-             has_database_privilege(current_database(), 'CREATE'))::int,
-           (coalesce(to_regclass('{schema}version'), to_regclass('{schema}job'), to_regclass('{schema}queue')) IS NOT NULL)::int`,
-        [separate],
-      ),
-    )) ?? [];
-  if (mayUse && !isShared) return [ours, separate];
-  if (isShared || !isTaken) return [ours, /^[a-z_][a-z\d_]*$/.test(ours) ? ours : `"${ours}"`];
+  const found = yield* wait(sql.get<[string, number, number, number]>(SCHEMAS, [separate]));
+  const [ours = '', isShared, mayUseSeparate, mayShare] = found ?? [];
+  if (mayUseSeparate && !isShared) return [ours, separate];
+  if (isShared || mayShare) return [ours, /^[a-z_][a-z\d_]*$/.test(ours) ? ours : `"${ours}"`];
   throw new HeddleError(
-    `${place}: this user may not create the schema ${separate}, where pg-boss keeps its jobs. Have an administrator run \`CREATE SCHEMA ${separate} AUTHORIZATION\` with the user's name.`,
+    `${place}: this user may not use or create the schema ${separate}, where pg-boss keeps its jobs. Have an administrator create it, and grant this user all rights on it and its tables.`,
     'unavailable',
   );
 }

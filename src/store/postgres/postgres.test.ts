@@ -99,6 +99,15 @@ describeWithCluster('A PostgreSQL store', () => {
     expect(await query('SELECT name FROM tenant.queue')).toContainEqual({ name: 'tenant.soon' });
   });
 
+  it("refuses a user who cannot reach a store's jobs, rather than start a second set of them", async () => {
+    await (await openStore(`${cluster.url}?schema=split`)).close();
+    await query(
+      'CREATE ROLE clerk LOGIN; GRANT ALL ON SCHEMA split TO clerk; GRANT ALL ON ALL TABLES IN SCHEMA split TO clerk',
+    );
+    const url = `${cluster.url.replace('postgres@', 'clerk@')}?schema=split`;
+    await expect(openStore(url)).rejects.toThrow('may not use or create the schema split_jobs');
+  });
+
   it('goes on after the server crashes: the pool, the jobs and the listeners', async () => {
     const [store, other] = [await opened(cluster.url), await opened(cluster.url)];
     await create(store, 'a', {}, { sends: [{ stream: 'a', body: 'before' }] });

@@ -64,7 +64,8 @@ function* listSpan(sql: Sql, filter: StreamFilter, after: readonly Cell[] | unde
   let until: Cell[] | undefined;
   if (filter.search && sql.dialect === 'sqlite') {
     const span = narrowed(sql, filter, after).where;
-    const text = `SELECT created_at, position ${from} ${span.page(NEWEST_FIRST, 0)} OFFSET ${SEARCH_SPAN}`;
+    // The index is searched by time alone, so a span takes in all streams of its last moment.
+    const text = `SELECT created_at, 0 ${from} ${span.page(NEWEST_FIRST, 0)} OFFSET ${SEARCH_SPAN}`;
     until = yield* wait(sql.get<Cell[]>(text, span.cells));
   }
   if (until) where.add('(created_at, position) >= (?, ?)', ...until);
