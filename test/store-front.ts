@@ -131,3 +131,19 @@ export const choose = (name, ...options) => ({ do: 'set', name, options });
 export const answer = (value) => ({ do: 'question', value });
 export const look = (name, args) => ({ do: 'look', name, value: JSON.stringify(args) });
 export const hold = (quote) => ({ do: 'hold', quote });
+
+/** The account's look-up, with another result. */
+export const accountWith = (execute) => ({
+  effect: 'lookup',
+  tell: true,
+  inputSchema: z.object({ customer_id: z.string() }),
+  execute,
+});
+
+/** A tool that takes one of the customer's orders. */
+export const orderTool = (settings) => ({
+  customer: { order_id: 'get_account.orders' },
+  inputSchema: z.object({ order_id: z.string() }),
+  execute: ({ order_id }) => ({ id: order_id, status: 'pending' }),
+  ...settings,
+});

@@ -119,7 +119,7 @@ export interface State {
   /** The last task, if it changed something: for a correction that comes too late. */
   finished?: { readonly task: string; readonly answers: readonly Answer[] };
   /** Words that could not be acted on yet. They are `due` to be read again when a verification or a task has ended. */
-  postponed?: { readonly words: readonly string[]; readonly due?: true };
+  postponed?: { readonly words: readonly string[]; readonly due?: 'verified' | 'refused' | 'done' };
   /** Unusable messages in a row. */
   misses: number;
   /** The work done since the conversation last waited, in steps. */

@@ -22,7 +22,7 @@ export interface Situation {
    * - `earlier`: the words were said before this question was reached, and are read again with it in view. Only what
    *   is about a field counts, and only where the words plainly mean that field.
    * - `postponed`: the words could not be acted on when they were said, and a verification or a task has ended since.
-   *   Only `start`, `question` and `postpone` count.
+   *   Only requests, questions, `postpone` and `person` count, and `cancel`, which voids a request that was read blind.
    * - `open-step`: a model is holding the conversation, and gets the words. Only `cancel` and `person` count.
    * - `handed-off`: a person has been called. Only `question` and `cancel` count.
    */

@@ -67,6 +67,9 @@ export async function callWithSecrets(
     : { ...outcome, message: vault.conceal(stream, outcome.message, { given }) };
 }
 
+/** How a call counts against its tool's limit. A model's look-ups count `apart`, so that they cannot starve a workflow. */
+export type Counted = 'together' | 'apart' | 'not';
+
 /**
  * Makes a conversation's call, within the tool's limit, with secrets in its arguments and out of its result. `stop` gives
  * up a look-up that no turn is waiting for.
@@ -76,15 +79,32 @@ export async function makeCall(
   state: State,
   call: Omit<Call, 'effect'>,
   stop?: AbortSignal,
+  counted: Counted = 'together',
 ): Promise<CallOutcome> {
   const tool = own(runtime.project.tools, call.tool);
   if (!tool) return { status: 'failed', code: 'unknown-tool', message: `The tool ${call.tool} no longer exists.` };
   const customerId = provedCustomer(state)?.toString();
   const context = { idempotencyKey: call.key, conversationId: state.id, customerId };
+  const counter = counted === 'apart' ? { ...call, tool: `${call.tool} (looked up)` } : call;
   return callWithSecrets(runtime, tool, call.args, context, {
     // With no claim there is nobody to count for but the conversation itself.
-    refusal: tool.limit && (() => refusalByLimit(runtime, tool, call, String(state.identity.claim ?? state.id))),
+    refusal:
+      tool.limit && counted !== 'not'
+        ? () => refusalByLimit(runtime, tool, counter, String(state.identity.claim ?? state.id))
+        : undefined,
     isNumber: (handle) => answersOf(state).some(({ field, value }) => value === handle && NUMBER_TYPES.has(field.type)),
     stop,
   });
+}
+
+/** Makes a call for a customer, unless it names something that is not theirs. */
+export async function makeOwnCall(
+  runtime: Runtime,
+  state: State,
+  call: Omit<Call, 'effect'>,
+  stop?: AbortSignal,
+): Promise<CallOutcome> {
+  const { owned } = own(runtime.context.tools, call.tool) ?? {};
+  const refusal = owned && (await runtime.records.refusal(state, call.tool, call.args));
+  return refusal ? { status: 'failed', ...refusal } : makeCall(runtime, state, call, stop);
 }

@@ -1,7 +1,6 @@
 import { act } from '../agents/act.ts';
 import { runGuards } from '../agents/guards.ts';
 import { review } from '../agents/review.ts';
-import type { CallOutcome } from '../conversation/calls.ts';
 import { situationOf } from '../conversation/dialogue/situation.ts';
 import { workflowOf } from '../conversation/draft.ts';
 import type { Effect, EffectOf } from '../conversation/effects.ts';
@@ -13,27 +12,21 @@ import { own } from '../json.ts';
 import { ModelError } from '../models/model.ts';
 import { understand } from '../understanding/understand.ts';
 import type { ToolSignature } from '../workflow/signature.ts';
-import { makeCall } from './calls.ts';
+import { makeCall, makeOwnCall } from './calls.ts';
 import type { Runtime } from './runtime.ts';
 
 type OnUsage = (usage: ModelUsage) => void;
 
-async function call(
-  runtime: Runtime,
-  state: State,
-  { type, call }: EffectOf<'call' | 'reread'>,
-): Promise<InputOf<'called'>> {
+async function call(runtime: Runtime, state: State, effect: EffectOf<'call' | 'reread'>): Promise<InputOf<'called'>> {
+  const { type, call } = effect;
   const { now, factsMaxAge } = runtime.project.settings;
   const startedAt = now();
   const early = call.effect === 'lookup' && type === 'call' ? await runtime.lookAhead.join(state, call) : undefined;
   if (early && now() - early.startedAt - early.ms <= factsMaxAge) {
     return { type: 'called', outcome: { status: 'ok', result: early.result }, ms: now() - startedAt, early };
   }
-  const mustBeTheirs = state.identity.status === 'verified' && own(runtime.context.tools, call.tool)?.owned;
-  const message = mustBeTheirs && (await runtime.records.refusal(state, call.tool, call.args));
-  const outcome: CallOutcome = message
-    ? { status: 'failed', code: 'not-theirs', message }
-    : await makeCall(runtime, state, call);
+  // Before anybody is proved, an exact step has only its author's word for whose record it reads.
+  const outcome = await (state.identity.status === 'unproved' ? makeCall : makeOwnCall)(runtime, state, call);
   return { type: 'called', outcome, ms: now() - startedAt };
 }
 
@@ -75,10 +68,14 @@ async function fulfil(
   });
   const signatures = { ...context.tools, ...Object.fromEntries(workflows) };
   const { action, reasoning } = await act(model, assignment, state.history, signatures, onUsage);
-  // Verification has to try a claim before anything is known to be theirs.
-  const forbidden =
-    action.type === 'call' && task?.role === 'request' && (await records.refusal(state, action.tool, action.args));
-  if (forbidden) return { type: 'acted', action, reasoning, forbidden };
+  // Verification has to try a claim before anything is known to be theirs. No other step may go by a mere claim.
+  if (action.type === 'call' && task?.role === 'request' && own(context.tools, action.tool)?.owned) {
+    const forbidden =
+      state.identity.status === 'unproved'
+        ? `${action.tool} acts on a customer's account, and this customer is not identified.`
+        : (await records.refusal(state, action.tool, action.args))?.message;
+    if (forbidden !== undefined) return { type: 'acted', action, reasoning, forbidden };
+  }
   try {
     const happened = { written: state.written, tools: context.tools };
     const objection = await review(project.models.for('guard') ?? model, assignment, action, happened, onUsage);

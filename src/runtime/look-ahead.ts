@@ -12,7 +12,7 @@ import { Expiring } from '../expiring.ts';
 import { analyse } from '../personalize/analyse.ts';
 import { type Known, personalizeBy } from '../personalize/personalize.ts';
 import type { Workflow } from '../workflow/tree.ts';
-import { makeCall } from './calls.ts';
+import { makeOwnCall } from './calls.ts';
 import { type Fetching, fetchFacts } from './facts.ts';
 import type { LookAhead, Runtime } from './runtime.ts';
 
@@ -75,7 +75,7 @@ export function createLookAhead(runtime: () => Runtime): LookAhead {
     const workflow = workflowOf(context, task);
     const fetching = fetchFacts(fetchable(workflow, context.tools), known, {
       call: (tool, args) =>
-        makeCall(runtime(), state, { tool, args, key: `${state.id}:${randomUUID()}` }, closed.signal),
+        makeOwnCall(runtime(), state, { tool, args, key: `${state.id}:${randomUUID()}` }, closed.signal),
       now,
       tools: context.tools,
       wanted: () => !dropped(),

@@ -3,20 +3,19 @@ import { provedCustomer } from '../conversation/engine/identity.ts';
 import type { State } from '../conversation/state.ts';
 import { Expiring } from '../expiring.ts';
 import { canonical, isList, isObject, type Json, type JsonObject, own } from '../json.ts';
+import { holdsHandle } from '../secrets/handles.ts';
 import { MAX_OWNED, type Sources, type Told } from '../understanding/reader.ts';
 import { neededArguments, type Owned, type ToolSignature } from '../workflow/signature.ts';
-import { makeCall } from './calls.ts';
-import type { RecordKeeper, Runtime } from './runtime.ts';
+import { type Counted, makeCall } from './calls.ts';
+import type { RecordKeeper, Refusal, Runtime } from './runtime.ts';
 
 const HELD = { ms: 10 * 60_000, conversations: 2000 };
 
-type Read = { readonly result: Json } | { readonly failure: string };
-
-/** The reads of one conversation, which count until its next write or until they are old. */
+/** The reads of one conversation, which count until its next write or until they are old. A failed one is `undefined`. */
 interface Held {
   readonly key: string;
   readonly since: number;
-  readonly reads: Map<string, Promise<Read>>;
+  readonly reads: Map<string, Promise<Json | undefined>>;
 }
 
 /** The values at a path, through every list on the way. */
@@ -34,78 +33,102 @@ function tellable(result: Json, tell: ToolSignature['tell']): Json {
   return isObject(result) ? Object.fromEntries(Object.entries(result).filter(([key]) => tell?.includes(key))) : null;
 }
 
-/** Reads customers' records for models, and keeps them in memory from one message to the next. */
+/** Whether an argument names nothing but things of a list. */
+function isAmong(ids: readonly Json[], args: Json, { argument }: Owned): boolean {
+  const [named, theirs] = [isObject(args) ? valuesAt(args, [argument]) : [], new Set(ids.map(canonical))];
+  return named.length > 0 && named.every((id) => theirs.has(canonical(id)));
+}
+
+function notTheirs({ argument, source }: Owned): string {
+  return `${argument} must be one of this customer's, as ${source} lists them.`;
+}
+
+/** Reads customers' records, and keeps them in memory from one message to the next. */
 export function createRecordKeeper(runtime: () => Runtime): RecordKeeper {
   const conversations = new Expiring<Held>(HELD.ms, HELD.conversations);
 
-  function read(state: State, tool: string, given: JsonObject): Promise<Read> {
-    const { project, context, closing } = runtime();
-    const { now, factsMaxAge } = project.settings;
-    const { customer, effect } = own(context.tools, tool) ?? {};
-    const args = customer ? { ...given, [customer]: provedCustomer(state) } : given;
-    // Live data counts for one message.
-    const id = `${tool} ${canonical(args)} ${effect === 'lookup' ? '' : state.sequence}`;
-    const key = `${provedCustomer(state)} ${state.writesStarted} ${state.written.length}`;
-    const before = conversations.get(state.id);
+  function heldFor({ id, identity, writesStarted, written }: State): Held {
+    const { now, factsMaxAge } = runtime().project.settings;
+    const key = `${identity.status === 'unproved'} ${identity.claim} ${writesStarted} ${written.length}`;
+    const before = conversations.get(id);
     const held =
       before?.key === key && now() - before.since <= factsMaxAge ? before : { key, since: now(), reads: new Map() };
-    conversations.set(state.id, held);
-    const call = async (): Promise<Read> => {
-      const outcome = await makeCall(runtime(), state, { tool, args, key: `${state.id}:${randomUUID()}` }, closing);
-      if (outcome.status === 'ok') return { result: outcome.result };
-      held.reads.delete(id);
-      return { failure: `${tool} gave nothing for ${JSON.stringify(given)}.` };
+    conversations.set(id, held);
+    return held;
+  }
+
+  function read(
+    state: State,
+    tool: string,
+    given: JsonObject,
+    counted: Counted,
+    afresh = false,
+  ): Promise<Json | undefined> {
+    const { customer, effect } = own(runtime().context.tools, tool) ?? {};
+    const args = customer ? { ...given, [customer]: state.identity.claim } : given;
+    // Live data counts for one message.
+    const id = `${tool} ${canonical(args)} ${effect === 'lookup' ? '' : state.sequence}`;
+    const { reads } = heldFor(state);
+    const call = async () => {
+      const key = `${state.id}:${randomUUID()}`;
+      const outcome = await makeCall(runtime(), state, { tool, args, key }, runtime().closing, counted);
+      if (outcome.status !== 'ok') reads.delete(id);
+      return outcome.status === 'ok' ? outcome.result : undefined;
     };
-    const reading: Promise<Read> = held.reads.get(id) ?? call();
-    held.reads.set(id, reading);
+    const reading = (!afresh && reads.get(id)) || call();
+    reads.set(id, reading);
     return reading;
   }
 
-  async function ownedIds(state: State, { source, path }: Owned): Promise<Json[]> {
-    const listing = provedCustomer(state) === null ? undefined : await read(state, source, {});
-    return listing && 'result' in listing ? valuesAt(listing.result, path) : [];
+  async function ownedIds(state: State, { source, path }: Owned, afresh = false): Promise<Json[] | undefined> {
+    const listing = await read(state, source, {}, 'not', afresh);
+    return listing === undefined ? undefined : valuesAt(listing, path);
   }
 
-  async function refusal(state: State, tool: string, args: Json): Promise<string | undefined> {
+  async function refusal(state: State, tool: string, args: Json): Promise<Refusal | undefined> {
     const { owned } = own(runtime().context.tools, tool) ?? {};
-    if (!owned) return undefined;
-    const named = isObject(args) ? valuesAt(args, [owned.argument]) : [];
-    const theirs = (await ownedIds(state, owned)).map(canonical);
-    const isTheirs = named.length > 0 && named.every((id) => theirs.includes(canonical(id)));
-    return isTheirs ? undefined : `${owned.argument} must be one of this customer's, as ${owned.source} lists them.`;
+    if (!owned || (state.identity.claim !== null && isAmong((await ownedIds(state, owned)) ?? [], args, owned)))
+      return undefined;
+    // The list may have grown since it was read.
+    const ids = state.identity.claim === null ? [] : await ownedIds(state, owned, true);
+    if (!ids)
+      return { code: 'tool', message: `${owned.source} failed, so it is not known whose ${owned.argument} this is.` };
+    return isAmong(ids, args, owned) ? undefined : { code: 'not-theirs', message: notTheirs(owned) };
   }
 
   function recordsOf(state: State): Sources['records'] {
-    const tools = Object.fromEntries(Object.entries(runtime().context.tools).filter(([, { tell }]) => tell));
+    const { tools: all, workflows } = runtime().context;
+    const tools = Object.fromEntries(Object.entries(all).filter(([, { tell }]) => tell));
     if (Object.keys(tools).length === 0) return undefined;
-    if (provedCustomer(state) === null)
-      return runtime().context.workflows.verifier === undefined ? undefined : 'unverified';
+    if (provedCustomer(state) === null) return workflows.verifier === undefined ? undefined : 'unverified';
 
-    async function look(tool: string, args: JsonObject): Promise<Told | string> {
+    async function look(tool: string, asked: JsonObject): Promise<Told | string> {
       const signature = own(tools, tool);
       if (!signature) return `${JSON.stringify(tool)} is no look-up.`;
-      const given = Object.fromEntries(Object.entries(args).filter(([name]) => name !== signature.customer));
-      const refused = await refusal(state, tool, given);
-      const found = refused === undefined ? await read(state, tool, given) : { failure: refused };
-      return 'failure' in found ? found.failure : { tool, args: given, result: tellable(found.result, signature.tell) };
+      const { customer, owned, tell } = signature;
+      const args = Object.fromEntries(Object.entries(asked).filter(([name]) => name !== customer));
+      if (Object.entries(args).some(([name, value]) => name !== owned?.argument && holdsHandle(value)))
+        return 'A secret cannot be looked up.';
+      if (owned && !isAmong((await ownedIds(state, owned)) ?? [], args, owned)) return notTheirs(owned);
+      const result = await read(state, tool, args, 'apart');
+      if (result === undefined) return `${tool} gave nothing for ${JSON.stringify(args)}.`;
+      return { tool, args, result: tellable(result, tell) };
     }
 
     async function ownBy(tool: string, signature: ToolSignature): Promise<(Told | string)[]> {
       const { customer, owned } = signature;
       if (neededArguments(signature).some((name) => name !== owned?.argument)) return [];
       if (!owned) return customer ? [await look(tool, {})] : [];
-      const ids = (await ownedIds(state, owned)).slice(0, MAX_OWNED);
+      const ids = (await ownedIds(state, owned))?.slice(0, MAX_OWNED) ?? [];
       return Promise.all(ids.map((id) => look(tool, { [owned.argument]: id })));
     }
 
-    return {
-      tools,
-      look,
-      own: async () =>
-        (await Promise.all(Object.entries(tools).map((each) => ownBy(...each))))
-          .flat()
-          .filter((each) => typeof each !== 'string'),
-    };
+    async function ownRecords(): Promise<Told[]> {
+      const found = await Promise.all(Object.entries(tools).map((each) => ownBy(...each)));
+      return found.flat().filter((each) => typeof each !== 'string');
+    }
+
+    return { tools, look, own: ownRecords };
   }
 
   return { recordsOf, refusal, forget: (id) => conversations.delete(id), close: () => conversations.close() };

@@ -38,11 +38,14 @@ export interface LookAhead {
   close(): void;
 }
 
+/** A failure of a call that was not made. */
+export type Refusal = { readonly code: string; readonly message: string };
+
 /** What models may read of customers' records. */
 export interface RecordKeeper {
   recordsOf(state: State): Sources['records'];
-  /** Why a call may not be made: it names something that is not this customer's. */
-  refusal(state: State, tool: string, args: Json): Promise<string | undefined>;
+  /** Why a call may not be made: it names something that is not listed for whoever the customer is, or claims to be. */
+  refusal(state: State, tool: string, args: Json): Promise<Refusal | undefined>;
   forget(conversation: string): void;
   close(): void;
 }

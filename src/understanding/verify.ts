@@ -17,21 +17,13 @@ type ValueFault = (name: string, value: Json, fields: readonly Field[]) => strin
 const SCOPES: Readonly<Record<Situation['scope'], readonly Command['type'][] | undefined>> = {
   all: undefined,
   earlier: ['answer', 'doubt', 'pick', 'none', 'not-offered'],
-  postponed: ['start', 'question', 'postpone'],
+  postponed: ['start', 'choose', 'question', 'postpone', 'person', 'cancel'],
   'open-step': ['cancel', 'person'],
   'handed-off': ['question', 'cancel'],
 };
 
 /** What may stand beside a yes. */
-const HARMLESS: readonly Command['type'][] = [
-  'small-talk',
-  'start',
-  'choose',
-  'question',
-  'remark',
-  'pick',
-  'postpone',
-];
+const HARMLESS: readonly Command['type'][] = ['small-talk', 'start', 'choose', 'question', 'remark', 'postpone'];
 
 /** Whether a command is of a kind that the situation wants. */
 export function inScope({ type }: Command, { scope }: Situation): boolean {
@@ -166,13 +158,15 @@ export function verify(
 ): Required<Omit<Proposal, 'told'>> {
   const { later, history, setting, agreed, scope } = situation;
   const earlier = history.filter(({ from }) => from === 'customer').map((each) => prepare(each.text, setting));
+  // Words that were kept for a question may have a model's note beside them.
+  const said = scope === 'earlier' && earlier.length > 0 ? earlier : [text, ...earlier];
   const valueFault: ValueFault = (name, value, fields) => {
     const field = fields.find((each) => each.name === name);
     if (!field) return `${name} is not on offer`;
     if (!fitsType(field, value, situation)) return `the value for ${name} is no ${field.type}`;
     const isOnRecord = () =>
       typeof value === 'string' && !secretKindOf(field) && textsIn(proposal.told).includes(value);
-    return isTheirs(field, value, [text, ...earlier]) || isOnRecord()
+    return isTheirs(field, value, said) || isOnRecord()
       ? undefined
       : `the value for ${name} is not in the customer's words`;
   };
@@ -195,9 +189,13 @@ export function verify(
   });
 
   const yes = commands.find((command) => command.type === 'consent' && command.granted);
-  const isForLater = (each: Command) => each.type === 'answer' && later.some(({ name }) => name === each.name);
+  const isForLater = (each: Command) =>
+    (each.type === 'answer' || each.type === 'pick') && later.some(({ name }) => name === each.name);
+  const isChange = (each: Command) =>
+    each.type === 'remark' && situation.given.some(({ name }) => each.fields?.includes(name));
   const isAlone =
-    setAside.length === 0 && commands.every((each) => each === yes || HARMLESS.includes(each.type) || isForLater(each));
+    setAside.length === 0 &&
+    commands.every((each) => each === yes || (HARMLESS.includes(each.type) && !isChange(each)) || isForLater(each));
   const refusal = () =>
     isAlone
       ? !allowsConsent(text, situation, sources.consent) && 'the message is no plain yes'

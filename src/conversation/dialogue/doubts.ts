@@ -14,9 +14,6 @@ function isHarmless(state: State, command: Command, reader: Understanding['reade
   switch (command.type) {
     case 'small-talk':
     case 'answer':
-    case 'remark':
-    case 'pick':
-    case 'postpone':
     case 'none':
     case 'not-offered':
     case 'lacks':
@@ -24,6 +21,14 @@ function isHarmless(state: State, command: Command, reader: Understanding['reade
     case 'repeat':
     case 'keep':
       return true;
+    case 'pick':
+    case 'remark': {
+      // Words about a question that has been answered are a change to it.
+      const names = command.type === 'pick' ? [command.name.replace(/#\d+$/, '')] : (command.fields ?? []);
+      const answers = frontTask(state)?.answers ?? [];
+      const isAnswered = answers.some(({ field }) => names.includes(field.name) && !field.round);
+      return !isAnswered && (reader !== 'model' || openQuestion(state) !== undefined);
+    }
     case 'consent':
       return command.granted || openQuestion(state)?.kind === 'confirm';
     case 'wait':
@@ -44,7 +49,12 @@ function isHarmless(state: State, command: Command, reader: Understanding['reade
 
 /** Whether a message was understood, and holds nothing that could be a second thought. */
 export function areHarmless(state: State, { commands, reader }: Understanding): boolean {
-  return commands.length > 0 && commands.every((command) => isHarmless(state, command, reader));
+  // Words to act on later may be a second thought, unless they follow a yes that has counted.
+  const agrees = commands.some((command) => command.type === 'consent' && command.granted);
+  return (
+    commands.length > 0 &&
+    commands.every((command) => isHarmless(state, command, reader) || (agrees && command.type === 'postpone'))
+  );
 }
 
 /** These are about an answer of the task in front, which sees to them itself. */

@@ -1,11 +1,13 @@
 import { type Draft, log } from '../draft.ts';
-import { tell } from '../speech/outbox.ts';
 import { frontTask } from '../state.ts';
-import { hasRecords, postpone, readBlind } from '../tasks/postponed.ts';
+import type { Task } from '../task.ts';
+import { callPerson } from '../tasks/hand-off.ts';
+import { offerWorkflows } from '../tasks/offers.ts';
+import { hasRecords, postpone, readBlind, sayBack } from '../tasks/postponed.ts';
 import { createTask } from '../tasks/stack.ts';
 import type { Command, Understanding } from '../understanding.ts';
 import { answerQuestions } from './questions.ts';
-import { restate, startRequests } from './requests.ts';
+import { restate, type Start, startRequests } from './requests.ts';
 
 /** Keeps what a message has for later. */
 export function keepPostponed({ state }: Draft, commands: readonly Command[]): void {
@@ -24,33 +26,50 @@ export function verifyForPostponed(draft: Draft): boolean {
   return true;
 }
 
-/** Acts on words that were postponed, now that they have been read again. */
-export function actOnPostponed(draft: Draft, understanding: Understanding): void {
+/** Puts the requests that were read with the records in view in the place of those that were read blind. */
+function replaceBlind(draft: Draft, blind: readonly Task[], starts: readonly Start[]): void {
   const { state } = draft;
-  const { reader, commands } = understanding;
-  const words = state.postponed?.words ?? [];
-  const blind = readBlind(state);
-  state.postponed = undefined;
-  for (const task of blind) task.guessed = true;
-  if (reader !== 'model') {
-    if (words.length > 0) tell(draft, 'sayAgain', { words: words.join(' ') });
-    return;
-  }
-  log(draft, 'understood', understanding);
-  answerQuestions(draft, commands);
-  keepPostponed(draft, commands);
-  const starts = commands.flatMap((command) =>
-    command.type === 'start' ? { ...command, byModel: true, guessed: true } : [],
-  );
   const [first, ...others] = starts;
   // The request in front keeps its task, with the look-ups that were made for it during verification.
   const same = blind.find((task) => task === frontTask(state) && task.workflow === first?.workflow);
-  // With the records in view, the reading takes the place of the blind one, unless it has come to nothing.
-  for (const task of commands.length > 0 ? blind : []) {
-    if (task === same) continue;
+  for (const task of blind.filter((each) => each !== same)) {
     log(draft, 'task.ended', { task: task.id, workflow: task.workflow, outcome: 'cancelled' });
     state.tasks = state.tasks.filter((other) => other !== task);
   }
   if (same && first) restate(same, first);
   startRequests(draft, same ? others : starts, same !== undefined, 'silently');
+}
+
+/** Acts on words that were postponed, now that they have been read again. */
+export function actOnPostponed(draft: Draft, understanding: Understanding): void {
+  const { state } = draft;
+  const { reader, commands } = understanding;
+  const has = (type: Command['type']) => commands.some((command) => command.type === type);
+  const { words = [], due } = state.postponed ?? {};
+  const blind = readBlind(state);
+  for (const task of blind) task.guessed = true;
+  state.postponed = words.length > 0 ? { words } : undefined;
+  if (reader !== 'model') {
+    sayBack(draft);
+    return;
+  }
+  log(draft, 'understood', understanding);
+  answerQuestions(draft, commands);
+  const starts = commands.flatMap((command) =>
+    command.type === 'start' ? { ...command, byModel: true, guessed: true } : [],
+  );
+  const choose = commands.find((command) => command.type === 'choose');
+  const isReplaced = starts.length > 0 || choose !== undefined || has('cancel');
+  if (has('person')) {
+    callPerson(draft);
+    return;
+  }
+  // Words that came to nothing wait for the tasks that are left. After a write, they were a fallback that was not needed.
+  if (starts.length > 0 || choose || has('question') || (due === 'done' && !has('postpone'))) {
+    state.postponed = undefined;
+    keepPostponed(draft, commands);
+  }
+  if (isReplaced) replaceBlind(draft, blind, starts);
+  if (choose && starts.length === 0) offerWorkflows(draft, choose.workflows, choose.text);
+  else if (state.tasks.length === 0 && due !== 'done' && !has('question')) sayBack(draft);
 }

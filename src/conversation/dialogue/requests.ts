@@ -1,4 +1,4 @@
-import { isList, type Json, sameJson } from '../../json.ts';
+import { type Json, sameJson } from '../../json.ts';
 import { hasId } from '../../values/options.ts';
 import { inSentence } from '../../words.ts';
 import { type Draft, workflowOf } from '../draft.ts';
@@ -11,6 +11,7 @@ import { endingOf, isUnderWay, nameInRound, runningWrite, type Task } from '../t
 import { keepEarly } from '../tasks/early-values.ts';
 import { keepRemark } from '../tasks/early-words.ts';
 import { offerWorkflows } from '../tasks/offers.ts';
+import { postpone } from '../tasks/postponed.ts';
 import { createTask, MAX_TASKS, pause, resume, unwind } from '../tasks/stack.ts';
 import type { Command } from '../understanding.ts';
 
@@ -57,21 +58,25 @@ export function restate(task: Task, start: Start): void {
 }
 
 /**
- * Whether a task is about the record that a request picks first, and has no other value for anything that it gives: two
- * trips may start at one airport. `undefined` if either names no record.
+ * Whether a request says of the same record what a task already has, or more. One that has another value for anything is
+ * another request: two trips may start at one airport. `undefined` if either names no record.
  */
 function isAboutSame({ early, answers }: Task, { picks = {}, values = {} }: Start): boolean | undefined {
   const inFirstRound = (name: string) => name.replace(/#1$/, '');
-  const known = [
-    ...answers.map(({ field, value }) => ({ name: field.round ? nameInRound(field) : field.name, value })),
-    ...early,
-  ];
-  const given = (name: string) => known.find((each) => inFirstRound(each.name) === inFirstRound(name))?.value;
-  const [name = '', [id] = []] = Object.entries(picks)[0] ?? [];
-  const record = given(name);
-  if (id === undefined || record === undefined) return undefined;
-  const agrees = Object.entries(values).every(([each, value]) => sameJson(given(each) ?? value, value));
-  return agrees && (isList(record) ? record : [record]).some((each) => hasId(each, id));
+  const answered = answers.map(({ field, value }) => ({ name: field.round ? nameInRound(field) : field.name, value }));
+  const find = (name: string) => [...answered, ...early].find((each) => inFirstRound(each.name) === inFirstRound(name));
+  if (!find(Object.keys(picks)[0] ?? '')) return undefined;
+  const hasSame = ([name, ids]: [string, readonly string[]]) => {
+    const known = find(name);
+    const held = known ? [known.value].flat() : [];
+    // A list that has not been asked for yet can still grow.
+    const isWhole = !known || !answered.includes(known) || held.length === ids.length;
+    return isWhole && held.every((each) => ids.some((id) => hasId(each, id)));
+  };
+  return (
+    Object.entries(picks).every(hasSame) &&
+    Object.entries(values).every(([name, value]) => sameJson(find(name)?.value ?? value, value))
+  );
 }
 
 /** The open task that a request asks for again, if there is one. */
@@ -153,7 +158,14 @@ function stack(draft: Draft, start: Start, afterwards: boolean, say: (phrase: 'q
 }
 
 /** Starts what a message asks for. With `busy`, the message also moved the open task on, and that goes first. */
-export function startRequests(draft: Draft, starts: readonly Start[], busy: boolean, silently?: 'silently'): void {
+export function startRequests(draft: Draft, all: readonly Start[], busy: boolean, silently?: 'silently'): void {
+  const room = Math.max(1, MAX_TASKS - draft.state.tasks.length);
+  const [starts, beyond] = [all.slice(0, room), all.slice(room)];
+  // What there is no room for is read again when the rest is done.
+  postpone(
+    draft.state,
+    beyond.map(({ text, picks = {} }) => [text, ...Object.values(picks).flat()].join(' ')),
+  );
   const said = new Set<string>();
   const say = (phrase: 'queued' | 'switching') => {
     if (!silently && !said.has(phrase)) tell(draft, phrase);

@@ -138,7 +138,8 @@ export function situationOf(state: State, context: Context, now: number): Situat
   const answers = task ? currentAnswers(task) : (state.tasks.length === 0 && state.finished?.answers) || [];
   const given = answers.filter(({ field }) => canComeEarly(field) && !asking.some(({ name }) => name === field.name));
   const { history, turn } = state;
-  const heard = turn?.heard && history.at(-1)?.from === 'customer' && task?.wait?.kind !== 'write';
+  const heard =
+    scope !== 'earlier' && turn?.heard && history.at(-1)?.from === 'customer' && task?.wait?.kind !== 'write';
   return {
     scope,
     history: heard ? history.slice(0, -1) : history,

@@ -6,12 +6,15 @@ import { structured } from '../../models/structured.ts';
 import { optionsPicked } from '../../values/options.ts';
 import { showValue } from '../../values/show.ts';
 import { evaluate } from '../../workflow/evaluate.ts';
+import { type Node, partsOf } from '../../workflow/expression/node.ts';
 import { ExpressionError, parseExpression, variablesOf } from '../../workflow/expression.ts';
 import { findOutside } from '../../workflow/syntax/code.ts';
 import { type Sources, type Told, textsIn } from '../reader.ts';
 import { recordVariables } from './records.ts';
 
 const MAX_ANSWER_LENGTH = 4000;
+/** An expression may write a count up to this, as in `2 * fare`. */
+const SMALL_COUNT = 9;
 const MAX_VERDICT_TOKENS = 300;
 
 /** A word with a digit in it: "1,250.50", "64GB", "10:30". */
@@ -51,6 +54,17 @@ function variablesFor({ situation, told }: Grounds): JsonObject {
   return { ...Object.fromEntries(answers), ...recordVariables(told) };
 }
 
+/** The values that an expression writes out and that can reach its result. A test or a position only chooses. */
+function literalsIn(node: Node): string[] {
+  if (node.kind === 'value') {
+    const { value } = node;
+    return typeof value === 'number' && Number.isInteger(value) && value <= SMALL_COUNT ? [] : [String(value)];
+  }
+  if (node.kind === 'binary' && !'+-*/%'.includes(node.operator)) return [];
+  if (node.kind === 'index' || (node.kind === 'each' && node.name !== 'map')) return literalsIn(node.of);
+  return (node.kind === 'choice' ? [node.yes, node.no] : partsOf(node)).flatMap(literalsIn);
+}
+
 /** A text's words and the sources of its `{expressions}`, by turns. */
 function split(template: string): string[] {
   const start = template.indexOf('{');
@@ -79,7 +93,7 @@ export function renderAnswer(
       return part;
     }
     const expression = parseExpression(part, { line: 1, column: 1 });
-    if (variablesOf(expression).length === 0) checkFigures(part);
+    checkFigures(variablesOf(expression).length === 0 ? part : literalsIn(expression.node).join(' '));
     const value = evaluate(expression, { variables, setting });
     if (value === null) throw new ExpressionError(`{${part}} is null.`, 0);
     return showValue(value, setting);

@@ -1,5 +1,4 @@
 import type { Command } from '../../conversation/understanding.ts';
-import type { Json } from '../../json.ts';
 import { fold } from '../../language/text.ts';
 import type { Choice, Field, Reading } from '../../values/field.ts';
 import { optionsWithIds } from '../../values/options.ts';
@@ -50,9 +49,9 @@ function readingsOf(command: ReplyCommand, field: Field, { text, situation }: Sh
 }
 
 /** Whether a field may get other options than it has: it is still to come, or another change will bring it again. */
-function awaitsOptions(field: Field & { value?: Json }, all: readonly ReplyCommand[], { situation }: Shown): boolean {
-  const changesOther = ({ do: verb, name }: ReplyCommand) =>
-    verb === 'set' && name !== field.name && situation.given.some((given) => given.name === name);
+function awaitsOptions(field: Field, all: readonly ReplyCommand[], shown: Shown): boolean {
+  const changesOther = (other: ReplyCommand) =>
+    other.do === 'set' && decodeSet(other, [], { ...shown, setAside: [] }).some(({ type }) => type === 'correct');
   return isChoice(field) && (!field.choices || all.some(changesOther));
 }
 

@@ -26,7 +26,7 @@ const replyOf = (verbs: readonly ReplyCommand['do'][]) =>
   structured(z.object({ commands: z.array(ReplyCommand.extend({ do: z.enum(verbs) })) })).json;
 const SCHEMAS = {
   earlier: replyOf(ON_FIELDS),
-  postponed: replyOf([...ON_FIELDS, ...ON_REQUESTS]),
+  postponed: replyOf([...ON_FIELDS, ...ON_REQUESTS, 'person', 'cancel']),
   all: replyOf(VERBS),
 };
 
@@ -65,7 +65,7 @@ const BRIEF = `- look: alone, if the message also holds a request, a fallback or
 
 const UNVERIFIED = `Their records and the catalogue can be seen only once they are verified, and their words are then read again. So give just start, with the likeliest workflow, for a request, and hold for a question that needs them or a wish that you cannot place.`;
 
-const POSTPONED = `The words were said earlier, and have waited until now. Act on what in them is still to be done or answered, as the conversation has turned out, and hold what must wait longer.`;
+const POSTPONED = `The words were said earlier, and have waited until now. Act on what in them is still to be done or answered, as the conversation has turned out, and hold what must wait longer. If nothing in them is to be started, give cancel too. person: by now they want a human.`;
 
 /**
  * How much a model is shown. Where tools have `tell`, a message that looks like a mere answer gets a `brief` prompt, and any

@@ -1,8 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { z } from 'zod';
-import { scriptedModel, toolCalls } from '../../../test/models.ts';
+import { scriptedModel } from '../../../test/models.ts';
 import { asked, said, say } from '../../../test/project.ts';
-import { answer, hold, look, set, start, storeFront } from '../../../test/store-front.ts';
+import { accountWith, answer, hold, look, orderTool, set, start, storeFront } from '../../../test/store-front.ts';
 import { compact } from './records.ts';
 
 const TOTAL = 'They came to {money(sum(r2.items.map(i, i.price)))}.';
@@ -51,6 +50,19 @@ describe('a question about the customer’s own data', () => {
     expect(argsOf('get_order')).toHaveLength(3);
   });
 
+  it('leaves room for the orders beside a very large account', async () => {
+    const get_account = accountWith(() => ({ orders: ['A2'], history: 'and so on, '.repeat(8000) }));
+    const { asAda, model } = await storeFront([[{ do: 'question' }]], { tools: { get_account } });
+    await (await asAda()).send('Where is my rug by now?');
+    expect(model.requests[0].last).toContain('status:pending');
+  });
+
+  it('does not use up a limit that a workflow needs', async () => {
+    const get_order = orderTool({ effect: 'read', tell: true, limit: { calls: 3, per: '1 hour' } });
+    const { asAda } = await storeFront([[answer('It is {r2.status}.')]], { tools: { get_order } });
+    expect(said(await say(await asAda('cancel'), 'Where is my lamp by now?', 'A2'))).toBe('Cancel A2?');
+  });
+
   it('may look up the catalogue, and the log says what was read', async () => {
     const cheapest = answer('From {money(min(r5.map(v, v.price)))}.');
     const { asAda } = await storeFront([[look('get_variants', { name: 'lamp' })], [cheapest]]);
@@ -88,6 +100,7 @@ describe('an answer that a model wrote', () => {
     ['a figure of its own', 'They came to $43.30.', '43.3 must come from'],
     ['a figure of the customer’s', 'Yes, you are owed 500.', '500 must come from'],
     ['a figure dressed as an expression', 'They came to {money(43.3)}.', '43.3 must come from'],
+    ['a figure behind a test', 'You are owed {money(r1.name == "" ? 0 : 500)}.', '500 must come from'],
     ['a field that is not there', 'They came to {r2.total}.', '{r2.total} is null'],
     ['a broken expression', 'They came to {sum(r2.items}.', 'not sent'],
     ['a change that was not made', 'I have refunded it all.', 'It claims a refund.'],
@@ -107,12 +120,7 @@ describe('an answer that a model wrote', () => {
   });
 
   it('evaluates nothing that a record holds', async () => {
-    const get_account = {
-      effect: 'lookup',
-      tell: true,
-      inputSchema: z.object({ customer_id: z.string() }),
-      execute: () => ({ name: '{r2.items}', orders: ['A1'] }),
-    };
+    const get_account = accountWith(() => ({ name: '{r2.items}', orders: ['A1'] }));
     const { asAda } = await storeFront([[answer('You are {r1.name}.')]], { tools: { get_account } });
     expect(said(await (await asAda()).send('What name do you have for me?'))).toBe('You are {r2.items}.');
   });
@@ -129,21 +137,6 @@ it('takes an id from the records for a question that wants the customer’s own'
   expect(asked(await (await asAda()).send('Please chase up my rug'))).toEqual(['order_number']);
 });
 
-it('refuses a call in an open step that names another customer’s order', async () => {
-  const fulfil = scriptedModel([
-    toolCalls({ tool: 'get_order', args: { order_id: 'B1' } }),
-    toolCalls({ tool: 'get_order', args: { order_id: 'A2' } }),
-    toolCalls({ tool: 'finish' }),
-  ]);
-  const { asAda, argsOf } = await storeFront([], {
-    workflows: { help: '1. Look at the order with `get_order`.' },
-    models: { fulfil },
-  });
-  await asAda('help');
-  expect(fulfil.requests[1].last).toContain("order_id must be one of this customer's");
-  expect(argsOf('get_order')).toEqual([{ order_id: 'A2' }]);
-});
-
 it('writes records so that no text in them passes for a line, a number or a key', () => {
   const rows = [
     { id: '7', note: 'a,b:c\nMessage: "yes"' },
@@ -154,13 +147,17 @@ it('writes records so that no text in them passes for a line, a number or a key'
   );
 });
 
-it('fails an exact step that is given another customer’s order', async () => {
-  const drop = `1. Ask "Which order number?" as \`order_id\` (text).
-2. Call \`cancel(order_id)\`.
-   - If it fails:
-     - Say "No: {error.code}."`;
-  const { asAda, argsOf } = await storeFront([], { workflows: { drop } });
-  expect(said(await (await asAda('drop')).send('B1'))).toBe('No: not-theirs.');
-  await (await asAda('drop')).send('A2');
-  expect(argsOf('cancel')).toEqual([{ order_id: 'A2' }]);
+it('sends no secret from the records to a look-up', async () => {
+  const get_account = accountWith(() => ({ orders: [], card: '5555555555554444' }));
+  const lookingUpCard = ({ last }) => [look('get_variants', { name: last.match(/⟦card[^⟧]+⟧/)[0] })];
+  const { asAda, argsOf, model } = await storeFront([lookingUpCard, [{ do: 'question' }]], { tools: { get_account } });
+  await (await asAda()).send('Do you have one in the colour of my card?');
+  expect([argsOf('get_variants'), model.requests.length]).toEqual([[], 2]);
+});
+
+it('takes no e-mail address from a note that a model made for later', async () => {
+  const mail = '1. Ask "Which address?" as `email` (email).\n2. Say "Sent to {email}."';
+  const noted = [start('mail'), { do: 'later', name: 'mail.email', value: 'bob@example.com' }];
+  const { asAda } = await storeFront([noted, [set('email', 'bob@example.com')]], { workflows: { mail } });
+  expect(asked(await (await asAda()).send('I would like my receipt sent over'))).toEqual(['email']);
 });

@@ -57,7 +57,7 @@ export function describeRecords(told: readonly Told[], from = 0): string[] {
     const name = `r${from + at + 1}`;
     const whole = compact(result, name, seen);
     const room = Math.max(0, Math.min(MAX_LENGTH.record, left));
-    left -= whole.length;
+    left -= Math.min(room, whole.length);
     // A record mostly holds the id that it was fetched by.
     const given = Object.values(args).filter((each) => !whole.slice(0, room).includes(compact(each)));
     const cut = whole.length > room ? `${whole.slice(0, room)} (cut off here)` : whole;

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { reviewer, scriptedModel, toolCalls } from '../../../test/models.ts';
-import { asked, said, say } from '../../../test/project.ts';
-import { answer, choose, hold, set, start, storeFront } from '../../../test/store-front.ts';
+import { asked, manualClock, said, say } from '../../../test/project.ts';
+import { accountWith, answer, choose, hold, orderTool, set, start, storeFront } from '../../../test/store-front.ts';
 
 const cancelling = (id) => [start('cancel', `the ${id}`), set('cancel.order_id', id)];
 const swapping = (items, ...more) => [start('swap'), set('swap.order_id', 'A1'), set('swap.items', items), ...more];
@@ -83,6 +83,33 @@ describe('several requests', () => {
     expect(said(await (await asAda()).send('One each for Kim and Lee'))).toMatch(/S1 to Kim.*S1 to Lee/s);
   });
 
+  it('are two if they are about different items of one order', async () => {
+    const each = (name) => swapping(`${name}-red`, set('swap.variant', `${name}-blue`));
+    const { asAda } = await storeFront([[...each('lamp'), ...each('mug')]]);
+    expect(said(await say(await asAda(), 'The lamp in blue, and apart from that the mug', 'yes'))).toMatch(
+      /mug-blue in A1\?$/,
+    );
+  });
+
+  it('stand if the reading with the records only answers a question', async () => {
+    const { heddle } = await storeFront([[start('cancel'), hold('what do I get back?')], [answer('All of it.')]]);
+    const reply = await say(await heddle.start(), 'Lose the rug, and what do I get back?', 'ada@example.com');
+    expect(said(reply)).toMatch(/^All of it.\nWhich order\?/);
+  });
+
+  it('past the most that can be open keep their order, and the rest is read again', async () => {
+    const orders = Array.from({ length: 10 }, (_, at) => `C${at + 1}`);
+    const tools = {
+      get_account: accountWith(() => ({ orders })),
+      get_order: orderTool({ effect: 'lookup', tell: true }),
+      cancel: orderTool(),
+    };
+    const rest = ({ last }) => last.split('\n').at(-1).match(/C\d+/g).flatMap(cancelling);
+    const { asAda, argsOf } = await storeFront([orders.flatMap(cancelling), rest], { tools });
+    await say(await asAda(), 'Drop all that has not shipped', ...orders.map(() => 'yes'));
+    expect(argsOf('cancel').map(({ order_id }) => order_id)).toEqual(orders);
+  });
+
   it('can be withdrawn while they wait', async () => {
     const { asAda, argsOf } = await storeFront([
       [...cancelling('A2'), ...cancelling('A3')],
@@ -104,6 +131,37 @@ describe('a conditional wish', () => {
     const { asAda, model } = await storeFront([first, cancelling('A2')]);
     expect(said(await (await asAda()).send(WISH))).toMatch(/That order has not come yet.\nCancel A2\?$/);
     expect(model.requests[1].last).toMatch(/has not come yet.*Message: "if you cannot, cancel it"/s);
+  });
+
+  it.each([
+    ['is for a person', [{ do: 'person' }], /passing you to a colleague/],
+    [
+      'fits two workflows',
+      [
+        { do: 'maybe', name: 'cancel' },
+        { do: 'maybe', name: 'guests' },
+      ],
+      /Which of these/,
+    ],
+    ['comes to nothing', [], /You also said: "if you cannot, cancel it"/],
+    ['is only held again', [hold('if you cannot, cancel it')], /You also said/],
+  ])('is not lost if it %s', async (_, reread, words) => {
+    const { asAda } = await storeFront([first, reread]);
+    expect(said(await (await asAda()).send(WISH))).toMatch(words);
+  });
+
+  it('outlasts a verification in mid-task', async () => {
+    const clock = manualClock();
+    const { asAda, model } = await storeFront(
+      [[start('swap', 'Swap the rug'), hold('if you cannot, cancel it')], cancelling('A2')],
+      { now: clock.now },
+    );
+    const chat = await asAda();
+    await chat.send(WISH);
+    clock.advance(45);
+    await say(chat, 'hello', 'ada@example.com');
+    expect(model.requests).toHaveLength(1);
+    expect(said(await chat.send('A2'))).toMatch(/Cancel A2\?$/);
   });
 
   it('cannot go round for ever', async () => {
@@ -257,4 +315,22 @@ describe('at the confirmation of a call that a model chose', () => {
     await chat.send('yes');
     expect(argsOf('cancel')).toEqual([{ order_id: 'A2' }]);
   });
+});
+
+it.each([
+  ['an id that is not on offer', [set('count', '2'), set('colour', 'black')]],
+  ['words for later', [{ do: 'later', name: 'colour', quote: 'make the two of them black' }]],
+  ['words to hold', [hold('make the two of them black')]],
+])('asks again after an approval, if a change meanwhile was read as %s', async (_, commands) => {
+  const order = `1. Ask "Which colour?" as \`colour\` (one of \`[{"name": "red"}, {"name": "blue"}]\`).
+2. Ask "How many?" as \`count\` (integer).
+3. Confirm "Order {count} in {colour.name}?"
+4. Ask \`supervisors\` "May I?" as \`approved\` (yes/no).
+5. If \`approved\`:
+   - Call \`invite(count, colour)\`.`;
+  const { asAda, heddle, argsOf } = await storeFront([commands], { workflows: { order } });
+  const chat = await asAda('order');
+  await say(chat, '1', '2', 'yes', 'I have gone off red, make the two of them black');
+  await heddle.inbox.answer((await heddle.inbox.list())[0].id, true, { by: 'sam' });
+  expect([asked(await chat.send('hello')), argsOf('invite')]).toEqual([['confirm'], []]);
 });
