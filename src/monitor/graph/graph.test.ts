@@ -43,6 +43,15 @@ it('knows an agent that messages call by another name', () => {
   expect(edgesOf(...run)).toEqual(['agent-1>tester 2']);
 });
 
+it('looks behind a name that the program puts on all that it passes on', () => {
+  const run = [
+    ...[input('coder', 'Find the mean.', 'user'), output('coder', REPLY)],
+    ...[input('tester', REPLY, 'user'), output('tester', 'FAIL')],
+    input('coder', 'Tester says: FAIL', 'user'),
+  ];
+  expect(edgesOf(...run)).toEqual(['user>coder 1', 'coder>tester 1', 'tester>coder 1']);
+});
+
 it('takes a sender that is not recorded to have answered the latest output, once', () => {
   const ran = (agent) => input(agent, 'exit code 0', 'runner');
   const run = [output('coder', 'print(1)'), ran('reviewer'), output('reviewer', 'Good.'), ran('coder')];

@@ -1,6 +1,7 @@
 import { detailsOf, type Entry, type Recording, SYSTEM } from '../recording.ts';
+import { aliasesOf } from './aliases.ts';
 import { argumentTexts, type CallSpan, callSpansOf, holds } from './calls.ts';
-import { MIN_QUOTE, mentions, nameWords, Quotable, spelling } from './quotes.ts';
+import { MIN_QUOTE, mentions, Quotable, spelling } from './quotes.ts';
 import { Sayings } from './sayings.ts';
 
 /** A text that reached an agent. `from` is missing where its sender cannot be told. */
@@ -21,22 +22,6 @@ type Input = Entry & { type: 'input' };
 const MIN_STORED = 80;
 /** How many calls may wait for their results at once. Hand-offs often never get one. */
 const MAX_OPEN = 100;
-
-/** The agents behind the names on messages: by the name's words, or by whose text it carries. */
-function aliasesOf(recording: Recording, recorded: ReadonlySet<string>): Map<string, string> {
-  const aliases = new Map<string, string>();
-  const authors = new Map<string, string>();
-  for (const entry of recording.entries) {
-    if (entry.type === 'output') authors.set(entry.text.trim(), entry.agent);
-    if (entry.type !== 'input' || entry.from === undefined || recorded.has(entry.from)) continue;
-    const sent = (entry.original ?? entry.text).trim();
-    const name = nameWords(entry.from);
-    const alike = [...recorded].filter((agent) => agent !== SYSTEM && nameWords(agent) === name);
-    const agent = alike.length === 1 ? alike[0] : sent.length >= MIN_QUOTE ? authors.get(sent) : undefined;
-    if (agent !== undefined && !aliases.has(entry.from)) aliases.set(entry.from, agent);
-  }
-  return aliases;
-}
 
 /** Goes through one run, and finds the sender of all that reaches each agent. */
 class Tracer {
@@ -144,6 +129,13 @@ class Tracer {
     const from = this.#aliases.get(name) ?? name;
     // An agent's own message under a name that the proxy did not know it by.
     if (from === to && name !== to) return true;
+    // Some frameworks put one name, such as `user`, on all that the program passes from agent to agent.
+    const passedOn = this.#recorded.has(from) ? [] : this.#sayings.within(sent, to);
+    const news = passedOn.filter((each) => each.from !== SYSTEM && !each.readers.has(to));
+    if (news.length > 0) {
+      this.#read(to, news);
+      return true;
+    }
     const source = this.#sayings.equalTo(sent).findLast((each) => each.from === from);
     for (const each of [source, ...this.#tasksIn(from, sent)]) each?.readers.add(to);
     if (!this.#recorded.has(from)) this.#answerBy(from, sent, to);
