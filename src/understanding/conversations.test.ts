@@ -265,3 +265,11 @@ it('shows a long confirmation again only after a second miss', async () => {
   expect(said(await chat.send('yes but only that far'))).toContain(terms);
   expect(said(await chat.send('yes'))).toBe('Done.');
 });
+
+it('takes the answer from a message that only mentions staff', async () => {
+  const main = '1. Ask "What is your phone number?" as `phone` (phone).\n2. Say "Taken."';
+  const chat = await (await project({ workflows: { main } })).heddle.start({ workflow: 'main' });
+  expect(said(await chat.send('I thought I was speaking to customer service. My number is 2025550143.'))).toContain(
+    'Taken.',
+  );
+});

@@ -77,7 +77,12 @@ async function readInTask(parsed: Parsed, sources: Sources): Promise<Command[]> 
   const { text, situation, clauses } = parsed;
   const phrase = readPhrases(parsed);
   // A request for a person is looked for first, or it could pass for a name or a reason.
-  const mayCall = says(text, 'staff') && !(wantsDescription(situation, text) && clauses.every(isStatement));
+  // But statements that answer the question only mention one.
+  const answers = () =>
+    wantsDescription(situation, text) ||
+    (situation.asking.every(({ type }) => type !== 'text') &&
+      readValues(parsed, clauses).some(({ type }) => type === 'answer'));
+  const mayCall = says(text, 'staff') && !(clauses.every(isStatement) && answers());
   const call = phrase ?? (mayCall ? await readNearest(parsed, sources) : undefined);
   if (call?.type === 'person') return [call];
   if (takesBack(parsed)) return [{ type: 'cancel' }];
