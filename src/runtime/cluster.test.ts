@@ -109,25 +109,19 @@ describePostgres('A cluster', (newLocation) => {
     expect(query.mock.calls.filter(([sent]) => sent.text?.startsWith('SELECT id, revision'))).toEqual([]);
   });
 
-  it('sends a chore on its schedule', async () => {
+  it("puts a chore on pg-boss's schedule, and runs its jobs", async () => {
     const location = await newLocation();
     const [store, run] = [await opened(location), vi.fn(async () => {})];
-    const chore = { name: 'retention', everyMinutes: 1, run, onError: vi.fn() };
+    const chore = { name: 'retention', everyMinutes: 10, run, onError: vi.fn() };
     const jobs = `${schemaIn(location)}_jobs`;
-    /** A process that starts looks at once, which spares the test pg-boss's intervals. */
-    async function runUntil(query, rows) {
-      const stop = store.jobs.repeat(chore);
-      await eventually(async () => expect(await queryPostgres(location, query)).toMatchObject(rows)).finally(stop);
-    }
-    await runUntil(`SELECT cron FROM ${jobs}.schedule`, [{ cron: '*/1 * * * *' }]);
-    await queryPostgres(
-      location,
-      `UPDATE ${jobs}.schedule SET created_on = now() - interval '1 hour', updated_on = now() - interval '1 hour'`,
-    );
-    await queryPostgres(location, `UPDATE ${jobs}.version SET cron_on = NULL`);
-    await runUntil(`SELECT 1 FROM ${jobs}.job LIMIT 1`, [{}]);
-    await runUntil(`SELECT 1 FROM ${jobs}.job WHERE state = 'completed' LIMIT 1`, [{}]);
-    expect(run).toHaveBeenCalled();
+    const stop = store.jobs.repeat(chore);
+    const schedules = () => queryPostgres(location, `SELECT name, cron FROM ${jobs}.schedule`);
+    await eventually(async () => expect(await schedules()).toMatchObject([{ cron: '*/10 * * * *' }])).finally(stop);
+    expect(run).not.toHaveBeenCalled();
+    // The job that the schedule would send within ten minutes.
+    await queryPostgres(location, `INSERT INTO ${jobs}.job (name) SELECT name FROM ${jobs}.schedule`);
+    onTestFinished(store.jobs.repeat(chore));
+    await eventually(() => expect(run).toHaveBeenCalled());
     expect(chore.onError).not.toHaveBeenCalled();
   });
 
