@@ -48,7 +48,7 @@ describe('every route of the OpenAPI document', () => {
         [other.token.replace(other.id, victim.id), 401],
         [flipped(PROXY_KEY), 401],
         [other.token, 403],
-        ...(/\/(completions|responses|embeddings|models)$/.test(path) ? [] : [[PROXY_KEY, 403]]),
+        ...(/\/(completions|responses|embeddings|models(\/{model})?)$/.test(path) ? [] : [[PROXY_KEY, 403]]),
         ...(allows('customer') ? [] : [[victim.token, 403]]),
         ...(allows('expert') ? [] : [[expert.key, 403]]),
       ];
