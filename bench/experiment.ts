@@ -11,13 +11,18 @@ import { HeddleError, isHeddleError } from '../src/errors.ts';
 import { reportOf } from '../src/evaluate/report/summary.ts';
 import { loadProject } from '../src/runtime/project.ts';
 import { NOW, publishedProfiles } from './experiment/profiles.ts';
+import { findData } from './warpp/clone.ts';
 
 /** npm runs a script in the package's folder, and says where it was called from. */
 const path = (given: string) => resolve(process.env.INIT_CWD ?? '.', given);
 
 const { data, sample, skip, results, ...options } = withRunOptions(new Command('npm run bench:experiment --'))
   .description("Runs each method on the same published customers of WARPP's five intents.")
-  .requiredOption('--data <dir>', 'the folder with replays.jsonl and customers.jsonl', path)
+  .requiredOption(
+    '--data <dir>',
+    "a clone of WARPP's repository, or a folder with replays.jsonl and customers.jsonl",
+    path,
+  )
   .option('--sample <n>', 'customers of each intent', wholeNumber(), 50)
   .option('--skip <n>', 'pass over the first customers of each intent', wholeNumber(0), 0)
   .option('--results <file>', 'keep conversations here, to resume from and for `heddle eval report`', path)
@@ -26,8 +31,13 @@ const { data, sample, skip, results, ...options } = withRunOptions(new Command('
   .opts<RunOptions & { data: string; sample: number; skip: number; results?: string }>();
 
 try {
-  const profiles = await publishedProfiles(data, sample, skip);
-  const tools = simulatedTools({ customers: join(data, 'customers.jsonl'), now: () => new Date(NOW), sendText() {} });
+  const records = findData(data);
+  const profiles = await publishedProfiles(records, sample, skip);
+  const tools = simulatedTools({
+    customers: join(records, 'customers.jsonl'),
+    now: () => new Date(NOW),
+    sendText() {},
+  });
   const folder = fileURLToPath(new URL('../examples/support', import.meta.url));
   const project = await loadProject({ ...example, folder, tools });
   // The example's writes are simulated, and their results depend on their arguments.

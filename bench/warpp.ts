@@ -6,6 +6,7 @@ import { wholeNumber } from '../src/cli/options.ts';
 import { isHeddleError } from '../src/errors.ts';
 import { showProgress } from '../src/files/progress.ts';
 import { fileError } from '../src/files/text.ts';
+import { findData } from './warpp/clone.ts';
 import { readRows, sampleOf } from './warpp/data.ts';
 import { type Result, replay } from './warpp/replay.ts';
 import { differingFrom, reportOf } from './warpp/report.ts';
@@ -15,7 +16,11 @@ const path = (given: string) => resolve(process.env.INIT_CWD ?? '.', given);
 
 const options = new Command('npm run bench:warpp --')
   .description("Plays WARPP's customers through the support example, and scores the calls.")
-  .requiredOption('--data <dir>', 'the folder with replays.jsonl and customers.jsonl', path)
+  .requiredOption(
+    '--data <dir>',
+    "a clone of WARPP's repository, or a folder with replays.jsonl and customers.jsonl",
+    path,
+  )
   .option('--out <file>', "where to write each row's calls, as JSON Lines", path)
   .option('--model <spec>', 'a chat model for the messages that are not exact')
   .option('--sample <n>', 'play only this many rows, spread over the intents and modes', wholeNumber())
@@ -35,9 +40,10 @@ function writeCalls(file: string, results: readonly Result[]): void {
 }
 
 try {
-  const all = await readRows(options.data);
+  const data = findData(options.data);
+  const all = await readRows(data);
   const rows = options.sample ? sampleOf(all, options.sample) : all;
-  const results = await replay(options.data, rows, { ...options, progress: showProgress('Replaying') });
+  const results = await replay(data, rows, { ...options, progress: showProgress('Replaying') });
   if (options.out) writeCalls(options.out, results);
   console.log(`Chat model: ${options.model ?? 'none'}. Embeddings: ${process.env.HEDDLE_EMBEDDINGS || 'default'}.`);
   console.log(reportOf(results));

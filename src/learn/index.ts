@@ -8,3 +8,4 @@ export { type ImportedPolicy, importPolicy } from './prose/policy.ts';
 export type { ImportedRule } from './prose/rules.ts';
 export type { Run } from './run.ts';
 export { readTranscripts } from './transcripts/read.ts';
+export { toolBenchTools } from './transcripts/toolbench-tools.ts';

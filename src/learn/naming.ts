@@ -1,13 +1,28 @@
 import { own } from '../json.ts';
+import { capitalised } from '../words.ts';
 import type { Signatures } from '../workflow/signature.ts';
 import type { Workflow } from '../workflow/tree.ts';
 import { stepsOf } from '../workflow/walk.ts';
 import { nameFrom, phraseOf } from './induce/wording.ts';
 import { wrapsUp } from './induce/workflow.ts';
 import { openingOf, type Run, shareOf } from './run.ts';
-import { stemsOf } from './said.ts';
+import { sentencesOf, stemsOf } from './said.ts';
 
 const SAMPLE = 100;
+const MAX_DESCRIPTION = 240;
+
+/** A query is for several APIs, none of which is the main one. */
+function describeApis(names: readonly string[], tools: Signatures): string {
+  const room = MAX_DESCRIPTION / names.length;
+  const parts = names.map((name) => {
+    const [sentence = ''] = sentencesOf(own(tools, name)?.description.slice(0, 1000) ?? '');
+    // An answer file's descriptions all begin with the same words about the tool.
+    const isTelling =
+      sentence.length > name.length / 2 && sentence.length <= room && !/^This is the subfunction/.test(sentence);
+    return isTelling ? sentence.replace(/\.$/, '') : capitalised(phraseOf(name));
+  });
+  return parts.join('; ');
+}
 
 /** A name and description from the tool that says most about a task: one of its own, which its requests speak of. */
 export function describeTask(
@@ -31,6 +46,8 @@ export function describeTask(
     return { tool, score: 2 * spoken + 0.5 * calling(runs, tool) - elsewhere + (isDeed ? 0.8 : 0) };
   });
   const tool = ranked.sort((a, b) => b.score - a.score)[0]?.tool ?? 'task';
+  if (runs.every(({ isQuery }) => isQuery))
+    return { name: nameFrom(phraseOf(tool), 'task'), description: describeApis([...new Set(called)], tools) };
   const told = own(tools, tool)?.description.replace(/\s+/g, ' ').trim().replace(/\.$/, '') ?? '';
   const description =
     told !== '' && told.length <= 100 ? told : phraseOf(tool).replace(/^./, (first) => first.toUpperCase());

@@ -1,6 +1,7 @@
 import { isList, isObject, type Json } from '../json.ts';
 import { splitWords } from '../language/text.ts';
 import { wordsOf as matchedWords } from '../routing/words.ts';
+import { holdsSecret } from '../secrets/records.ts';
 import { customerOf, groupBy, openingOf, type Run } from './run.ts';
 import { sentencesOf, stemsOf } from './said.ts';
 
@@ -14,6 +15,7 @@ export const CROWD = 8;
 const INTRODUCTION =
   /\b(?:name(?:'s| is)|this is|speaking|call me|regards|sincerely|me llamo|mi nombre)\b|^\S+ here\b/i;
 const DANGLING = /^(?:for|of|to|from|on|at|in|with|is|are|am|and|or|by|about|as|the|a|an|my|it's|i'm|i|number|id)$/i;
+const COURTESY = /^(?:please|thanks|now|today)\W*$/i;
 
 function textsIn(value: Json): string[] {
   if (typeof value === 'string') return [value];
@@ -59,18 +61,26 @@ export function scrubberFor(runs: readonly Run[]): Scrubber {
   }
 
   function scrubSentence(sentence: string, run: Run): string {
+    // A name or number can go from the middle of a clause. Without a plain word, what is left is no sentence.
+    let isBroken = false;
     const clauses = sentence.split(/(?<=[,;:])\s+/).map((clause, index) => {
       if (INTRODUCTION.test(clause) && !/\b(?:want|need|like)\b/i.test(clause)) return '';
       const kept: string[] = [];
       let named = 0;
+      let hasGap = false;
       for (const [at, token] of clause.split(/\s+/).entries()) {
-        if (named-- <= 0 && !isPersonal(token, index + at === 0, run)) kept.push(token);
-        else while (DANGLING.test(kept.at(-1) ?? '')) kept.pop();
+        if (named-- <= 0 && !isPersonal(token, index + at === 0, run)) {
+          isBroken ||= hasGap && !COURTESY.test(token);
+          kept.push(token);
+        } else {
+          hasGap ||= named < 0 && /^\p{Ll}[\p{L}'’-]*\P{L}*$/u.test(token) && !/\d/.test(token);
+          while (DANGLING.test(kept.at(-1) ?? '')) kept.pop();
+        }
         if (/\bname(?:'s| is)$/i.test(kept.slice(-2).join(' '))) named = 2;
       }
       return kept.join(' ');
     });
-    const text = clauses.filter(Boolean).join(' ');
+    const text = isBroken ? '' : clauses.filter(Boolean).join(' ');
     return text === '' || text === sentence ? text : text.replace(/[,;:.!?]*$/, /[.!?]$/.exec(sentence)?.[0] ?? '');
   }
 
@@ -85,9 +95,15 @@ export function scrubberFor(runs: readonly Run[]): Scrubber {
 export function examplesFrom(runs: readonly Run[], scrub: Scrubber): string[] {
   const openings = runs.map((run) => {
     const opening = openingOf(run).replace(/[{}]/g, '');
-    const useful = sentencesOf(scrub(opening, run)).filter((sentence) => stemsOf(sentence).size > 0);
+    // A query was written for a benchmark, and is nobody's.
+    const safe = run.isQuery
+      ? sentencesOf(opening)
+          .filter((each) => !each.includes('@') && !holdsSecret(each))
+          .join(' ')
+      : scrub(opening, run);
+    const useful = sentencesOf(safe).filter((sentence) => stemsOf(sentence).size > 0);
     const fitting = useful.filter(
-      (_, at) => at === 0 || useful.slice(0, at + 1).join(' ').length <= MAX_EXAMPLE_LENGTH,
+      (_, at) => at === 0 || useful.slice(0, at + 1).join(' ').length <= MAX_EXAMPLE_LENGTH * (run.isQuery ? 2 : 1),
     );
     const text = fitting.join(' ').slice(0, MAX_EXAMPLE_LENGTH * 2);
     return { text, whole: text === opening, customer: customerOf(run) };

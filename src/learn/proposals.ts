@@ -5,8 +5,13 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { HeddleError } from '../errors.ts';
 import { decode, readText } from '../files/text.ts';
 import { type LearnedFrom, PROPOSALS } from '../runtime/erasing/drafts.ts';
+import type { Project } from '../runtime/project.ts';
 import { everyItem } from '../store/paging.ts';
 import type { Store } from '../store/store.ts';
+import { checkWorkflows } from '../workflow/check.ts';
+import { byPlace, formatDiagnostic } from '../workflow/diagnostic.ts';
+import { readWorkflow } from '../workflow/parse.ts';
+import type { Diagnostic, Workflow } from '../workflow/tree.ts';
 import { replaceFile } from './files.ts';
 import type { Run } from './run.ts';
 
@@ -25,6 +30,8 @@ export interface Proposal {
   readonly diff: string;
   /** The runs that speak for it. A note holds none of a customer's words or values. */
   readonly evidence: readonly { readonly place: string; readonly note: string }[];
+  /** What the runs of a draft hold, and it does not. */
+  readonly leftOut?: readonly string[];
   /** How many recorded runs are reproduced without it and with it. */
   readonly reproduced: { readonly before: number; readonly after: number; readonly of: number };
   /** Milliseconds since the epoch. */
@@ -33,13 +40,20 @@ export interface Proposal {
 }
 
 /** What a proposal is made from. `original` is the file's text; a draft has none. */
-export type Offered = Pick<Proposal, 'workflow' | 'file' | 'summary' | 'text' | 'evidence' | 'reproduced'> & {
+export type Offered = Pick<
+  Proposal,
+  'workflow' | 'file' | 'summary' | 'text' | 'evidence' | 'leftOut' | 'reproduced'
+> & {
   readonly original?: string;
+  /** A draft's file exists already. */
+  readonly isTaken?: boolean;
 };
 
 type Kept = { readonly proposal: Proposal; readonly original: string | null; readonly learnedFrom?: LearnedFrom };
 
 const MAX_EVIDENCE = 50;
+
+const isError = ({ severity }: Diagnostic) => severity === 'error';
 
 // Only this file writes to the collection. Erasing and retention delete from it.
 const keptIn = ({ value }: { readonly value: unknown }) => value as Kept;
@@ -58,7 +72,7 @@ function learnedFromAll(runs: readonly Run[], before?: LearnedFrom): LearnedFrom
  */
 export async function propose(
   store: Store,
-  { original, ...offered }: Offered,
+  { original, isTaken, ...offered }: Offered,
   runs: readonly Run[],
 ): Promise<Proposal> {
   const { file, text, evidence } = offered;
@@ -81,9 +95,10 @@ export async function propose(
   };
   const known = await store.records.get(PROPOSALS, id);
   const before = known && keptIn(known);
+  // A change that was accepted can be proposed again only because the file has been changed back.
+  const isUndone = before?.proposal.status === 'accepted' && (original !== undefined || !isTaken);
   const kept: Kept = {
-    // One that was accepted can be proposed again only because the file has been changed back.
-    proposal: before && before.proposal.status !== 'accepted' ? before.proposal : proposal,
+    proposal: before && !isUndone ? before.proposal : proposal,
     original: original ?? null,
     learnedFrom: learnedFromAll(runs, before?.learnedFrom),
   };
@@ -140,14 +155,37 @@ async function decide(
   return proposal;
 }
 
-/** Writes a proposal's file, with the line endings that it had. It refuses if the file has changed since. */
+/** The proposed workflow, what `check` finds in it, and any error that it would cause in the project's others. */
+export function checkProposal({ sources, settings, signatures, models }: Project, { file, text }: Proposal) {
+  const { workflow, diagnostics } = readWorkflow(text, { file });
+  if (diagnostics.some(isError)) return { workflow, diagnostics };
+  const check = (workflows: readonly Workflow[]) =>
+    checkWorkflows(workflows, {
+      tools: signatures,
+      types: Object.keys(settings.types),
+      hasModel: models.for('fulfil') !== undefined,
+    });
+  const all = [...sources.values()];
+  const known = new Set(check(all.map((source) => source.workflow)).map(formatDiagnostic));
+  const others = all.filter(({ path }) => path !== resolve(settings.folder, file));
+  const caused = check([...others.map((source) => source.workflow), workflow]).filter(
+    (each) => each.file === file || (isError(each) && !known.has(formatDiagnostic(each))),
+  );
+  return { workflow, diagnostics: [...diagnostics, ...caused].sort(byPlace) };
+}
+
+/**
+ * Writes a proposal's file, with the line endings that it had. It refuses if the file has changed since, or if the
+ * project would then not start.
+ */
 export function acceptProposal(
   store: Store,
   id: string,
-  { folder, by }: { readonly folder: string; readonly by?: string },
+  { project, by }: { readonly project: Project; readonly by?: string },
 ): Promise<Proposal> {
-  return decide(store, id, { status: 'accepted', decidedBy: by }, ({ proposal: { file, text }, original }) => {
-    const path = resolve(folder, file);
+  return decide(store, id, { status: 'accepted', decidedBy: by }, ({ proposal, original }) => {
+    const { file, text } = proposal;
+    const path = resolve(project.settings.folder, file);
     const now = existsSync(path) ? readText(path) : null;
     if (now !== original) {
       const cause =
@@ -156,6 +194,12 @@ export function acceptProposal(
           : 'has changed since this was proposed. Run `heddle learn refine` again';
       throw new HeddleError(`${file} ${cause}.`, 'conflict');
     }
+    const error = checkProposal(project, proposal).diagnostics.find(isError);
+    if (error)
+      throw new HeddleError(
+        `Nothing was written, because it would fail \`check\`: ${formatDiagnostic(error)}`,
+        'conflict',
+      );
     replaceFile(
       path,
       now !== null && decode(readFileSync(path)).includes('\r\n') ? text.replaceAll('\n', '\r\n') : text,

@@ -29,6 +29,26 @@ export interface Trouble {
   readonly answer?: Json;
 }
 
+/** A value that a customer gave, as a model read it. It is `null` if they were asked and could not say. */
+export interface TypedAnswer {
+  readonly at: number;
+  readonly name: string;
+  readonly type: string;
+  readonly value: string | null;
+}
+
+/** What a model made of one request in a dialogue. */
+export interface Annotation {
+  /** The model's name for the kind of request. */
+  readonly task: string;
+  /** The request in a sentence that holds nothing personal. */
+  readonly request: string;
+  readonly ending: 'done' | 'refused' | 'handed-off' | 'abandoned';
+  readonly answers: readonly TypedAnswer[];
+  /** The agent's mistakes, which the run's calls no longer have: a whole call, or one of its arguments. */
+  readonly slips: readonly { readonly tool: string; readonly argument?: string }[];
+}
+
 /** One recorded attempt at one request. */
 export interface Run {
   /** Where it was read: `file:line`, or a conversation's id. */
@@ -38,6 +58,11 @@ export interface Run {
   readonly time?: number;
   readonly messages: readonly RecordedMessage[];
   readonly calls: readonly RecordedCall[];
+  /** The calls that were taken out of it, because the catalogue lacks their tools. */
+  readonly omitted?: readonly RecordedCall[];
+  /** It is one question and one written answer, as in ToolBench, and no conversation. */
+  readonly isQuery?: true;
+  readonly annotation?: Annotation;
   /** What only Heddle's own log tells. A request that no workflow fitted has no `workflow`. */
   readonly logged?: {
     readonly workflow?: string;

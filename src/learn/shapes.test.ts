@@ -260,7 +260,7 @@ it('makes a look-up that agents often skip, since a later fork goes by it', asyn
     calls: run.calls.map((call) => ({ ...call, result: { ...call.result, at } })),
   }));
   const { workflows } = await learnWorkflows(runs, { holdOut: 0 });
-  expect(workflows[0].text).toMatch(/^1\. Call `get_waiver.*\n2\. If `!?waiver.due`/m);
+  expect(workflows[0].text).toMatch(/^1\. Call `get_waiver.*\n2\. Confirm .*Shall I pay\?"\n3\. If `!?waiver.due`/m);
 });
 
 it('gives as many tries at verification as the runs did, and then does what they did', async () => {

@@ -31,6 +31,7 @@ export const ProposalDetail = ProposalInfo.extend({
   diff: z.string(),
   graph: WorkflowDetail.shape.graph,
   evidence: z.array(z.object({ place: z.string(), note: z.string() })).readonly(),
+  leftOut: z.array(z.string()).readonly().describe('What the runs of a draft hold, and it does not'),
   diagnostics: z.array(Diagnostic).readonly().describe('What `check` finds in the new text'),
 });
 export type ProposalDetail = z.infer<typeof ProposalDetail>;

@@ -32,7 +32,7 @@ function Diff({ diff }: { diff: string }) {
 }
 
 function Proposal({ proposal, onChange }: { proposal: ProposalDetail; onChange(): void }) {
-  const { id, kind, workflow, file, status, summary, reproduced, evidence, decidedBy } = proposal;
+  const { id, kind, workflow, file, status, summary, reproduced, evidence, leftOut, decidedBy } = proposal;
   const call = useCall();
   const { run, busy, error } = useAction();
   const [view, setView] = useState(kind === 'draft' ? 'text' : 'diff');
@@ -43,12 +43,28 @@ function Proposal({ proposal, onChange }: { proposal: ProposalDetail; onChange()
       <div className="card padded stack">
         <h2 className="question">{workflow}</h2>
         <p className="summary">{summary}</p>
-        <Figures
-          items={[
-            ['Conversations reproduced before', share(reproduced.before)],
-            ['With this proposal', share(reproduced.after)],
-          ]}
-        />
+        {reproduced.of > 0 && (
+          <Figures
+            items={
+              kind === 'draft'
+                ? [['Runs reproduced', share(reproduced.after)]]
+                : [
+                    ['Conversations reproduced before', share(reproduced.before)],
+                    ['With this proposal', share(reproduced.after)],
+                  ]
+            }
+          />
+        )}
+        {leftOut.length > 0 && (
+          <section aria-label="Left out">
+            <h3>Left out</h3>
+            <ul>
+              {leftOut.map((note) => (
+                <li key={note}>{note}</li>
+              ))}
+            </ul>
+          </section>
+        )}
         <Findings diagnostics={proposal.diagnostics} />
         <Fault error={error} />
         {status === 'open' ? (

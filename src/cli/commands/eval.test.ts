@@ -28,7 +28,10 @@ it('runs profiles from a file, writes its reports, and resumes', async () => {
     ['eval', '--profiles', 'customers.yaml', '--html', 'out/report.html', '--min-match', '1'],
     { cwd },
   );
-  expect(first, first.stderr).toMatchObject({ code: 0, stdout: expect.stringMatching(/refund_order +1\.00/) });
+  expect(first, first.stderr).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^exact: 1 of 1 conversations followed the procedure\..*refund_order +100\.0%/s),
+  });
   expect(readFileSync(join(cwd, 'out/report.html'), 'utf8')).toContain('refund_order');
   const workflow = join(cwd, 'notes.md');
   writeFileSync(workflow, '- Say "Mine."');

@@ -3,9 +3,7 @@ import { type Command, Option } from 'commander';
 import { shownPath } from '../../files/text.ts';
 import { writeText } from '../../files/write.ts';
 import { exportDify } from '../../learn/dify/export.ts';
-import { loadConfig } from '../../runtime/config-file.ts';
-import { inspectProject, sourceNamed } from '../../runtime/project.ts';
-import { parseWorkflow } from '../../workflow/parse.ts';
+import { findWorkflow } from '../loose-workflows.ts';
 import { printLosses } from '../losses.ts';
 import { projectFolder, withExamples } from '../options.ts';
 import { printJson } from '../output.ts';
@@ -19,11 +17,8 @@ export function define(command: Command): void {
     .option('--force', 'replace the file if it exists')
     .option('--json', 'print the app and what had no counterpart as JSON')
     .action(async (wanted: string, { out, force = false, json }: { out?: string; force?: boolean; json?: boolean }) => {
-      const project = await inspectProject(await loadConfig(projectFolder(command)));
-      await project.close();
-      const source =
-        [...project.sources.values()].find(({ path }) => path === resolve(wanted)) ?? sourceNamed(project, wanted);
-      const { yaml, losses } = exportDify(parseWorkflow(source.text, { file: source.workflow.file }), project.settings);
+      const { workflow, settings } = await findWorkflow(projectFolder(command), wanted);
+      const { yaml, losses } = exportDify(workflow, settings);
       if (out !== undefined) writeText(out, yaml, force);
       if (json) return printJson({ file: out, yaml, losses });
       if (out === undefined) process.stdout.write(yaml);

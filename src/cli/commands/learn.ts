@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import { acceptProposal, getProposal, listProposals, type Proposal, rejectProposal } from '../../learn/proposals.ts';
+import type { Config } from '../../runtime/config.ts';
 import { loadConfig } from '../../runtime/config-file.ts';
+import { inspectProject } from '../../runtime/project.ts';
 import type { Store } from '../../store/store.ts';
 import { learn } from '../learn/learning.ts';
 import { printProposal, refine } from '../learn/refining.ts';
@@ -11,12 +13,12 @@ import { withStore } from '../store.ts';
 /** Does some work on the project's proposals, and prints its result. */
 async function onProposals<T>(
   command: Command,
-  work: (store: Store, folder: string) => Promise<T>,
+  work: (store: Store, config: Config) => Promise<T>,
   print: (result: T, folder: string) => void,
 ): Promise<void> {
   const config = await loadConfig(projectFolder(command));
   const { folder = '.' } = config;
-  const result = await withStore(command, config, (store) => work(store, folder));
+  const result = await withStore(command, config, (store) => work(store, config));
   if (command.optsWithGlobals<{ json?: boolean }>().json) printJson(result);
   else print(result, folder);
 }
@@ -27,7 +29,7 @@ function printList(proposals: readonly Proposal[]): void {
     kind,
     workflow,
     status,
-    `${after} of ${of}`,
+    of > 0 ? `${after} of ${of}` : '–',
     summary,
   ]);
   console.log(
@@ -40,7 +42,12 @@ function printList(proposals: readonly Proposal[]): void {
 /** `heddle learn`: learns workflows from transcripts, proposes changes to them, and lets a person decide. */
 export function define(command: Command): void {
   const repeatable = (value: string, before: readonly string[] = []) => [...before, value];
-  withExamples(command, 'heddle learn transcripts.jsonl --out workflows', 'heddle learn refine refund_order')
+  withExamples(
+    command,
+    'heddle learn transcripts.jsonl --out workflows',
+    'heddle learn chats.jsonl --model openai/gpt-5',
+    'heddle learn refine refund_order',
+  )
     .argument(
       '[files...]',
       'JSON Lines of {messages}, exported conversations, ToolBench answers, folders of them, or a store',
@@ -54,8 +61,10 @@ export function define(command: Command): void {
     )
     .option('--tools <path>', 'a ToolBench tool file, or a folder of them', repeatable)
     .option('--allow <names>', 'use only these tools, separated by commas; * stands for any letters', names)
-    .option('--model <spec>', 'let this model name and word the workflows, and plan those that have one run')
-    .option('--judge', 'have a model mark each workflow')
+    .option('--model <spec>', 'have this model read the dialogues and write the workflows, as free-form logs need')
+    .option('--sample <n>', 'the most dialogues that the model reads (default: 300)', wholeNumber())
+    .option('--judge [spec]', 'have a model mark each workflow')
+    .option('--retrieval <dir>', 'also write corpus.tsv, test.query.txt and qrels.test.tsv, for heddle route --corpus')
     .option('--json', 'print JSON')
     .helpCommand(false)
     .action(learn);
@@ -77,12 +86,16 @@ export function define(command: Command): void {
     .argument('<id>', "the proposal's id")
     .action((id: string, _, called: Command) => onProposals(called, (store) => getProposal(store, id), printProposal));
 
-  add('accept', "Write a proposal's file, unless it has changed since", '3f9a1c20be')
+  add('accept', "Write a proposal's file, if it passes check and has not changed since", '3f9a1c20be')
     .argument('<id>', "the proposal's id")
     .action((id: string, _, called: Command) =>
       onProposals(
         called,
-        (store, folder) => acceptProposal(store, id, { folder }),
+        async (store, config) => {
+          const project = await inspectProject(config);
+          await project.close();
+          return acceptProposal(store, id, { project });
+        },
         ({ file }) => console.log(inert(`Wrote ${file}.`)),
       ),
     );

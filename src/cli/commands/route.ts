@@ -8,11 +8,11 @@ import { createKnowledge } from '../../routing/knowledge.ts';
 import { measureRouting, type RoutingReport, type Settle } from '../../routing/measure.ts';
 import { readRetrievalSet } from '../../routing/retrieval-set.ts';
 import { createRouter, type Router, type Routing } from '../../routing/router.ts';
-import { loadConfig } from '../../runtime/config-file.ts';
-import { loadProject } from '../../runtime/project.ts';
+import { inspectProject, rejectErrors } from '../../runtime/project.ts';
 import { startable } from '../../runtime/reading.ts';
 import { routableIn } from '../../runtime/runtime.ts';
 import { settleAsFirstMessage } from '../../understanding/first-message.ts';
+import { loadConfigOrFolder } from '../loose-workflows.ts';
 import { projectFolder, withExamples } from '../options.ts';
 import { inert, paint, printJson, table } from '../output.ts';
 
@@ -54,9 +54,11 @@ async function loadSource(folder: string, { cases, corpus, qrels }: Options) {
       modelOptions: undefined,
     };
   }
-  const config = await loadConfig(folder);
-  const project = await loadProject(config);
+  const config = await loadConfigOrFolder(folder);
+  const project = await inspectProject(config);
   await project.close();
+  // Routing calls no tool, so workflows can be tried before their tools exist.
+  rejectErrors({ ...project, diagnostics: project.diagnostics.filter(({ code }) => code !== 'unknown-tool') });
   const entries = routableIn(project);
   if (entries.length === 0) {
     throw new HeddleError('The project has no workflow to route to. Add one that is not `internal`.', 'not-found');

@@ -1,9 +1,6 @@
-import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { loadConfig } from '../../runtime/config-file.ts';
-import { inspectProject, sourceNamed } from '../../runtime/project.ts';
 import { graphOf, mermaidOf, outlineOf } from '../../workflow/diagram.ts';
-import { parseWorkflow } from '../../workflow/parse.ts';
+import { findWorkflow } from '../loose-workflows.ts';
 import { projectFolder, withExamples } from '../options.ts';
 import { inert, printJson } from '../output.ts';
 
@@ -16,11 +13,7 @@ export function define(command: Command): void {
     .addOption(new Option('--format <format>', 'how to print it').choices(Object.keys(FORMATS)).default('outline'))
     .option('--json', 'print its settings, nodes and edges as JSON')
     .action(async (wanted: string, { format, json }: { format: keyof typeof FORMATS; json?: boolean }) => {
-      const project = await inspectProject(await loadConfig(projectFolder(command)));
-      await project.close();
-      const source =
-        [...project.sources.values()].find(({ path }) => path === resolve(wanted)) ?? sourceNamed(project, wanted);
-      const workflow = parseWorkflow(source.text, { file: source.workflow.file });
+      const { workflow } = await findWorkflow(projectFolder(command), wanted);
       const { sections: _sections, at: _at, ...settings } = workflow;
       if (json) printJson({ ...settings, ...graphOf(workflow) });
       else console.log(inert(FORMATS[format](workflow)).trimEnd());

@@ -1,4 +1,4 @@
-import { mostTries, notesOf, showFigure, showInterval } from '../../evaluate/report/figures.ts';
+import { headlinesOf, mostTries, notesOf, showFigure, showInterval, termsOf } from '../../evaluate/report/figures.ts';
 import { type Cell, METRICS, type Metric, type Report } from '../../evaluate/report/summary.ts';
 import { inert, table } from '../output.ts';
 
@@ -38,17 +38,19 @@ export function tablesOf(report: Report): string {
   const header = [
     'Method',
     'Runs',
-    'Exact',
-    '95%',
+    'Exact match',
+    '95% interval',
     ...(k > 1 ? [`pass^${k}`] : []),
     ...shown.map((metric) => METRICS[metric].title),
   ];
   return [
+    inert(headlinesOf(report).join('\n')),
     table(
       ['Exact match', ...totals.map(label)],
       workflows.map((name) => [name, ...totals.map((total) => matches(name, total))]),
     ),
     table(header, totals.map(row)),
+    table(['Term', 'Meaning'], termsOf(report, ['exact_match', ...shown])),
     `${oneModel ? `Model: ${inert(totals[0]?.model ?? '')}. ` : ''}${notes}`,
   ].join('\n\n');
 }

@@ -1,21 +1,24 @@
+import { existsSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import type { Command } from 'commander';
 import { HeddleError, messageOf } from '../../errors.ts';
 import { showProgress } from '../../files/progress.ts';
 import { shownPath } from '../../files/text.ts';
 import { writeWorkflows } from '../../learn/files.ts';
-import { type LearnedWorkflow, learnWorkflows, type Miss } from '../../learn/learn.ts';
+import { type LearnedWorkflow, learnWorkflows } from '../../learn/learn.ts';
 import { type Judgement, judgeWorkflow } from '../../learn/model/judge.ts';
 import { propose } from '../../learn/proposals.ts';
-import { groupBy } from '../../learn/run.ts';
+import { writeRetrievalFiles } from '../../learn/retrieval-files.ts';
 import { readCatalogue } from '../../learn/transcripts/catalogue.ts';
-import { type ChatModel, ModelError } from '../../models/model.ts';
+import { type ChatModel, ModelError, type Role } from '../../models/model.ts';
 import { createModels } from '../../models/models.ts';
 import { inspectProject, type Project, pathsOf } from '../../runtime/project.ts';
+import type { Store } from '../../store/store.ts';
 import { commandLine } from '../next-command.ts';
-import { inert, printJson, table } from '../output.ts';
+import { printJson } from '../output.ts';
 import { withStore } from '../store.ts';
 import { optionalConfig, readRuns, warn } from './inputs.ts';
+import { printReport, type Row, rowOf } from './report.ts';
 
 /** The options of `heddle learn`. */
 export interface Options {
@@ -24,73 +27,15 @@ export interface Options {
   readonly allow?: readonly string[];
   readonly holdOut?: number;
   readonly model?: string;
-  readonly judge?: boolean;
+  readonly sample?: number;
+  readonly judge?: boolean | string;
+  readonly retrieval?: string;
   readonly force?: boolean;
   readonly json?: boolean;
 }
 
-type Row = ReturnType<typeof rowOf>;
-
-const SHOWN_PLACES = 20;
-
-function rowOf(
-  { name, runs, reproduced, missed, openConditions }: LearnedWorkflow,
-  kept: string,
-  judgement?: Judgement,
-) {
-  return {
-    name,
-    kept,
-    learnedFrom: runs.learnedFrom.length,
-    heldOut: runs.heldOut.length,
-    reproduced,
-    missed,
-    openConditions,
-    judgement,
-  };
-}
-
-function printMisses(title: string, misses: readonly Miss[]): void {
-  if (misses.length === 0) return;
-  console.log(`\n${title}`);
-  for (const [reason, alike] of [...groupBy(misses, (miss) => miss.reason)].sort(
-    ([, a], [, b]) => b.length - a.length,
-  )) {
-    const more = alike.length > SHOWN_PLACES ? `, and ${alike.length - SHOWN_PLACES} more that --json lists` : '';
-    console.log(
-      inert(
-        `  ${reason}: ${alike
-          .slice(0, SHOWN_PLACES)
-          .map(({ place }) => place)
-          .join(', ')}${more}`,
-      ),
-    );
-  }
-}
-
-function printReport(rows: readonly Row[], unused: readonly Miss[], keptAs: string): void {
-  const cells = rows.map((row) => [
-    row.name,
-    row.learnedFrom,
-    row.heldOut,
-    row.heldOut > 0 ? row.reproduced : '–',
-    row.kept,
-  ]);
-  console.log(table(['Workflow', 'Learned from', 'Held out', 'Reproduced', keptAs], cells));
-  const marks = rows.flatMap(({ name, judgement: by }) =>
-    by ? [[name, by.consistency, by.accuracy, by.orderAccuracy, by.readability, by.reusability]] : [],
-  );
-  if (marks.length > 0)
-    console.log(`\n${table(['Judged', 'Consistency', 'Accuracy', 'Order', 'Readability', 'Reusability'], marks)}`);
-  for (const { name, missed } of rows) printMisses(`Not reproduced by ${name}:`, missed);
-  printMisses('In no workflow:', unused);
-  for (const { name, openConditions } of rows) {
-    for (const line of openConditions)
-      console.log(
-        `\n${name}, line ${line}: nothing in the runs explains this fork. Write its condition, or a model will have to decide.`,
-      );
-  }
-}
+/** A model takes far longer over a workflow than over a customer's message. */
+const WRITING_TIME = '10m';
 
 function judged(
   model: ChatModel | undefined,
@@ -114,31 +59,42 @@ function keepDrafts(command: Command, project: Project, workflows: readonly Lear
   const { folder } = project.settings;
   const home =
     pathsOf(project, 'workflows').find((path) => !/\.(?:md|markdown)$/i.test(path)) ?? resolve(folder, 'workflows');
-  const offers = workflows.map(({ name, text, runs, reproduced, missed }) => ({
-    workflow: name,
-    text,
-    file: relative(folder, resolve(home, `${name}.md`)).replaceAll(sep, '/'),
-    summary: `A new workflow, learned from ${runs.learnedFrom.length} runs`,
-    evidence: [
-      ...missed.map(({ place, reason }) => ({ place, note: `not reproduced: ${reason}` })),
-      ...runs.learnedFrom.map(({ place }) => ({ place, note: 'learned from' })),
-    ],
-    reproduced: { before: 0, after: reproduced, of: runs.heldOut.length },
-  }));
-  return withStore(
-    command,
-    project.config,
-    (store) =>
-      Promise.all(
-        offers.map(async (offer, at) => (await propose(store, offer, workflows[at]?.runs.learnedFrom ?? [])).id),
-      ),
-    true,
-  );
+  const offerOf = ({ name, text, runs, reproduced, reproducedOwn, missed, leftOut }: LearnedWorkflow) => {
+    const path = resolve(home, `${name}.md`);
+    const tested =
+      runs.heldOut.length > 0
+        ? `, and tested on ${runs.heldOut.length} others`
+        : '. None was held out, so it was tested on the same';
+    return {
+      workflow: name,
+      text,
+      file: relative(folder, path).replaceAll(sep, '/'),
+      isTaken: existsSync(path),
+      summary: `A new workflow, learned from ${runs.learnedFrom.length} run${runs.learnedFrom.length === 1 ? '' : 's'}${tested}`,
+      evidence: [
+        ...missed.map(({ place, reason }) => ({ place, note: `not reproduced: ${reason}` })),
+        ...runs.learnedFrom.map(({ place }) => ({ place, note: 'learned from' })),
+      ],
+      leftOut,
+      reproduced: { before: 0, after: reproducedOwn ?? reproduced, of: runs.heldOut.length || runs.learnedFrom.length },
+    };
+  };
+  const keep = async (store: Store, workflow: LearnedWorkflow) => {
+    const offer = offerOf(workflow);
+    const { id, status } = await propose(store, offer, workflow.runs.learnedFrom);
+    if (status !== 'open') warn(`The same draft of ${workflow.name} was ${status} before, and stays so.`);
+    else if (offer.isTaken)
+      warn(`${offer.file} exists, so its draft cannot be accepted. To improve the file, use \`heddle learn refine\`.`);
+    return id;
+  };
+  return withStore(command, project.config, (store) => Promise.all(workflows.map((each) => keep(store, each))), true);
 }
 
 /** Learns from files, writes the workflows or keeps them as drafts, and prints how they did. */
 export async function learn(files: readonly string[], options: Options, command: Command): Promise<void> {
-  const { out, allow, holdOut, force } = options;
+  const { out, allow, holdOut, sample, retrieval, force } = options;
+  if (sample !== undefined && options.model === undefined)
+    throw new HeddleError('--sample limits what a model reads. Add --model, or leave it out.', 'usage');
   if (files.length === 0)
     throw new HeddleError('Name the transcripts to learn from: heddle learn FILE... --out DIR', 'usage');
   const config = await optionalConfig(command);
@@ -146,22 +102,18 @@ export async function learn(files: readonly string[], options: Options, command:
     throw new HeddleError('Add --out DIR. Drafts need a project to be kept in.', 'usage');
   const project = config && (await inspectProject(config));
   await project?.close();
-  const models = createModels({ model: options.model, modelOptions: config?.modelOptions }, config?.folder ?? '.');
-  const judge = options.judge ? (models.for('judge') ?? project?.models.for('judge')) : undefined;
+  const modelOptions = { timeout: WRITING_TIME, ...config?.modelOptions };
+  const modelFor = (role: Role, model?: string) =>
+    createModels({ model, modelOptions }, config?.folder ?? '.').for(role);
+  const judge = options.judge
+    ? (modelFor('judge', options.judge === true ? options.model : options.judge) ?? project?.models.for('judge'))
+    : undefined;
   if (options.judge && !judge)
     throw new HeddleError('--judge needs a model. Add --model, or set one in the config.', 'usage');
 
   const catalogue = { ...readCatalogue(options.tools ?? []), ...project?.signatures };
   const read = await readRuns(files, allow);
   const tools = { ...read.tools, ...catalogue };
-  // A workflow that called a tool outside the catalogue would not pass `check`.
-  const isKnown = (tool: string) => Object.keys(catalogue).length === 0 || Object.hasOwn(catalogue, tool);
-  const unknown = new Set(read.runs.flatMap(({ calls }) => calls.flatMap(({ tool }) => (isKnown(tool) ? [] : [tool]))));
-  if (unknown.size > 0)
-    warn(
-      `Calls of these tools are left out, because the catalogue lacks them: ${[...unknown].slice(0, 50).join(', ')}.`,
-    );
-  const runs = read.runs.map((run) => ({ ...run, calls: run.calls.filter(({ tool }) => isKnown(tool)) }));
   const { locale, timeZone, currency, now } = config ?? {};
   const how = {
     tools,
@@ -170,13 +122,18 @@ export async function learn(files: readonly string[], options: Options, command:
     currency,
     now,
     warn,
-    model: models.for('author'),
+    model: modelFor('author', options.model),
+    sample,
+    onlyKnownTools: Object.keys(catalogue).length > 0,
     progress: showProgress('Learning'),
   };
-  const learned = await learnWorkflows(runs, { ...how, holdOut: holdOut === undefined ? undefined : holdOut / 100 });
+  const learned = await learnWorkflows(read.runs, {
+    ...how,
+    holdOut: holdOut === undefined ? undefined : holdOut / 100,
+  });
   if (learned.workflows.length === 0)
     throw new HeddleError(
-      'No run calls a tool that may be used, so there is no workflow to learn. Check the files and --allow.',
+      `There is no workflow to learn. Of ${learned.unused[0]?.place}, for one: ${learned.unused[0]?.reason}. Check the files, the tools and --allow.`,
     );
 
   const isInside = project && (out === undefined || pathsOf(project, 'workflows').includes(resolve(out)));
@@ -189,14 +146,19 @@ export async function learn(files: readonly string[], options: Options, command:
       : project
         ? await keepDrafts(command, project, workflows)
         : [];
+  if (retrieval !== undefined)
+    warn(
+      `Wrote ${writeRetrievalFiles(workflows, retrieval, force)
+        .map((path) => shownPath(path))
+        .join(', ')}.`,
+    );
   const rows: Row[] = [];
   for (const [at, workflow] of workflows.entries())
     rows.push(rowOf(workflow, kept[at] ?? '', await judged(judge, workflow)));
 
   const guessed = Object.entries(learned.tools).filter(([name]) => !Object.hasOwn(tools, name));
   const reads = guessed.flatMap(([name, { effect }]) => (effect === 'write' ? [] : [name]));
-  if (reads.length > 0)
-    warn(`By their names, these tools are taken to change nothing and get no Confirm: ${reads.join(', ')}.`);
+  if (reads.length > 0) warn(`These tools are taken to change nothing and get no Confirm: ${reads.join(', ')}.`);
   const listed = rows.map(({ kept: where, ...row }) => ({ ...row, [out === undefined ? 'draft' : 'file']: where }));
   if (options.json)
     return printJson({ runs: read.total, skipped: read.skipped, workflows: listed, unused: learned.unused });

@@ -13,12 +13,15 @@ import { readRuns } from './inputs.ts';
 const SHOWN_EVIDENCE = 10;
 
 /** Prints a proposal's diff and evidence, and how to decide it. */
-export function printProposal({ id, status, summary, diff, evidence, reproduced }: Proposal, folder: string): void {
+export function printProposal(proposal: Proposal, folder: string): void {
+  const { id, kind, status, summary, diff, evidence, leftOut = [], reproduced } = proposal;
   console.log(`${paint('bold', inert(summary))}\n`);
   for (const line of inert(diff).trimEnd().split('\n'))
     console.log(/^[+-]/.test(line) ? paint(line.startsWith('+') ? 'green' : 'red', line) : line);
   const { before, after, of } = reproduced;
-  console.log(`\nIt reproduces ${after} of ${of} runs, ${after > before ? `up from ${before}` : 'as before'}.`);
+  const change = kind === 'draft' ? '' : after > before ? `, up from ${before}` : ', as before';
+  if (leftOut.length > 0) console.log(inert(`\nLeft out:\n  ${leftOut.join('\n  ')}`));
+  if (of > 0) console.log(`\nIt reproduces ${after} of ${of} runs${change}.`);
   for (const { place, note } of evidence.slice(0, SHOWN_EVIDENCE)) console.log(inert(`  ${place}: ${note}`));
   const [accept, reject] = ['accept', 'reject'].map((verb) => commandLine(`learn ${verb} ${id}`, folder));
   console.log(

@@ -30,6 +30,17 @@ it.each([
   expect(await scriptedCustomer(CUES)(question)).toBe(answer);
 });
 
+it.each([
+  'I have sent a code to your phone number. Please enter it here.',
+  'A text with six digits is on its way to your mobile. Type it below when it arrives.',
+  'Please enter it here.',
+  'We just texted your phone a one-time code. Could you read it back to me?',
+])('knows what "%s" points at', async (request) => {
+  const customer = scriptedCustomer(CUES);
+  await customer('What is your mobile number?');
+  expect(await customer(request)).toBe('481516');
+});
+
 it('gives the answers to one question in turn, and repeats the last', async () => {
   const customer = scriptedCustomer(['1', '2'].map((answer) => cue('code', 'code', 'What is the code?', answer)));
   const answers = [];

@@ -2,7 +2,7 @@ import { fieldsOf } from '../../conversation/engine/fields.ts';
 import { titleOf } from '../../conversation/speech/showing.ts';
 import { own } from '../../json.ts';
 import type { ChatModel, ModelMessage } from '../../models/model.ts';
-import { wordsOf } from '../../routing/words.ts';
+import { hasTopic, wordsOf } from '../../routing/words.ts';
 import { type Project, sourceNamed } from '../../runtime/project.ts';
 import { verifierOf, withChildren } from './procedure.ts';
 import { answerOf, type Profile } from './profile.ts';
@@ -21,6 +21,8 @@ export type Customer = (heard: string) => Promise<string | undefined>;
 /** A customer leaves after so many messages in a row that ask nothing they know of, or that they have heard before. */
 const PATIENCE = 3;
 const LEAST_LIKENESS = 0.2;
+/** The fit of a cue whose question was put word for word. */
+const QUOTED = 2;
 const WEIGHTS = { topic: 1, value: 0.7, common: 0.6, function: 0.12 };
 const CLOSED_QUESTION =
   /(?:^|[.!?,:]\s+)(?:shall|should|would|do|does|did|is|are|may|can i|have|will)\b[^.!?]*\?|\bconfirm\b/i;
@@ -72,19 +74,30 @@ function likeness(a: string, b: string): number {
   return shared === 0 ? 0 : shared / (Math.hypot(...first.values()) * Math.hypot(...second.values()));
 }
 
+const REQUEST = /\?|\b(?:please|need|provide|tell me|let me know)\b|^(?:enter|type|send|give|share|reply|read)\b/i;
+const POINTS_BACK = /\b(?:it|that|them|those|this|one)\b/i;
+const SAYS_HOW =
+  /\b(?:enter|type|paste|input|send|give|share|reply|read|provide|tell|let|know|here|below|back|chat|receive|arrives?|get|have|once|when|now|please)\b/gi;
+
+/** Whether a request names nothing, and only points at what was said before it: "Please enter it here." */
+function pointsBack(request: string): boolean {
+  return POINTS_BACK.test(request) && !hasTopic(wordsOf(request.replace(SAYS_HOW, '')));
+}
+
 /** The sentences of a message that ask, or else its last. */
 function askingIn(text: string): string {
   const sentences = text.split(/(?<=[.!?])\s+|\n+/).filter((sentence) => sentence.trim() !== '');
-  const asking = sentences.filter((sentence) => /\?|\b(please|need|provide|tell me|let me know)\b/i.test(sentence));
+  const asking = sentences.filter((sentence) => REQUEST.test(sentence));
   return asking.length > 0 ? asking.join(' ') : (sentences.at(-1) ?? '');
 }
 
 function fitOf({ name, type, question }: Cue, heard: string): number {
-  if (question !== '' && heard.trimEnd().endsWith(question)) return 2;
+  if (question !== '' && heard.trimEnd().endsWith(question)) return QUOTED;
   const asking = askingIn(heard);
   const closed = type === 'confirm' || type === 'yes/no' || name === 'person';
   const named = closed ? '' : `${name} ${own(TYPE_WORDS, type) ?? ''}`;
-  const words = Math.max(likeness(asking, askingIn(question)), likeness(asking, named));
+  const subject = pointsBack(asking) ? heard : asking;
+  const words = Math.max(likeness(subject, askingIn(question)), likeness(subject, named));
   const fit = 0.75 * words + 0.25 * likeness(heard, `${question} ${named}`);
   // "Shall I use that address?" and "What is the address?" share their words, and differ in form.
   return closed === CLOSED_QUESTION.test(asking) ? fit : fit * 0.6;
@@ -96,7 +109,19 @@ export function scriptedCustomer(cues: readonly Cue[]): Customer {
   const heardBefore = new Set<string>();
   let idle = 0;
   return async (heard) => {
-    const fits = cues.map((cue) => ({ cue, fit: fitOf(cue, heard) * (used.has(cue) ? 0.8 : 1) }));
+    // "I have sent a code to your phone. Please enter it." does not ask for the phone again, but for what comes next.
+    const isVague = pointsBack(askingIn(heard)) && !CLOSED_QUESTION.test(askingIn(heard));
+    const next = isVague
+      ? cues.find((cue) => !used.has(cue) && cue.type !== 'confirm' && cue.type !== 'yes/no')
+      : undefined;
+    const fits = cues.map((cue) => {
+      const fit = fitOf(cue, heard);
+      const staleness = isVague && fit < QUOTED ? 0.3 : 0.8;
+      return {
+        cue,
+        fit: Math.max(fit * (used.has(cue) ? staleness : 1), cue === next && REQUEST.test(heard) ? LEAST_LIKENESS : 0),
+      };
+    });
     // Of two answers to one question, the first comes first and the last repeats.
     const { cue, fit } = fits.reduce((best, each) =>
       each.fit > best.fit || (each.fit === best.fit && used.has(best.cue)) ? each : best,

@@ -1,8 +1,8 @@
 import { formatCsv } from '../../files/csv.ts';
-import { type Cell, type Figure, METRIC_NAMES, type Metric, type Report } from './summary.ts';
+import type { Method } from '../experiments/results.ts';
+import { type Cell, type Figure, METRIC_NAMES, METRICS, type Metric, type Report } from './summary.ts';
 
 const DECIMALS: Partial<Readonly<Record<Metric, number>>> = {
-  exact_match: 2,
   average_latency: 2,
   fulfill_agent_latency: 2,
   tokens: 0,
@@ -11,9 +11,11 @@ const DECIMALS: Partial<Readonly<Record<Metric, number>>> = {
   completeness: 2,
 };
 
-/** A metric's value with the decimals that suit it, or a dash when it was not measured. */
+/** A metric's value with the decimals that suit it, every share as a percentage, or a dash when it was not measured. */
 export function showFigure(metric: Metric, value: number | undefined): string {
   const digits = DECIMALS[metric] ?? 1;
+  const { most } = METRICS[metric];
+  if (value !== undefined && (most === 1 || most === 100)) return `${((100 * value) / most).toFixed(1)}%`;
   return value?.toLocaleString('en-US', { minimumFractionDigits: digits, maximumFractionDigits: digits }) ?? '–';
 }
 
@@ -27,12 +29,46 @@ export function mostTries({ cells }: Report): number {
   return cells.reduce((most, { pass_k }) => Math.max(most, pass_k.length), 0);
 }
 
+const METHOD_MEANINGS: Readonly<Record<Method, string>> = {
+  react: 'One model with every workflow and tool, unchecked',
+  full: 'Models that route, verify and then follow the whole workflow, unchecked',
+  warpp: 'As full, but a model first shortens the workflow for this customer',
+  guided: 'Heddle: code makes the calls, and a model words the turns',
+  exact: 'Heddle: code runs the steps, and a model only reads hard messages and does open steps',
+};
+
+/** For each method and model, how many of its conversations followed the procedure. */
+export function headlinesOf({ cells, runs }: Report): string[] {
+  const totals = cells.filter(({ workflow }) => workflow === null);
+  const hasOneModel = totals.every(({ model }) => model === totals[0]?.model);
+  return totals.map(({ method, model }) => {
+    const own = runs.filter((run) => run.method === method && run.model === model);
+    const missed = own.filter(({ firstWrong }) => firstWrong !== undefined);
+    const left = missed.filter(({ ending }) => ending === 'customer').length;
+    const followed = `${own.length - missed.length} of ${own.length} conversations followed the procedure.`;
+    return `${method}${hasOneModel ? '' : ` (${model})`}: ${followed}${left > 0 ? ` In ${left} of the others the customer left first.` : ''}`;
+  });
+}
+
+/** What the report's methods and these metrics mean. */
+export function termsOf(report: Report, metrics: readonly Metric[]): [term: string, meaning: string][] {
+  const methods = [...new Set(report.cells.map(({ method }) => method))];
+  const terms = [
+    ...methods.map((method): [string, string] => [method, METHOD_MEANINGS[method]]),
+    ...metrics.map((metric): [string, string] => [METRICS[metric].title, METRICS[metric].means]),
+  ];
+  terms.push(['95% interval', 'The range in which the figure would probably lie for many more such customers']);
+  if (mostTries(report) > 1) terms.push(['pass^k', 'The chance that k tries at one customer all match exactly']);
+  return terms;
+}
+
 /** What a reader has to know before the figures, in a few sentences. */
 export function notesOf({ runs, planned, scoring, customer, spent }: Report): string[] {
   const unreadable = runs.filter(({ verdict }) => verdict === null).length;
   const trimmed = runs.filter(({ method, personalized }) => method === 'warpp' && personalized);
   const doubted = trimmed.filter(({ personalized }) => personalized?.doubt !== undefined).length;
   const capped = runs.filter(({ ending }) => ending === 'turns').length;
+  const stalled = runs.filter(({ ending, firstWrong }) => ending === 'customer' && firstWrong !== undefined).length;
   const money =
     spent.money === null ? 'The cost is unknown, because a model has no price' : `That cost $${spent.money.toFixed(4)}`;
   return [
@@ -41,6 +77,11 @@ export function notesOf({ runs, planned, scoring, customer, spent }: Report): st
       ? 'No tokens were spent.'
       : `${showFigure('tokens', spent.tokens)} tokens were spent in all. ${money}.`,
     ...(capped > 0 ? [`${capped} reached the limit of turns.`] : []),
+    ...(stalled > 0 && customer === 'scripted'
+      ? [
+          `The scripted customer left ${stalled} unfinished, after three messages with no new question that it knew. If it misread them, the score is too low: read those failures, or use --customer-model.`,
+        ]
+      : []),
     ...(doubted > 0
       ? [
           `In ${doubted} of ${trimmed.length} warpp conversations the shortened workflow failed its checks, and the whole one stood in.`,

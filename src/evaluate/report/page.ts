@@ -1,5 +1,5 @@
 import { failureOf } from './failure.ts';
-import { mostTries, notesOf, showFigure, showInterval } from './figures.ts';
+import { headlinesOf, mostTries, notesOf, showFigure, showInterval, termsOf } from './figures.ts';
 import { html, type Markup } from './markup.ts';
 import { STYLE } from './style.ts';
 import { type Cell, METRIC_NAMES, METRICS, type Metric, type Report } from './summary.ts';
@@ -62,6 +62,7 @@ export function pageOf(report: Report): string {
   const charted = CHARTED.filter(
     (metric) => metric === 'exact_match' || totals.some(({ metrics }) => metrics[metric]?.mean),
   );
+  const measured = METRIC_NAMES.filter((metric) => totals.some(({ metrics }) => metrics[metric]));
   const failures = report.runs.filter(({ firstWrong }) => firstWrong !== undefined);
   const tries = mostTries(report);
   const listed = `${failures.length} of ${report.runs.length} conversations departed from the workflow. Each opens on its first wrong call.`;
@@ -70,6 +71,7 @@ export function pageOf(report: Report): string {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>Heddle evaluation</title><style>${STYLE}</style></head><body><main>
 <h1>Did the agent follow its procedure?</h1>
+${headlinesOf(report).map((line) => html`<p><b>${line}</b></p>`)}
 <p class="soft">${models.length > 1 ? 'Models' : 'Model'}: ${models.join(', ') || 'none'}. ${notesOf(report).join(' ')}</p>
 <h2>All workflows</h2>
 <p class="soft">Means for a conversation, with 95% intervals over customers. An exact match makes every call of the workflow and no other, in order and with the right arguments.</p>
@@ -82,6 +84,8 @@ ${failures.slice(0, MAX_FAILURES).map((run, at) => failureOf(run, at === 0))}
 <h2>Every metric</h2>
 <details class="card" open><summary><b>All workflows</b></summary>${tableOf(totals, label, tries)}</details>
 ${workflows.map((name) => html`<details class="card"><summary><b>${name}</b></summary>${tableOf(cellsOf(name), label, tries)}</details>`)}
+<h2>Terms</h2>
+<dl class="card">${termsOf(report, measured).map(([term, meaning]) => html`<dt>${term}</dt><dd>${meaning}.</dd>`)}</dl>
 </main></body></html>
 `.text;
 }

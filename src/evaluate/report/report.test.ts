@@ -42,6 +42,19 @@ it('says that a cost is unknown, and leaves it blank in the CSV', () => {
   expect(row).toMatchObject({ workflow: 'bill', exact_match: '0.75', tokens: '100', cost: '', pass_2: '0.5' });
 });
 
+it('says how many followed the procedure, shows every share as a percentage, and explains its terms', () => {
+  const page = pageOf(reportOf(resultsOf(TRIES)));
+  expect(page).toContain('full: 3 of 4 conversations followed the procedure.');
+  expect(page).toMatch(/Exact match<\/th><td>75\.0% .*Tool F1<\/th><td>100\.0%/s);
+  expect(page).toContain('<dt>pass^k</dt>');
+});
+
+it('warns when the scripted customer left conversations that then failed', () => {
+  const results = resultsOf(TRIES);
+  for (const trial of results.trials) trial.ending = 'customer';
+  expect(notesOf(reportOf(results)).join(' ')).toContain('The scripted customer left 1 unfinished');
+});
+
 it("opens a failure on its first wrong call, and keeps a customer's words as text", () => {
   const page = pageOf(reportOf(resultsOf(TRIES)));
   expect(page.match(/<details class="failure" open>/g)).toHaveLength(1);

@@ -26,6 +26,8 @@ th, td { padding: 6px 10px; border-bottom: 1px solid var(--line); text-align: ri
 th:first-child { text-align: left; }
 tbody th { font-weight: 400; }
 tbody tr:last-child > * { border: 0; }
+dt { font-weight: 600; }
+dd { margin: 0 0 8px; color: var(--soft); }
 summary { cursor: pointer; }
 details.card { margin-top: 10px; }
 .failure { margin-top: 8px; }

@@ -5,29 +5,69 @@ import { scoreRun, vacuousMetrics } from '../metrics/score.ts';
 import { readSequence, type SequenceEntry } from '../metrics/sequence.ts';
 import { meanInterval, passPowerK, rateInterval } from '../metrics/statistics.ts';
 
-/** Every metric of a conversation, with its title and the top of its scale. The first sixteen are the paper's. */
+/** Every metric of a conversation, with its title, the top of its scale and its meaning. The first sixteen are the paper's. */
 export const METRICS = {
-  exact_match: { title: 'Exact match', most: 1 },
-  agent_match_any_order: { title: 'Agents, any order', most: 100 },
-  agent_match_order: { title: 'Agents in order', most: 100 },
-  lcs_tools: { title: 'Tool LCS', most: 100 },
-  tool_precision: { title: 'Tool precision', most: 100 },
-  tool_recall: { title: 'Tool recall', most: 100 },
-  tool_f1: { title: 'Tool F1', most: 100 },
-  fulfill_tool_precision: { title: 'Fulfilment precision', most: 100 },
-  fulfill_tool_recall: { title: 'Fulfilment recall', most: 100 },
-  fulfill_tool_f1: { title: 'Fulfilment F1', most: 100 },
-  param_match: { title: 'Arguments', most: 100 },
-  turns_all_agents: { title: 'Turns', most: Infinity },
-  turns_fulfill_agents: { title: 'Fulfilment turns', most: Infinity },
-  average_latency: { title: 'Latency (s)', most: Infinity },
-  fulfill_agent_latency: { title: 'Fulfilment latency (s)', most: Infinity },
-  error_count: { title: 'Errors', most: Infinity },
-  model_calls: { title: 'Model calls', most: Infinity },
-  tokens: { title: 'Tokens', most: Infinity },
-  cost: { title: 'Cost ($)', most: Infinity },
-  relevance: { title: 'Relevance', most: 5 },
-  completeness: { title: 'Completeness', most: 5 },
+  exact_match: {
+    title: 'Exact match',
+    most: 1,
+    means: 'Every call of the workflow was made and no other, in order and with the right arguments',
+  },
+  agent_match_any_order: {
+    title: 'Agents, any order',
+    most: 100,
+    means: 'The share of the expected agents (routing, verification, the task) that took part',
+  },
+  agent_match_order: {
+    title: 'Agents in order',
+    most: 100,
+    means: 'The share of the expected agents that took part in their place',
+  },
+  lcs_tools: {
+    title: 'Tool LCS',
+    most: 100,
+    means: 'The share of the expected calls that were made in the right order, whatever came between',
+  },
+  tool_precision: { title: 'Tool precision', most: 100, means: 'The share of the calls made that were expected' },
+  tool_recall: { title: 'Tool recall', most: 100, means: 'The share of the expected calls that were made' },
+  tool_f1: {
+    title: 'Tool F1',
+    most: 100,
+    means: 'The share of the calls made that were expected, and of those expected that were made, in one figure',
+  },
+  fulfill_tool_precision: {
+    title: 'Fulfilment precision',
+    most: 100,
+    means: 'Tool precision for the task itself, without routing and verification',
+  },
+  fulfill_tool_recall: { title: 'Fulfilment recall', most: 100, means: 'Tool recall for the task itself' },
+  fulfill_tool_f1: { title: 'Fulfilment F1', most: 100, means: 'Tool F1 for the task itself' },
+  param_match: { title: 'Arguments', most: 100, means: 'The share of the expected arguments that were passed' },
+  turns_all_agents: { title: 'Turns', most: Infinity, means: 'Messages from the customer' },
+  turns_fulfill_agents: {
+    title: 'Fulfilment turns',
+    most: Infinity,
+    means: 'Messages from the customer during the task itself',
+  },
+  average_latency: { title: 'Latency (s)', most: Infinity, means: 'Seconds from a message to its whole reply' },
+  fulfill_agent_latency: { title: 'Fulfilment latency (s)', most: Infinity, means: 'The same, during the task itself' },
+  error_count: {
+    title: 'Errors',
+    most: Infinity,
+    means: 'Unusable model replies, calls that were refused or fit no tool, and loops that were stopped',
+  },
+  model_calls: { title: 'Model calls', most: Infinity, means: 'Requests to the model under test' },
+  tokens: { title: 'Tokens', most: Infinity, means: 'Tokens sent to and from that model' },
+  cost: { title: 'Cost ($)', most: Infinity, means: 'What those tokens cost, at the price given' },
+  relevance: {
+    title: 'Relevance',
+    most: 5,
+    means: 'A judge’s mark from 1 to 5 for whether a shortened workflow kept only what applies',
+  },
+  completeness: {
+    title: 'Completeness',
+    most: 5,
+    means: 'A judge’s mark from 1 to 5 for whether it kept all that is needed',
+  },
 } as const;
 
 export type Metric = keyof typeof METRICS;

@@ -32,6 +32,11 @@ export function namesSecret(name: string): boolean {
   return /\b(?:code|otp|pin|passcode|token)\b/.test(phraseOf(name)) && !NOT_SECRET.test(phraseOf(name));
 }
 
+/** Whether some words name an amount of money. */
+export function isMoney(words: string): boolean {
+  return MONEY.test(words) && !/\b(?:id|method|type|status|date|reference|plan)$/.test(words);
+}
+
 /** The argument of a call, with the customer's latest message before it that gives its value. */
 export function sampleOf(run: Run, call: RecordedCall, name: string, reader: Reader): Sample {
   const value = own(call.args, name) ?? null;

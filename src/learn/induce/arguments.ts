@@ -13,7 +13,7 @@ import { featuresOf } from './relations.ts';
 import { searchCondition } from './search.ts';
 import { elementRuleFor, sublistFor } from './selections.ts';
 import { bind, customersIn, rateOf, sourceOf, type Trace, weightOf } from './trace.ts';
-import { nameFrom, phraseOf, usualWording } from './wording.ts';
+import { apiPhraseOf, nameFrom, phraseOf, usualWording } from './wording.ts';
 
 const MAX_FIELDS = 12;
 
@@ -43,10 +43,13 @@ function ask(argument: Argument, samples: readonly (Sample | undefined)[], share
   );
   const questions = new Map(traces.map((trace, at) => [trace, samples[at]?.exchange?.question]));
   const usual = sharesMessage ? undefined : usualWording(traces, (trace) => questions.get(trace), evidence);
-  const holder = textHolding(argument);
+  const isQuery = traces.every(({ run }) => run.isQuery);
+  const holder = isQuery ? undefined : textHolding(argument);
   if (holder) before.push({ kind: 'say', text: `Here is what I found: {${holder.source}}` });
-
-  before.push({ kind: 'ask', name, type: printType(type), text: questionFor(name, type, usual) });
+  const question = questionFor(name, type, usual);
+  // Nobody put a query's questions, and two of its APIs may each take a `query`.
+  const text = isQuery ? question.replace(/\?$/, ` for "${apiPhraseOf(tool)}"?`) : question;
+  before.push({ kind: 'ask', name, type: printType(type), text });
   for (const [at, trace] of traces.entries()) bind(trace, name, values[at]);
   return name;
 }

@@ -14,6 +14,8 @@ export type Draft =
   | { readonly kind: 'ask'; readonly name: string; readonly type: string; readonly text: string }
   | { readonly kind: 'set'; readonly name: string; readonly source: string }
   | { readonly kind: 'say'; readonly text: string }
+  /** An open step, in which a model answers the request from these variables. */
+  | { readonly kind: 'answer'; readonly results: readonly string[] }
   | { readonly kind: 'confirm'; readonly text: string }
   | {
       readonly kind: 'if';
@@ -26,6 +28,7 @@ export type Draft =
   | { readonly kind: 'stop' };
 
 export type Drafts = readonly Draft[];
+export type Call = Extract<Draft, { kind: 'call' }>;
 
 /** Every step, nested ones included. */
 export function allOf(steps: Drafts): Draft[] {
@@ -34,6 +37,26 @@ export function allOf(steps: Drafts): Draft[] {
     ...('steps' in step ? allOf(step.steps) : []),
     ...(step.kind === 'if' ? allOf(step.otherwise) : []),
   ]);
+}
+
+/** The variables that a step itself binds. */
+export function bindsOf(step: Draft): string[] {
+  return 'name' in step ? [step.name] : step.kind === 'call' && step.as ? [step.as] : [];
+}
+
+/** The source of all that a step itself evaluates. */
+export function readsOf(step: Draft): string {
+  if (step.kind === 'call') return step.args.map(([, source]) => source.replaceAll(' : ', ' ; ')).join('\n');
+  if (step.kind === 'if') return typeof step.condition === 'string' ? step.condition : printCondition(step.condition);
+  if (step.kind === 'for-each' || step.kind === 'set') return 'list' in step ? step.list : step.source;
+  if (step.kind === 'answer') return step.results.join('\n');
+  const placed = 'text' in step ? (step.text.match(/\{[^}]*\}/g) ?? []) : [];
+  return [...(step.kind === 'ask' && step.type.includes('`') ? [step.type] : []), ...placed].join('\n');
+}
+
+/** Whether some source reads a variable. */
+export function isRead(name: string, source: string): boolean {
+  return new RegExp(`(?<![\\w.])${name}(?![\\w(])(?!: )`).test(source);
 }
 
 /** The steps with `change` applied to each list of them, innermost first. */
@@ -85,6 +108,10 @@ function linesOfStep(step: Draft): string[] {
       return [`- Set \`${step.name}\` to \`${step.source}\`.`];
     case 'say':
       return [`- Say ${quoted(step.text)}`];
+    case 'answer': {
+      const results = step.results.map((name) => `\`${name}\``).join(', ');
+      return [`- Answer the customer's request from ${results}, in plain words. Say so if a part of it is not there.`];
+    }
     case 'confirm':
       return [`- Confirm ${quoted(step.text)}`];
     case 'if':

@@ -1,23 +1,12 @@
-import { own } from '../../json.ts';
-import { splitWords } from '../../language/text.ts';
-import { secretKindOf } from '../../secrets/fields.ts';
-import type { Signatures } from '../../workflow/signature.ts';
 import { type Condition, negate, passes, printCondition, testsOf } from './condition.ts';
-import { allOf, type Draft, type Drafts, linesOf, mapBlocks } from './draft.ts';
-import { phraseOf } from './wording.ts';
+import { allOf, bindsOf, type Draft, type Drafts, isRead, linesOf, mapBlocks, readsOf } from './draft.ts';
+import { CONSENT } from './wording.ts';
 
 type If = Extract<Draft, { kind: 'if' }>;
-type Call = Extract<Draft, { kind: 'call' }>;
-
-const CONSENT = /\b(?:shall I|should I|proceed|go ahead|confirm|are you sure)\b/i;
-
-const VERB =
-  /^(?:add|apply|approve|block|book|cancel|change|charge|close|create|delete|file|freeze|initiate|issue|make|notify|open|order|pay|place|process|refund|remove|renew|replace|request|reserve|reset|run|save|schedule|send|start|submit|update|upgrade|waive)$/;
 
 const endsInStop = (steps: Drafts) => steps.at(-1)?.kind === 'stop';
 const shown = ({ condition }: If) => (typeof condition === 'string' ? condition : printCondition(condition));
-const binds = (steps: Drafts, name: string) =>
-  allOf(steps).some((step) => ('name' in step && step.name === name) || (step.kind === 'call' && step.as === name));
+const binds = (steps: Drafts, name: string) => allOf(steps).flatMap(bindsOf).includes(name);
 
 /** The same condition where its variables are known not to be null. */
 function withoutNulls(condition: Condition): Condition {
@@ -68,20 +57,9 @@ function merged(block: Drafts): Drafts {
   return steps;
 }
 
-function isRead(name: string, text: string): boolean {
-  return new RegExp(`(?<![\\w.])${name}(?![\\w(])(?!: )`).test(text);
-}
-
 /** The steps without the names that nothing reads. `elsewhere` is any further text that may read them. */
 export function withoutUnread(steps: Drafts, elsewhere = ''): Drafts {
-  const reading = allOf(steps).flatMap((step): string[] => {
-    if (step.kind === 'call') return step.args.map(([, source]) => source.replaceAll(' : ', ' ; '));
-    if (step.kind === 'if') return [shown(step)];
-    if (step.kind === 'for-each' || step.kind === 'set') return ['list' in step ? step.list : step.source];
-    const placed = 'text' in step ? (step.text.match(/\{[^}]*\}/g) ?? []) : [];
-    return step.kind === 'ask' && step.type.includes('`') ? [step.type, ...placed] : placed;
-  });
-  const text = [...reading, elsewhere].join('\n');
+  const text = [...allOf(steps).map(readsOf), elsewhere].join('\n');
   return mapBlocks(steps, (block) =>
     block.flatMap((step): Drafts => {
       if (step.kind === 'set' && !isRead(step.name, text)) return [];
@@ -104,56 +82,6 @@ export function withConsent(steps: Drafts, isEnding: (steps: Drafts) => boolean)
     }
     return result;
   });
-}
-
-function confirmation({ tool, args }: Call, secrets: ReadonlySet<string>): string {
-  const told = args.filter(
-    ([, source]) => /^[A-Za-z_][\w.]*$/.test(source) && !/^(?:customer_id|true|false|null)$/.test(source),
-  );
-  const details = told
-    .filter(([, source]) => !secrets.has(source))
-    .map(([name, source]) => `${phraseOf(name)}: {${source}}`);
-  const [verb, ...object] = splitWords(tool);
-  const deed =
-    VERB.test(verb ?? '') && object.length > 0
-      ? `${verb} the ${phraseOf(object.join(' '))}`
-      : `go ahead with "${phraseOf(tool)}"`;
-  return `Shall I ${deed}${details.length > 0 ? ` (${details.join(', ')})` : ''}?`;
-}
-
-/** The steps with a `Confirm` before each write that none precedes since the customer last gave a value that it uses. */
-export function withConfirms(steps: Drafts, tools: Signatures, confirmed = false): Drafts {
-  const secrets = new Set(
-    allOf(steps).flatMap((step) =>
-      step.kind === 'ask' && secretKindOf({ ...step, question: step.text }) ? [step.name] : [],
-    ),
-  );
-  const isWrite = (step: Draft): step is Call =>
-    step.kind === 'call' && (own(tools, step.tool)?.effect ?? 'write') === 'write';
-  /** What has been asked since the last consent; `undefined` while there is none. */
-  type Since = readonly string[] | undefined;
-  const walk = (block: Drafts, start: Since): { steps: Drafts; since: Since } => {
-    let since = start;
-    const result = block.flatMap((step): Drafts => {
-      if (step.kind === 'confirm' || step.kind === 'stop') since = [];
-      else if (step.kind === 'ask' || step.kind === 'set') since &&= [...since, step.name];
-      else if (step.kind === 'for-each') return [{ ...step, steps: walk(step.steps, since).steps }];
-      else if (step.kind === 'if') {
-        const [taken, otherwise] = [walk(step.steps, since), walk(step.otherwise, since)];
-        since = taken.since && otherwise.since && [...taken.since, ...otherwise.since];
-        return [{ ...step, steps: taken.steps, otherwise: otherwise.steps }];
-      } else if (
-        isWrite(step) &&
-        (since?.some((name) => step.args.some(([, source]) => isRead(name, source))) ?? true)
-      ) {
-        since = [];
-        return [{ kind: 'confirm', text: confirmation(step, secrets) }, step];
-      }
-      return [step];
-    });
-    return { steps: result, since };
-  };
-  return walk(steps, confirmed ? [] : undefined).steps;
 }
 
 /** A way out that only skips the last step or two, as a condition on those steps. */

@@ -9,11 +9,25 @@ import { customersIn, isName, type Trace } from './trace.ts';
 
 const SAMPLE = 60;
 
+/** The words of a question that asks for consent. */
+export const CONSENT =
+  /\b(?:shall I|should I|proceed|go ahead|confirm|are you sure|do you (?:agree|accept)|(?:is|would) that (?:be )?(?:ok|okay|all ?right|fine|acceptable))\b/i;
+
 /** A name in words. */
 export function phraseOf(name: string): string {
   return splitWords(name)
     .filter((word) => /^[\p{L}\p{N}]+$/u.test(word))
     .join(' ');
+}
+
+/** ToolBench's `API_for_TOOL` in words, without the tool. */
+export function apiPhraseOf(name: string): string {
+  return phraseOf(name.replace(/(?<=.)_for_(?!.*_for_).*/, ''));
+}
+
+/** "a, b and c". */
+export function listed(parts: readonly string[]): string {
+  return parts.length > 1 ? `${parts.slice(0, -1).join(', ')} and ${parts.at(-1)}` : parts.join('');
 }
 
 /** Some words as a name that an expression can hold. */
@@ -29,7 +43,7 @@ export function nameFrom(words: string, otherwise = 'value'): string {
 /** What a tool gives, as a name: `order` for `get_order`. */
 export function nounOf(tool: string): string {
   const [verb = '', ...rest] = splitWords(tool);
-  const noun = rest.join(' ').replace(/^up /, '');
+  const noun = rest.join(' ').replace(/^(?:up|of|for) /, '');
   return READING_VERBS.test(verb) && noun !== '' ? nameFrom(noun) : nameFrom(`${tool} result`);
 }
 
@@ -78,6 +92,7 @@ export function closingWords(traces: readonly Trace[], lastOf: (trace: Trace) =>
     trace.run.messages
       .filter(({ from, at }) => from === 'agent' && at > lastOf(trace))
       .slice(-1)
+      .filter(({ text }) => !(text.endsWith('?') && CONSENT.test(sentencesOf(text).at(-1) ?? '')))
       .flatMap(({ text }) => sentencesOf(text).filter((sentence) => /[.!]$/.test(sentence)));
   const safe = templatesOf(traces, said, sources).filter(({ isSafe }) => isSafe);
   const usual = [...groupBy(safe, ({ text }) => text)].filter(

@@ -1,14 +1,20 @@
-import { own } from '../../json.ts';
+import { isList, isObject, type Json, own } from '../../json.ts';
+import { capitalised } from '../../words.ts';
 import { commonest, type RecordedCall, type Run, shareOf } from '../run.ts';
 import type { Sources } from '../sources.ts';
 import { aheadOf } from './alignment.ts';
+import { withConfirms } from './confirms.ts';
 import { allOf, type Draft, type Drafts, indented, linesOf, mapBlocks } from './draft.ts';
 import { withFallbacks } from './fallbacks.ts';
+import { inRecordedOrder } from './order.ts';
 import { type Builder, build, TOP } from './program.ts';
 import { questionsIn } from './questions.ts';
-import { tidied, withConfirms, withConsent, withLastStepsNested, withoutUnread } from './tidy.ts';
+import { tidied, withConsent, withLastStepsNested, withoutUnread } from './tidy.ts';
 import { rateOf, type Trace, tracesOf } from './trace.ts';
-import { closingWords, nameFrom, phraseOf } from './wording.ts';
+import { closingWords, listed, nameFrom, phraseOf } from './wording.ts';
+
+const MAX_TOLD_FIELDS = 6;
+const MAX_TOLD_LENGTH = 200;
 
 const WRAP_UP =
   /\b(?:close|complete|end|finish|log|record|resolve|wrap)\b.*\b(?:case|ticket|conversation|session|call|interaction|contact|chat|up)\b/;
@@ -35,14 +41,31 @@ function lastToolOf(runs: readonly Run[]): string | undefined {
   return isShared && closes && runs.length > 2 ? tool : undefined;
 }
 
-function plainClosing(traces: readonly Trace[], last: string | undefined, { tools, results }: Builder): string {
+/** The fields of a result as a customer can be told them, if it is a few short ones. */
+function tellFields(name: string, traces: readonly Trace[]): string[] | undefined {
+  const shown = traces.flatMap(({ variables }) => variables.get(name) ?? []);
+  const facts = [...(shown[0] ?? [])].filter(([source, value]) => source !== name || !isObject(value));
+  const isPlain = (value: Json | undefined) =>
+    !isObject(value) && !isList(value) && String(value).length <= MAX_TOLD_LENGTH;
+  if (
+    facts.length > MAX_TOLD_FIELDS ||
+    !facts.every(([source]) => /^[\w.]+$/.test(source) && shown.every((each) => isPlain(each.get(source))))
+  )
+    return undefined;
+  return facts.map(([source]) => `the ${phraseOf(source.replace(/.*\./, ''))} is {${source}}`);
+}
+
+/** How to end where the agents had no usual words: with what was found, unless something was done. */
+function plainClosing(traces: readonly Trace[], last: string | undefined, { tools, results }: Builder): Draft {
+  const found = [...results.keys()].filter((name) => rateOf(traces, ({ variables }) => variables.has(name)) > 0.5);
+  if (found.length > 0 && traces.every(({ run }) => run.isQuery)) return { kind: 'answer', results: found };
   const hasWritten = ({ run }: Trace) =>
     run.calls.some(({ tool }) => own(tools, tool)?.effect === 'write' && !(tool === last && wrapsUp(tool)));
-  if (rateOf(traces, hasWritten) > 0.5) return 'That is done.';
-  if (Object.values(tools).some(({ effect }) => effect === 'write'))
-    return 'That is as far as I can take this request.';
-  const found = [...results.keys()].filter((name) => rateOf(traces, ({ variables }) => variables.has(name)) > 0.5);
-  return `Here is what I found: ${found.map((name) => `{${name}}`).join(' ')}`;
+  if (rateOf(traces, hasWritten) > 0.5) return { kind: 'say', text: 'That is done.' };
+  if (found.length === 0 || Object.values(tools).some(({ effect }) => effect === 'write'))
+    return { kind: 'say', text: 'That is as far as I can take this request.' };
+  const fields = tellFields(found.at(-1) ?? '', traces);
+  return fields?.length ? { kind: 'say', text: `${capitalised(listed(fields))}.` } : { kind: 'answer', results: found };
 }
 
 /**
@@ -88,8 +111,8 @@ export function builderFor(
       }
       const { steps } = build(ending, { ...TOP, mayStop: false }, builder);
       const lastOf = (trace: Trace) => trace.run.calls.findLast((call) => call !== held.get(trace))?.at ?? -1;
-      const text = closingWords(ending, lastOf, sources) || plainClosing(ending, wrapUp, builder);
-      return [...steps, { kind: 'say', text }];
+      const text = closingWords(ending, lastOf, sources);
+      return [...steps, text ? { kind: 'say', text } : plainClosing(ending, wrapUp, builder)];
     },
   };
   return builder;
@@ -106,11 +129,10 @@ function withoutWrapUp(steps: Drafts, last: string | undefined): { steps: Drafts
     return block.filter((step) => !isIt(step));
   });
   const [first] = calls;
-  const isSame = new Set(calls.map((call) => linesOf([call]).join())).size === 1 && closing === endings;
-  const isPlain =
-    first?.kind === 'call' && !first.as && first.args.every(([, source]) => /^(?:customer_id$|["\d])/.test(source));
+  const isSame = new Set(calls.map((call) => linesOf(withoutUnread([call])).join())).size === 1 && closing === endings;
+  const isPlain = first?.kind === 'call' && first.args.every(([, source]) => /^(?:customer_id$|["\d])/.test(source));
   return first && isSame && isPlain && wrapsUp(last ?? '')
-    ? { steps: without, wrapUp: [first] }
+    ? { steps: without, wrapUp: withoutUnread([first]) }
     : { steps, wrapUp: [] };
 }
 
@@ -122,12 +144,15 @@ export function induceBody(runs: readonly Run[], all: Sources): string {
   const last = lastToolOf(runs);
   const builder = builderFor(traces, sources, last);
   const main = build(traces, TOP, builder);
-  const { steps, wrapUp } = withoutWrapUp(
-    withoutUnread(withFallbacks(tidied([...main.steps, ...builder.closing(main.traces)]))),
-    last,
-  );
+  const built = withFallbacks(tidied([...main.steps, ...builder.closing(main.traces)]));
+  const { steps, wrapUp } = withoutWrapUp(inRecordedOrder(built, runs, builder.questions), last);
   const isEnding = (block: Drafts) => block.every(({ kind }) => kind === 'say' || kind === 'stop');
-  const lines = linesOf(withConfirms(withLastStepsNested(withConsent(steps, isEnding)), sources.tools));
+  const lines = linesOf(
+    withoutUnread(
+      withConfirms(withLastStepsNested(withConsent(steps, isEnding)), traces, sources),
+      linesOf(wrapUp).join(),
+    ),
+  );
   if (wrapUp.length === 0) return lines.join('\n');
   return [...lines, '', '## Finally', '', '- If `outcome != "handed-off"`:', ...indented(linesOf(wrapUp))].join('\n');
 }

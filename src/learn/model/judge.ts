@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { ChatModel } from '../../models/model.ts';
 import { structured } from '../../models/structured.ts';
 import type { Run } from '../run.ts';
-import { trajectoryOf } from './trajectory.ts';
+import { maskRun, showDialogue } from './show-run.ts';
 
 const Mark = z.number().int().min(1).max(10);
 const Verdict = z.object({
@@ -27,6 +27,6 @@ Reply with JSON: "reason", in two sentences, then a whole mark from 1 (worst) to
 
 /** Has a model mark a workflow's Markdown against one of its runs. Rejects with `ModelError` when no usable reply comes. */
 export function judgeWorkflow(model: ChatModel, workflow: string, run: Run): Promise<Judgement> {
-  const content = JSON.stringify({ run: trajectoryOf(run), workflow });
+  const content = JSON.stringify({ run: showDialogue(maskRun(run).run), workflow });
   return model.object({ system: SYSTEM, messages: [{ role: 'user', content }], schema: structured(Verdict) });
 }

@@ -41,7 +41,10 @@ async function writeAll(policy: string, plan: Plan, options: PolicyOptions): Pro
   try {
     return await Promise.all(
       plan.tasks.map(async (task) => {
-        const written = await writeWorkflow(policy, task, plan, options, { signal: stop.signal, onRepair });
+        const written = await writeWorkflow({ kind: 'policy', text: policy }, task, plan, options, {
+          signal: stop.signal,
+          onRepair,
+        });
         done++;
         if (!stop.signal.aborted) report(`${task.name} ${written.status === 'written' ? 'passes check' : 'failed'}`);
         return written;

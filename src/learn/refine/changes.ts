@@ -4,9 +4,10 @@ import { negate, printCondition } from '../induce/condition.ts';
 import { type Drafts, linesOf } from '../induce/draft.ts';
 import { featuresOf } from '../induce/relations.ts';
 import { searchCondition } from '../induce/search.ts';
-import { groupBy } from '../run.ts';
+import { groupBy, shareOf } from '../run.ts';
+import { holdsWords } from '../said.ts';
 import { withSteps } from './edit.ts';
-import { deedsOf, type Gap, type Subject, stepsAround, stepsTaken, toolsIn, tracesAt } from './gaps.ts';
+import { deedsOf, type Gap, type Subject, stepsAround, stepsTaken, toolsIn, tracesAt, type Visit } from './gaps.ts';
 
 /** A workflow's text with one change, which has yet to prove itself. */
 export interface Change {
@@ -65,6 +66,18 @@ function guards(gap: Gap, subject: Subject): Change[] {
   }));
 }
 
+/** Whether a gap comes just after the words with which the agents ended, once they had made all their calls. */
+function isAfterClosing({ previous, step, after, visits }: Gap): boolean {
+  const before = after ? step : previous;
+  if (before?.kind !== 'say') return false;
+  const [words = ''] = before.text.filter((part) => typeof part === 'string').sort((a, b) => b.length - a.length);
+  const endsSo = ({ replayed: { run } }: Visit) =>
+    run.messages.some(
+      ({ from, at, text }) => from === 'agent' && at > (run.calls.at(-1)?.at ?? 0) && holdsWords(text, words),
+    );
+  return shareOf(visits, endsSo) > 0.5;
+}
+
 /** Changes to try, at the gaps where the most runs part from the workflow. */
 export function changesFor(gaps: readonly Gap[], subject: Subject): Change[] {
   const counted = gaps.map((gap) => {
@@ -75,7 +88,7 @@ export function changesFor(gaps: readonly Gap[], subject: Subject): Change[] {
     return { gap, parting: Math.max(0, ...alike.map(({ length }) => length)) };
   });
   const likeliest = counted
-    .filter(({ parting }) => parting > 1)
+    .filter(({ gap, parting }) => parting > 1 && !isAfterClosing(gap))
     .sort((a, b) => b.parting - a.parting)
     .slice(0, MAX_GAPS);
   return likeliest.flatMap(({ gap }) => [...insertions(gap, subject), ...guards(gap, subject)]);

@@ -1,11 +1,13 @@
 import type { Step, Steps, Workflow } from '../../workflow/tree.ts';
 import { bindingsOf, childrenOf, stepsOf } from '../../workflow/walk.ts';
-import { allOf, type Drafts } from '../induce/draft.ts';
+import { withConfirms } from '../induce/confirms.ts';
+import { allOf, type Draft, type Drafts } from '../induce/draft.ts';
 import { build, TOP } from '../induce/program.ts';
-import { tidied, withConfirms, withoutUnread } from '../induce/tidy.ts';
+import { tidied, withoutUnread } from '../induce/tidy.ts';
 import { bind, type Trace, tracesOf } from '../induce/trace.ts';
 import { builderFor } from '../induce/workflow.ts';
 import type { Replayed } from '../replay/replay.ts';
+import { holdsWords, sentencesOf } from '../said.ts';
 import type { Sources } from '../sources.ts';
 import type { Position } from './edit.ts';
 import { type Station, stationsOf } from './stations.ts';
@@ -94,6 +96,19 @@ export function stepsAround(workflow: Workflow, line: number): { before: Step[];
   return { before: all.filter(({ at }) => at.line < line), later: all.filter(({ at }) => at.line >= line) };
 }
 
+/** A step without the sentences that `Finally` says anyway. */
+function withoutFarewell(step: Draft, { sections }: Workflow): Drafts {
+  if (step.kind !== 'say') return [step];
+  const last = sections.flatMap(({ role, steps }) => (role === 'finally' ? stepsOf(steps) : []));
+  const said = last.flatMap((each) =>
+    each.kind === 'say' ? each.text.filter((part) => typeof part === 'string') : [],
+  );
+  const text = sentencesOf(step.text)
+    .filter((sentence) => !holdsWords(said.join(' '), sentence))
+    .join(' ');
+  return text === '' ? [] : [{ ...step, text }];
+}
+
 /**
  * The steps that take these traces as far as the calls of the `later` steps or, given none, to a `Stop`. There are none
  * if they would need an open condition.
@@ -104,12 +119,13 @@ export function stepsTaken(
   { later, isConfirmed }: { readonly later?: Steps; readonly isConfirmed?: boolean },
 ): Drafts | undefined {
   const builder = builderFor(traces, sources, undefined, stepsOf(workflow).flatMap(bindingsOf));
-  const closing = (ending: readonly Trace[]) => builder.closing(ending, lastToolOf(workflow));
+  const closing = (ending: readonly Trace[]) =>
+    builder.closing(ending, lastToolOf(workflow)).flatMap((step) => withoutFarewell(step, workflow));
   const tools = new Set(toolsIn(later ?? []));
   const beyond = later ? { tools, waiting: [], mayStop: tools.size > 0, isAfterNews: true } : TOP;
   const block = build(traces, beyond, { ...builder, closing });
   const ending: Drafts = later || block.traces.length === 0 ? [] : [...closing(block.traces), { kind: 'stop' }];
-  const drafts = withConfirms(withoutUnread(tidied([...block.steps, ...ending])), sources.tools, isConfirmed);
+  const drafts = withoutUnread(withConfirms(tidied([...block.steps, ...ending]), traces, sources, isConfirmed));
   return allOf(drafts).some((step) => step.kind === 'if' && typeof step.condition === 'string') ? undefined : drafts;
 }
 

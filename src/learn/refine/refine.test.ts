@@ -21,6 +21,7 @@ async function refined(name, text, tools, known, more = {}) {
   return {
     ...running,
     store,
+    loaded,
     again: () => refineWorkflow(loaded, name, runs),
     ...(await refineWorkflow(loaded, name, runs)),
   };
@@ -59,7 +60,7 @@ const movingTools = toolsNamed(
 
 it('finds a branch that was removed from an example workflow, and changes nothing until it is accepted', async () => {
   expect(withoutHold).not.toContain('apply_address_hold');
-  const { change, store, folder } = await refined('update_address', withoutHold, movingTools, moving);
+  const { change, store, folder, loaded } = await refined('update_address', withoutHold, movingTools, moving);
   const proposal = await propose(store, change, []);
   expect(proposal.diff).toMatch(
     /^\+\d+\. If `account.client_level == "STANDARD"`:\n\+ +- Call `apply_address_hold\(customer_id\)`\.$/m,
@@ -71,9 +72,9 @@ it('finds a branch that was removed from an example workflow, and changes nothin
   const file = join(folder, 'workflows/update_address.md');
   expect(readFileSync(file, 'utf8')).toBe(withoutHold);
   writeFileSync(file, `${withoutHold}\nEdited.\n`);
-  await expect(acceptProposal(store, proposal.id, { folder })).rejects.toThrow('has changed since');
+  await expect(acceptProposal(store, proposal.id, { project: loaded })).rejects.toThrow('has changed since');
   writeFileSync(file, withoutHold.replaceAll('\n', '\r\n'));
-  await acceptProposal(store, proposal.id, { folder });
+  await acceptProposal(store, proposal.id, { project: loaded });
   expect(readFileSync(file, 'utf8')).toBe(proposal.text.replaceAll('\n', '\r\n'));
   await expect(rejectProposal(store, proposal.id)).rejects.toThrow('already been accepted');
   expect(await listProposals(store, { status: 'open' })).toEqual([]);

@@ -18,6 +18,7 @@ import { changesFor } from './changes.ts';
 import { withExamples } from './edit.ts';
 import { type Candidate, candidatesIn, type Finding, findingsIn } from './findings.ts';
 import { type Gap, gapsOf, type Subject } from './gaps.ts';
+import { findHarm, type Pair } from './harm.ts';
 import { type Remedy, remediesFor } from './remedies.ts';
 import { ownerOf, routesOf } from './routing.ts';
 
@@ -73,13 +74,13 @@ const TROUBLES = [
 ];
 
 /** Each run's replay in one trial beside that in a later one, which may have set some runs aside. */
-function pairsOf(before: Trial, after: Trial): { was: Replayed; is: Replayed }[] {
+function pairsOf(before: Trial, after: Trial): Pair[] {
   const earlier = new Map(before.replays.map((replayed) => [replayed.run, replayed]));
   return after.replays.flatMap((is) => [earlier.get(is.run) ?? []].flat().map((was) => ({ was, is })));
 }
 
 /** The trouble that a run is rid of, if it is reproduced both times. */
-function reliefIn({ was, is }: { was: Replayed; is: Replayed }) {
+function reliefIn({ was, is }: Pair) {
   return was.difference || is.difference ? undefined : TROUBLES.find(({ countIn }) => countIn(is) < countIn(was));
 }
 
@@ -128,7 +129,7 @@ async function replayAll(
 
 /** The changes of steps that do better on a sample of the runs, best first and among equals the smallest. */
 async function screened({ project, replays, spared }: Trial, gaps: readonly Gap[], subject: Subject) {
-  const { text, workflow, sources } = subject;
+  const { workflow, sources } = subject;
   const { name } = workflow;
   const sample = [false, true].flatMap((agrees) =>
     replays.filter(({ difference }) => !difference === agrees).slice(0, SCREENING_RUNS),
@@ -148,8 +149,10 @@ async function screened({ project, replays, spared }: Trial, gaps: readonly Gap[
       : 0;
     if (changed && gain > 0) tried.push({ ...change, project: changed, gain });
   }
-  const known = new Set(text.split('\n'));
-  const size = (changed: string) => changed.split('\n').filter((line) => !known.has(line)).length;
+  const known = new Set(subject.text.split('\n'));
+  // A `Stop` skips whatever is added to the workflow later, so it counts for several lines.
+  const size = (changed: string) =>
+    changed.split('\n').filter((line) => !known.has(line)).length + 3 * changed.split(/\bStop\.$/m).length;
   return tried.sort((a, b) => b.gain - a.gain || size(a.text) - size(b.text)).slice(0, 3);
 }
 
@@ -235,6 +238,11 @@ export async function refineWorkflow(
   const summaries: string[] = [];
   let best = first;
   const adopt = async (trial: Trial, summary: string) => {
+    const harm = findHarm(pairsOf(best, trial), (pair) => reliefIn(pair) !== undefined);
+    if (harm) {
+      withheld.add(`${summary}. ${harm}.`);
+      return false;
+    }
     const failed = (await runScenarios(trial.project, {})).results.filter(({ passed }) => !passed);
     if (failed.length > 0)
       withheld.add(`${summary}. It fails the scenario ${failed.map((each) => `"${each.name}"`).join(', ')}.`);

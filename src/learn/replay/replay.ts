@@ -7,12 +7,13 @@ import type { Config } from '../../runtime/config.ts';
 import { createHeddle, runtimeOf } from '../../runtime/heddle.ts';
 import { type Tool, ToolFailure } from '../../tools/tool.ts';
 import type { Signatures } from '../../workflow/signature.ts';
+import { askedOf, stepsOf } from '../../workflow/walk.ts';
 import { type RecordedCall, type Run, valueKey } from '../run.ts';
 import { type Reader, sentencesOf } from '../said.ts';
-import { customersOf } from './customer.ts';
+import { CANNOT_SAY, customersOf } from './customer.ts';
 
 /** A call as the engine made it. */
-type Made = { readonly tool: string; readonly args: JsonObject };
+export type Made = { readonly tool: string; readonly args: JsonObject };
 
 /** How a recorded run went in the engine. */
 export interface Replayed {
@@ -21,6 +22,7 @@ export interface Replayed {
   readonly difference?: string;
   /** How many of the recorded calls were made, in order, before the first difference. */
   readonly matched: number;
+  readonly made: readonly Made[];
   readonly events: readonly ConversationEvent[];
 }
 
@@ -60,7 +62,11 @@ function compare(run: Run, made: readonly Made[]): Pick<Replayed, 'difference' |
     const difference = differenceAt(inPlace[matched], recorded[matched]);
     if (difference) return { difference, matched };
   }
-  return { matched: recorded.length };
+  const omitted = [...new Set(run.omitted?.map(({ tool }) => tool))].join(' and ');
+  return {
+    matched: recorded.length,
+    difference: omitted ? `the run also called ${omitted}, which is not among the tools` : undefined,
+  };
 }
 
 /** Starts the real engine on these workflows, by name, with no model and a store in memory. No real tool is called. */
@@ -106,6 +112,7 @@ export async function openStage(
   const heddle = await starting.finally(() => rmSync(folder, { recursive: true, force: true }));
   const { workflows } = runtimeOf(heddle).project;
   const customerOf = customersOf(workflows, reader);
+  const asked = new Set(workflows.flatMap((each) => stepsOf(each).flatMap(askedOf)).map(({ name }) => name));
 
   async function replay(run: Run, workflow: string): Promise<Replayed> {
     playing = { run, unmade: [...run.calls], made: [] };
@@ -118,17 +125,26 @@ export async function openStage(
     const experts = (run.logged?.troubles ?? []).filter(({ kind }) => kind === 'expert');
     let reply = await chat.latest();
     let unanswered: string | undefined;
+    let last: { name: string; text?: string } | undefined;
     for (let turn = 0; turn < MAX_TURNS && /^waiting/.test(reply.status) && !unanswered; turn++) {
       const [field] = reply.asking?.fields ?? [];
-      if (field) {
+      if (field?.name === 'person' && !asked.has('person') && last)
+        // Heddle itself offers a person, when a question gets nowhere.
+        unanswered =
+          last.text === CANNOT_SAY
+            ? `the run has no answer for ${last.name}`
+            : `the run's answer for ${last.name} is not taken`;
+      else if (field) {
         const text = answer(field, sentencesOf(reply.messages.at(-1)?.text ?? '').at(-1) ?? '', unmade);
-        if (text?.trim()) reply = await chat.send(text.slice(0, 2000));
+        const isStuck = text === CANNOT_SAY && last?.text === text && last.name === field.name;
+        last = { name: field.name, text };
+        if (text?.trim() && !isStuck) reply = await chat.send(text.slice(0, 2000));
         else unanswered = `the run has no answer for ${field.name}`;
       } else {
         const [item] = await heddle.inbox.list({ conversationId: chat.id });
         // The workflow may no longer put every question that the run did.
-        const asked = experts.findIndex(({ question }) => question === item?.question);
-        const [expert] = experts.splice(Math.max(0, asked), 1);
+        const put = experts.findIndex(({ question }) => question === item?.question);
+        const [expert] = experts.splice(Math.max(0, put), 1);
         const given = expert?.answer ?? (item?.kind === 'approval' ? unmade.length > 0 : undefined);
         const answering =
           item && given !== undefined ? heddle.inbox.answer(item.id, given, { by: 'replay' }) : Promise.reject();
@@ -149,7 +165,30 @@ export async function openStage(
         ? `the step at line ${failure.data.line} failed (${failure.data.code})`
         : undefined);
     const isCutShort = stuck !== undefined && made.length === matched;
-    return { run, matched, events, difference: isCutShort && (difference || unanswered) ? stuck : difference };
+    // Where the request came to nothing, so may the workflow.
+    const wasAnswered = (run.annotation?.ending ?? 'done') === 'done';
+    const isMissed = isCutShort && (difference || (unanswered && wasAnswered));
+    return { run, matched, made, events, difference: isMissed ? stuck : difference };
   }
   return { replay, close: () => heddle.close() };
+}
+
+/** Replays runs through one workflow. `onReplay` is told how many are done. */
+export async function replayAll(
+  { name, text }: { readonly name: string; readonly text: string },
+  runs: readonly Run[],
+  options: StageOptions,
+  onReplay?: (done: number) => void,
+): Promise<Replayed[]> {
+  const stage = await openStage(new Map([[name, text]]), options);
+  try {
+    const replays: Replayed[] = [];
+    for (const run of runs) {
+      replays.push(await stage.replay(run, name));
+      onReplay?.(replays.length);
+    }
+    return replays;
+  } finally {
+    await stage.close();
+  }
 }

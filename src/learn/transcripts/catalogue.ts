@@ -1,5 +1,5 @@
 import { readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { readJson } from '../../files/json.ts';
 import { fileError, shownPath } from '../../files/text.ts';
 import { isList, isObject, type Json, own } from '../../json.ts';
@@ -7,7 +7,7 @@ import { splitWords } from '../../language/text.ts';
 import { TOOL_NAME } from '../../tools/tool.ts';
 import type { Signatures, ToolEffect } from '../../workflow/signature.ts';
 import type { Run } from '../run.ts';
-import { readToolFile } from './toolbench.ts';
+import { readToolFile, type ToolBenchApi } from './toolbench.ts';
 
 /** The verbs that begin the name of a tool that changes nothing. */
 export const READING_VERBS =
@@ -27,12 +27,26 @@ export function filesAt(path: string, ending: RegExp): string[] {
   }
 }
 
-/** The tools that ToolBench's tool or query files describe. A path may be a folder of them. */
+/** The APIs that ToolBench's tool or query files describe, by name. A path may be a folder of them. */
+export function readApis(paths: readonly string[]): [string, ToolBenchApi][] {
+  return paths
+    .flatMap((path) => filesAt(path, /\.json$/i))
+    .flatMap((file) =>
+      [readJson(file)]
+        .flat()
+        // The queries of ToolBench's open-domain setting list no APIs.
+        .filter((record) => !isObject(record) || 'api_list' in record || !('query' in record))
+        .flatMap((record) => readToolFile(record, shownPath(file)))
+        .map(([name, { signature, address }]): [string, ToolBenchApi] => [
+          name,
+          { signature, address: { ...address, category: address.category ?? basename(dirname(resolve(file))) } },
+        ]),
+    );
+}
+
+/** The signatures of those APIs. */
 export function readCatalogue(paths: readonly string[]): Signatures {
-  const files = paths.flatMap((path) => filesAt(path, /\.json$/i));
-  return Object.fromEntries(
-    files.flatMap((file) => [readJson(file)].flat().flatMap((tool) => readToolFile(tool, shownPath(file)))),
-  );
+  return Object.fromEntries(readApis(paths).map(([name, { signature }]) => [name, signature]));
 }
 
 /** A test for tool names, from a list in which `*` stands for any letters. */

@@ -32,9 +32,14 @@ const MAX_BRIEFING = 20_000;
 const isId = (value: Json | undefined): value is Id =>
   typeof value === 'number' || (typeof value === 'string' && value.trim() !== '');
 
+/** Whether a name, such as `user_id`, can only mean the customer. */
+export function namesCustomer(name: string): boolean {
+  return CUSTOMER_KEY.test(name);
+}
+
 function customerIn(holder: Json | undefined): Id | undefined {
   if (!isObject(holder)) return undefined;
-  const keys = Object.keys(holder).filter((key) => CUSTOMER_KEY.test(key));
+  const keys = Object.keys(holder).filter(namesCustomer);
   const id = own(holder, keys.find((key) => /^customer/i.test(key)) ?? keys[0] ?? 'customer');
   return isId(id) ? id : undefined;
 }
@@ -57,7 +62,11 @@ function holderIn({ messages, calls }: Chat): Id | undefined {
   const id = name === undefined ? undefined : usualOf(calls.map(({ args }) => own(args, name)));
   if (id === undefined || !/\d/.test(String(id))) return undefined;
   const giving = messages.findIndex(({ text }) => holdsWords(text.slice(0, 2000), String(id)));
-  return giving > 0 && messages[giving]?.from === 'customer' ? undefined : id;
+  // An agent who mistypes the number passes one that no message holds.
+  const asks = ({ from, text }: RecordedMessage) =>
+    from === 'agent' && text.endsWith('?') && holdsWords(text.slice(-2000), splitWords(name ?? '').join(' '));
+  const wasAsked = giving < 0 ? messages.some(asks) : giving > 0 && messages[giving]?.from === 'customer';
+  return wasAsked ? undefined : id;
 }
 
 /** Who a chat's customer is, if anything in it says so. */

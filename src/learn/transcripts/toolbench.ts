@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { conform } from '../../files/shape.ts';
 import { isObject, type Json, type JsonObject } from '../../json.ts';
 import type { Signatures, ToolSignature } from '../../workflow/signature.ts';
-import type { RecordedCall, Run } from '../run.ts';
+import { groupBy, type RecordedCall, type Run, valueKey } from '../run.ts';
 import { parsed, readChat } from './chat.ts';
 
 const Offered = z.object({
@@ -26,6 +26,7 @@ const Api = z.object({
   name: z.string().optional(),
   api_name: z.string().optional(),
   tool_name: z.string().optional(),
+  category_name: z.string().optional(),
   description: z.string().nullish(),
   api_description: z.string().nullish(),
   method: z.string().nullish(),
@@ -59,8 +60,14 @@ export function readAnswer(record: JsonObject, place: string): { run: Run; tools
   ]);
   // The other messages are the search's own prompts and the model's thoughts.
   const request = { at: -1, from: 'customer', text: answer.query.trim() } as const;
-  const made = calls.filter(({ tool }) => tool !== 'Finish').map(unwrapped);
-  return { run: { place, messages: [request], calls: made }, tools: Object.fromEntries(tools) };
+  // The search also repeats itself, and invents functions.
+  const isOffered = ({ tool }: RecordedCall) =>
+    tool !== 'Finish' && (offered.length === 0 || offered.some(({ name }) => name === tool));
+  const tries = groupBy(calls.filter(isOffered).map(unwrapped), ({ tool, args }) => `${tool} ${valueKey(args)}`);
+  const made = [...tries.values()]
+    .flatMap((same) => same.find(({ failed }) => !failed) ?? same.slice(0, 1))
+    .sort((a, b) => a.at - b.at);
+  return { run: { place, messages: [request], calls: made, isQuery: true }, tools: Object.fromEntries(tools) };
 }
 
 function standardised(name: string): string {
@@ -72,8 +79,14 @@ function safeName(name: string): string {
   return KEYWORDS.includes(standardised(name)) ? `is_${standardised(name)}` : standardised(name);
 }
 
+/** An API, with the names by which ToolBench's server knows it. A tool file has its category only in its path. */
+export interface ToolBenchApi {
+  readonly signature: ToolSignature;
+  readonly address: { readonly category?: string; readonly tool_name: string; readonly api_name: string };
+}
+
 /** The APIs in a ToolBench tool file or query, under the names that its runs call them by. */
-export function readToolFile(value: unknown, place: string): [string, ToolSignature][] {
+export function readToolFile(value: unknown, place: string): [string, ToolBenchApi][] {
   const file = conform(ToolFile, value, place);
   return file.api_list.map((api) => {
     const [required, optional] = [api.required_parameters ?? [], api.optional_parameters ?? []];
@@ -81,18 +94,20 @@ export function readToolFile(value: unknown, place: string): [string, ToolSignat
       safeName(name),
       { type: TYPES[type?.toUpperCase() ?? ''] ?? 'string', description: description ?? '' },
     ]);
-    const name = `${safeName(api.name ?? api.api_name ?? '')}_for_${standardised(api.tool_name ?? file.tool_name ?? '')}`;
-    return [
-      name.slice(-64),
-      {
-        description: api.description ?? api.api_description ?? '',
-        effect: /^(?:get|head)$/i.test(api.method ?? 'get') ? 'read' : 'write',
-        input: {
-          type: 'object',
-          properties: Object.fromEntries(properties),
-          required: required.map((parameter) => safeName(parameter.name)),
-        },
+    const address = {
+      category: api.category_name,
+      tool_name: standardised(api.tool_name ?? file.tool_name ?? ''),
+      api_name: safeName(api.name ?? api.api_name ?? ''),
+    };
+    const signature: ToolSignature = {
+      description: api.description ?? api.api_description ?? '',
+      effect: /^(?:get|head)$/i.test(api.method ?? 'get') ? 'read' : 'write',
+      input: {
+        type: 'object',
+        properties: Object.fromEntries(properties),
+        required: required.map((parameter) => safeName(parameter.name)),
       },
-    ];
+    };
+    return [`${address.api_name}_for_${address.tool_name}`.slice(-64), { signature, address }];
   });
 }

@@ -1,35 +1,20 @@
-import { resolve } from 'node:path';
 import { HeddleError, messageOf } from '../../errors.ts';
-import { acceptProposal, getProposal, listProposals, type Proposal, rejectProposal } from '../../learn/proposals.ts';
-import type { Project } from '../../runtime/project.ts';
-import { checkWorkflows } from '../../workflow/check.ts';
-import { byPlace, formatDiagnostic } from '../../workflow/diagnostic.ts';
+import {
+  acceptProposal,
+  checkProposal,
+  getProposal,
+  listProposals,
+  type Proposal,
+  rejectProposal,
+} from '../../learn/proposals.ts';
 import { graphOf } from '../../workflow/diagram.ts';
-import { readWorkflow } from '../../workflow/parse.ts';
-import type { Diagnostic } from '../../workflow/tree.ts';
 import { ProposalDetail, ProposalInfo, ProposalPage, ProposalsQuery } from '../learn-schemas.ts';
 import { type Route, route, type Site } from '../route.ts';
 import { Acting } from '../schemas.ts';
 import { actorOf } from './inbox.ts';
 
-const isError = ({ severity }: Diagnostic) => severity === 'error';
-
-function infoOf({ text, diff, evidence, ...info }: Proposal): ProposalInfo {
+function infoOf({ text, diff, evidence, leftOut, ...info }: Proposal): ProposalInfo {
   return { ...info, createdAt: new Date(info.createdAt).toISOString() };
-}
-
-/** The proposed workflow, what `check` finds in it, and any error that it would cause in the others. */
-function examine({ sources, settings, signatures, models }: Project, { file, text }: Proposal) {
-  const { workflow, diagnostics } = readWorkflow(text, { file });
-  if (diagnostics.some(isError)) return { workflow, diagnostics };
-  const others = [...sources.values()].filter(({ path }) => path !== resolve(settings.folder, file));
-  const found = checkWorkflows([...others.map((source) => source.workflow), workflow], {
-    tools: signatures,
-    types: Object.keys(settings.types),
-    hasModel: models.for('fulfil') !== undefined,
-  });
-  const caused = found.filter((each) => each.file === file || isError(each));
-  return { workflow, diagnostics: [...diagnostics, ...caused].sort(byPlace) };
 }
 
 /** Reviewing what `heddle learn` has drafted and proposed. */
@@ -37,16 +22,7 @@ export function learnRoutes({ runtime }: Site): Route[] {
   const { store } = runtime;
 
   async function accept(id: string, by: string): Promise<Proposal> {
-    const { project } = runtime;
-    const proposal = await getProposal(store, id);
-    // A file that fails `check` would keep the server from starting again.
-    const error = proposal.status === 'open' && examine(project, proposal).diagnostics.find(isError);
-    if (error)
-      throw new HeddleError(
-        `Nothing was written, because it would fail \`check\`: ${formatDiagnostic(error)}`,
-        'conflict',
-      );
-    const accepted = await acceptProposal(store, id, { folder: project.settings.folder, by });
+    const accepted = await acceptProposal(store, id, { project: runtime.project, by });
     try {
       runtime.reload();
     } catch (fault) {
@@ -87,9 +63,9 @@ export function learnRoutes({ runtime }: Site): Route[] {
       response: ProposalDetail,
       async handle({ params }) {
         const proposal = await getProposal(store, params.id);
-        const { workflow, diagnostics } = examine(runtime.project, proposal);
-        const { text, diff, evidence } = proposal;
-        return { ...infoOf(proposal), text, diff, evidence, diagnostics, graph: graphOf(workflow) };
+        const { workflow, diagnostics } = checkProposal(runtime.project, proposal);
+        const { text, diff, evidence, leftOut = [] } = proposal;
+        return { ...infoOf(proposal), text, diff, evidence, leftOut, diagnostics, graph: graphOf(workflow) };
       },
     }),
     route({

@@ -1,0 +1,28 @@
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { expect, it, onTestFinished } from 'vitest';
+import { folderWith } from '../../../test/folders.ts';
+import { toolBenchTools } from './toolbench-tools.ts';
+
+it("calls ToolBench's server by the names that it knows, and fails where it reports an error", async () => {
+  const bodies = [];
+  const server = createServer(async (request, response) => {
+    const error = bodies.push(await json(request)) > 1 ? 'API not working error...' : '';
+    response.end(JSON.stringify({ error, response: '{"title": "Mai Tai"}' }));
+  });
+  await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
+  onTestFinished(() => server.close());
+  const file = { tool_name: 'The Cocktail DB', api_list: [{ name: 'By ID', required_parameters: [{ name: 'id' }] }] };
+  const folder = folderWith({ 'tools/Food/the_cocktail_db.json': JSON.stringify(file) });
+  const tools = toolBenchTools([join(folder, 'tools')], { url: `http://127.0.0.1:${server.address().port}/virtual` });
+  const call = () => tools.by_id_for_the_cocktail_db.execute({ is_id: '7' }, {});
+  expect(await call()).toEqual({ title: 'Mai Tai' });
+  expect(bodies[0]).toMatchObject({
+    category: 'Food',
+    tool_name: 'the_cocktail_db',
+    api_name: 'by_id',
+    tool_input: '{"is_id":"7"}',
+  });
+  await expect(call()).rejects.toThrow('API not working');
+});
