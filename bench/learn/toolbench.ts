@@ -12,11 +12,11 @@ import { settleAsFirstMessage } from '../../src/understanding/first-message.ts';
 import { parseWorkflow } from '../../src/workflow/parse.ts';
 import { SETTING } from '../routing/sets.ts';
 
-type Stage = 'retrieved' | 'reranked' | 'completed' | 'sameCalls';
+type Stage = 'retrieved' | 'reranked' | 'sameCalls';
 
 /**
  * Takes ToolBench's answer files through every stage. Each request is routed to a workflow, which then runs against
- * stand-ins that give the recorded results. With a model, that plans, reranks and judges.
+ * stand-ins that give the recorded results. With a model, that writes the workflows, reranks and judges.
  */
 export async function learnToolBench(folder: string, out: string, model?: ChatModel) {
   const { runs, skipped, tools: offered } = await readTranscripts([join(folder, 'answer')], { warn: console.error });
@@ -48,14 +48,12 @@ export async function learnToolBench(folder: string, out: string, model?: ChatMo
         const settled = await settle?.(openingOf(run), routing).catch(() => undefined);
         const reranked = settled?.verdict === 'clear' ? settled.ranking[0]?.workflow : undefined;
         const chosen = reranked ?? ranking[0]?.workflow ?? name;
-        const { events, difference } = await stage.replay(run, chosen);
-        const completed = events.some(({ type, data }) => type === 'task.ended' && data.outcome === 'completed');
+        const { difference } = await stage.replay(run, chosen);
         const judgement = model && (await judgeWorkflow(model, text, run).catch(() => undefined));
         rows.push({
           name,
           retrieved: ranking[0]?.workflow === name,
           reranked: model && reranked === name,
-          completed,
           sameCalls: !difference,
           judgement,
         });
@@ -71,7 +69,6 @@ export async function learnToolBench(folder: string, out: string, model?: ChatMo
     workflows: learned.workflows.length,
     retrieved: count('retrieved'),
     reranked: model ? count('reranked') : 'no model',
-    completed: count('completed'),
     sameCalls: count('sameCalls'),
     warnings,
     rows,

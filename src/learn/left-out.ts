@@ -1,6 +1,6 @@
 import type { Workflow } from '../workflow/tree.ts';
 import { askedOf, stepsOf } from '../workflow/walk.ts';
-import { phraseOf } from './induce/wording.ts';
+import { phraseOf } from './induce/dialogue/wording.ts';
 import type { Scrubber } from './privacy.ts';
 import { customerOf, groupBy, type Run } from './run.ts';
 import { exchangesOf, likeness, stemsOf } from './said.ts';

@@ -3,7 +3,7 @@ import { capitalised } from '../words.ts';
 import type { Signatures } from '../workflow/signature.ts';
 import type { Workflow } from '../workflow/tree.ts';
 import { stepsOf } from '../workflow/walk.ts';
-import { nameFrom, phraseOf } from './induce/wording.ts';
+import { nameFrom, phraseOf } from './induce/dialogue/wording.ts';
 import { wrapsUp } from './induce/workflow.ts';
 import { openingOf, type Run, shareOf } from './run.ts';
 import { sentencesOf, stemsOf } from './said.ts';

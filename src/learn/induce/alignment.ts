@@ -1,8 +1,8 @@
 import { isObject } from '../../json.ts';
 import { commonest, groupBy, type RecordedCall } from '../run.ts';
-import { type Condition, testsOf, truthIn } from './condition.ts';
-import { fieldsOf } from './features.ts';
-import { type Labels, searchCondition } from './search.ts';
+import { type Condition, testsOf, truthIn } from './conditions/condition.ts';
+import { fieldsOf } from './conditions/features.ts';
+import { type Labels, searchCondition } from './conditions/search.ts';
 import { customersIn, rateOf, type Trace, weightOf } from './trace.ts';
 
 /** How far ahead a call may be and still be taken for the one that is due. */

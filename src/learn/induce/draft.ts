@@ -1,4 +1,4 @@
-import { type Condition, printCondition } from './condition.ts';
+import { type Condition, printCondition } from './conditions/condition.ts';
 import { isName, sourceOf } from './trace.ts';
 
 /** A learned step. Expressions are source text, and texts may hold `{expressions}`. */

@@ -2,10 +2,10 @@ import { isList, isObject, type Json, own } from '../../json.ts';
 import { commonest, type RecordedCall, valueKey } from '../run.ts';
 import { exchangesOf, holdsWords } from '../said.ts';
 import type { Sources } from '../sources.ts';
+import { type Feature, fieldsOf } from './conditions/features.ts';
+import { nameFrom, phraseOf } from './dialogue/wording.ts';
 import type { Draft } from './draft.ts';
-import { type Feature, fieldsOf } from './features.ts';
 import { bind, customersIn, fieldOf, horizonOf, rateOf, type Trace } from './trace.ts';
-import { nameFrom, phraseOf } from './wording.ts';
 
 /** A list in an earlier result, and the field of its elements that arguments name them by. */
 export interface KeyedList {

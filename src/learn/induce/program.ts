@@ -14,15 +14,15 @@ import {
   sharedTools,
   verdictOn,
 } from './alignment.ts';
-import { argumentsFor } from './arguments.ts';
-import { type Condition, testsOf, truthIn } from './condition.ts';
+import { argumentsFor } from './arguments/arguments.ts';
+import { type Condition, testsOf, truthIn } from './conditions/condition.ts';
+import { type Evidence, explain } from './conditions/explain.ts';
+import { featuresOf } from './conditions/relations.ts';
+import { type Labels, searchCondition } from './conditions/search.ts';
+import { nameFrom, nounOf, phraseOf } from './dialogue/wording.ts';
 import type { Draft } from './draft.ts';
-import { type Evidence, explain } from './explain.ts';
 import { findLoop } from './lists.ts';
-import { featuresOf } from './relations.ts';
-import { type Labels, searchCondition } from './search.ts';
 import { bind, customersIn, rateOf, type Trace } from './trace.ts';
-import { nameFrom, nounOf, phraseOf } from './wording.ts';
 
 /** What building one workflow's steps draws on. */
 export interface Builder extends Evidence {

@@ -1,6 +1,6 @@
-import { type Condition, negate, passes, printCondition, testsOf } from './condition.ts';
+import { type Condition, negate, passes, printCondition, testsOf } from './conditions/condition.ts';
+import { CONSENT } from './dialogue/wording.ts';
 import { allOf, bindsOf, type Draft, type Drafts, isRead, linesOf, mapBlocks, readsOf } from './draft.ts';
-import { CONSENT } from './wording.ts';
 
 type If = Extract<Draft, { kind: 'if' }>;
 

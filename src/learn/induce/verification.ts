@@ -1,15 +1,15 @@
 import { isObject, own } from '../../json.ts';
 import { commonest, openingOf, type RecordedCall, type Run, shareOf } from '../run.ts';
 import type { Sources } from '../sources.ts';
-import { namesSecret, sampleOf } from './answers.ts';
-import { printCondition } from './condition.ts';
+import { printCondition } from './conditions/condition.ts';
+import { fieldsOf } from './conditions/features.ts';
+import { searchCondition } from './conditions/search.ts';
+import { namesSecret, sampleOf } from './dialogue/answers.ts';
+import { phraseOf } from './dialogue/wording.ts';
 import { indented, linesOf } from './draft.ts';
-import { fieldsOf } from './features.ts';
 import { callSteps } from './program.ts';
-import { searchCondition } from './search.ts';
 import { withoutUnread } from './tidy.ts';
 import { bind, rateOf, sourceOf, type Trace, tracesOf } from './trace.ts';
-import { phraseOf } from './wording.ts';
 import { builderFor, wrapsUp } from './workflow.ts';
 
 /** How runs prove who the customer is: the tool that checks, and all the tools that take part. */

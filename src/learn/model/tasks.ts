@@ -3,7 +3,7 @@ import type { ChatModel, ModelRequest } from '../../models/model.ts';
 import { structured } from '../../models/structured.ts';
 import type { Signatures } from '../../workflow/signature.ts';
 import { workflowNameOf } from '../dify/references.ts';
-import { phraseOf } from '../induce/wording.ts';
+import { phraseOf } from '../induce/dialogue/wording.ts';
 import { groupBy, type Run, shareOf } from '../run.ts';
 import { likeness, stemsOf } from '../said.ts';
 

@@ -1,9 +1,9 @@
 import { stepsOf } from '../../workflow/walk.ts';
 import { aheadOf } from '../induce/alignment.ts';
-import { negate, printCondition } from '../induce/condition.ts';
+import { negate, printCondition } from '../induce/conditions/condition.ts';
+import { featuresOf } from '../induce/conditions/relations.ts';
+import { searchCondition } from '../induce/conditions/search.ts';
 import { type Drafts, linesOf } from '../induce/draft.ts';
-import { featuresOf } from '../induce/relations.ts';
-import { searchCondition } from '../induce/search.ts';
 import { groupBy, shareOf } from '../run.ts';
 import { holdsWords } from '../said.ts';
 import { withSteps } from './edit.ts';

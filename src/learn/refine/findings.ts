@@ -1,8 +1,8 @@
 import { canonical } from '../../json.ts';
 import type { Workflow } from '../../workflow/tree.ts';
-import { printCondition } from '../induce/condition.ts';
-import { featuresOf } from '../induce/relations.ts';
-import { searchCondition } from '../induce/search.ts';
+import { printCondition } from '../induce/conditions/condition.ts';
+import { featuresOf } from '../induce/conditions/relations.ts';
+import { searchCondition } from '../induce/conditions/search.ts';
 import { bind, tracesOf } from '../induce/trace.ts';
 import { examplesFrom } from '../privacy.ts';
 import type { Replayed } from '../replay/replay.ts';

@@ -1,6 +1,6 @@
 import type { Step, Steps, Workflow } from '../../workflow/tree.ts';
 import { bindingsOf, childrenOf, stepsOf } from '../../workflow/walk.ts';
-import { withConfirms } from '../induce/confirms.ts';
+import { withConfirms } from '../induce/dialogue/confirms.ts';
 import { allOf, type Draft, type Drafts } from '../induce/draft.ts';
 import { build, TOP } from '../induce/program.ts';
 import { tidied, withoutUnread } from '../induce/tidy.ts';

@@ -4,7 +4,7 @@ import { labelOf, showValue } from '../../values/show.ts';
 import { pathsOf } from '../../workflow/expression.ts';
 import type { Workflow } from '../../workflow/tree.ts';
 import { askedOf, stepsOf } from '../../workflow/walk.ts';
-import { phraseOf } from '../induce/wording.ts';
+import { phraseOf } from '../induce/dialogue/wording.ts';
 import type { Annotation, RecordedCall, Run, TypedAnswer } from '../run.ts';
 import { type Exchange, exchangesOf, holdsWords, likeness, type Reader, stemsOf } from '../said.ts';
 

@@ -3,6 +3,9 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, it, onTestFinished } from 'vitest';
 import { folderWith } from '../../../test/folders.ts';
+import { scriptedModel } from '../../../test/models.ts';
+import { project } from '../../../test/project.ts';
+import { learnWorkflows } from '../learn.ts';
 import { toolBenchTools } from './toolbench-tools.ts';
 
 it("calls ToolBench's server by the names that it knows, and fails where it reports an error", async () => {
@@ -25,4 +28,16 @@ it("calls ToolBench's server by the names that it knows, and fails where it repo
     tool_input: '{"is_id":"7"}',
   });
   await expect(call()).rejects.toThrow('API not working');
+});
+
+it('gives a workflow whose last step answers from the results', async () => {
+  const request = { at: -1, from: 'customer', text: 'Suggest a cocktail' };
+  const calls = [{ at: 0, tool: 'list_for_cocktail_db', args: {}, result: "[{'title': 'Mai" }];
+  const [{ name, text }] = (await learnWorkflows([{ place: '1.json', messages: [request], calls, isQuery: true }]))
+    .workflows;
+  const model = scriptedModel(({ text }) => (text.includes('Negroni') ? 'Try a Negroni.' : 'I have nothing.'));
+  const tools = { list_for_cocktail_db: { effect: 'read', execute: () => [{ title: 'Negroni' }] } };
+  const { heddle } = await project({ workflows: { [name]: text }, tools, model });
+  const chat = await heddle.start({ workflow: name });
+  expect((await chat.latest()).messages.at(-1).text).toBe('Try a Negroni.');
 });

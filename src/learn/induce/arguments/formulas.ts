@@ -1,7 +1,7 @@
-import type { Json } from '../../json.ts';
-import { commonest } from '../run.ts';
-import { combined, type Feature, isNumeric } from './features.ts';
-import { sourceOf } from './trace.ts';
+import type { Json } from '../../../json.ts';
+import { commonest } from '../../run.ts';
+import { combined, type Feature, isNumeric } from '../conditions/features.ts';
+import { sourceOf } from '../trace.ts';
 
 type Values = readonly (Json | undefined)[];
 

@@ -1,7 +1,7 @@
-import { wordsOf } from '../../routing/words.ts';
-import { commonest, customerOf, groupBy, type Run, shareOf } from '../run.ts';
-import { exchangesOf, likeness, spaced, stemsOf } from '../said.ts';
-import type { Sources } from '../sources.ts';
+import { wordsOf } from '../../../routing/words.ts';
+import { commonest, customerOf, groupBy, type Run, shareOf } from '../../run.ts';
+import { exchangesOf, likeness, spaced, stemsOf } from '../../said.ts';
+import type { Sources } from '../../sources.ts';
 import { type AnswerType, type Sample, sampleOf, schemaOf, typeOf } from './answers.ts';
 import { type Answer, type Asking, optionsNamedIn, readingsOf, valueIn } from './replies.ts';
 import { nameFrom } from './wording.ts';

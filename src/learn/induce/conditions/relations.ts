@@ -1,7 +1,7 @@
-import { isList, type Json } from '../../json.ts';
-import { DAY_MS } from '../../values/calendar.ts';
+import { isList, type Json } from '../../../json.ts';
+import { DAY_MS } from '../../../values/calendar.ts';
+import type { Trace } from '../trace.ts';
 import { combined, derivedFrom, type Feature, fieldsOf, isDate, isNumeric, paired, shown } from './features.ts';
-import type { Trace } from './trace.ts';
 
 const MAX_PAIRED = 12;
 const MAX_COMPOUNDED = 6;

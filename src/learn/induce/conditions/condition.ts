@@ -1,6 +1,6 @@
-import type { Json } from '../../json.ts';
+import type { Json } from '../../../json.ts';
+import { sourceOf } from '../trace.ts';
 import type { Feature } from './features.ts';
-import { sourceOf } from './trace.ts';
 
 /** One test of one feature. An ordering is false of null. */
 export interface Test {

@@ -1,11 +1,11 @@
-import { splitWords } from '../../language/text.ts';
-import { CROWD } from '../privacy.ts';
-import { commonest, groupBy } from '../run.ts';
-import { sentencesOf } from '../said.ts';
-import type { Sources } from '../sources.ts';
-import { READING_VERBS } from '../transcripts/catalogue.ts';
-import { fieldsOf } from './features.ts';
-import { customersIn, isName, type Trace } from './trace.ts';
+import { splitWords } from '../../../language/text.ts';
+import { CROWD } from '../../privacy.ts';
+import { commonest, groupBy } from '../../run.ts';
+import { sentencesOf } from '../../said.ts';
+import type { Sources } from '../../sources.ts';
+import { READING_VERBS } from '../../transcripts/catalogue.ts';
+import { fieldsOf } from '../conditions/features.ts';
+import { customersIn, isName, type Trace } from '../trace.ts';
 
 const SAMPLE = 60;
 

@@ -1,12 +1,12 @@
 // The words in which a learned workflow asks for consent.
-import { own } from '../../json.ts';
-import { splitWords } from '../../language/text.ts';
-import { capitalised } from '../../words.ts';
-import { sentencesOf } from '../said.ts';
-import type { Sources } from '../sources.ts';
+import { own } from '../../../json.ts';
+import { splitWords } from '../../../language/text.ts';
+import { capitalised } from '../../../words.ts';
+import { sentencesOf } from '../../said.ts';
+import type { Sources } from '../../sources.ts';
+import { type Call, isRead } from '../draft.ts';
+import { rateOf, type Trace } from '../trace.ts';
 import { isMoney } from './answers.ts';
-import { type Call, isRead } from './draft.ts';
-import { rateOf, type Trace } from './trace.ts';
 import { CONSENT, listed, phraseOf, usualWording } from './wording.ts';
 
 /** An argument as a customer is told it. */

@@ -1,13 +1,13 @@
-import type { Sources } from '../sources.ts';
+import type { Sources } from '../../sources.ts';
+import { isBound, NEARLY_ALL, pickOffers, questionOffers, takeOffer, unshownOffers } from '../arguments/offers.ts';
+import type { Question } from '../dialogue/questions.ts';
+import type { Draft } from '../draft.ts';
+import type { Offer } from '../lists.ts';
+import { customersIn, rateOf, type Trace } from '../trace.ts';
 import { type Condition, testsOf, truthIn } from './condition.ts';
-import type { Draft } from './draft.ts';
 import { derivedFrom, type Feature, fieldsOf } from './features.ts';
-import type { Offer } from './lists.ts';
-import { isBound, NEARLY_ALL, pickOffers, questionOffers, takeOffer, unshownOffers } from './offers.ts';
-import type { Question } from './questions.ts';
 import { comparisonsOf, compoundsOf, featuresOf } from './relations.ts';
 import { type Labels, searchCondition } from './search.ts';
-import { customersIn, rateOf, type Trace } from './trace.ts';
 
 /** The sources, with the questions that one task's runs hold. */
 export interface Evidence extends Sources {

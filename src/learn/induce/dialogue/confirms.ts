@@ -1,12 +1,12 @@
 // Where a learned workflow asks for consent.
-import { own } from '../../json.ts';
-import { secretKindOf } from '../../secrets/fields.ts';
-import { sentencesOf } from '../said.ts';
-import type { Sources } from '../sources.ts';
+import { own } from '../../../json.ts';
+import { secretKindOf } from '../../../secrets/fields.ts';
+import { sentencesOf } from '../../said.ts';
+import type { Sources } from '../../sources.ts';
+import { allOf, bindsOf, type Call, type Draft, type Drafts, isRead, readsOf } from '../draft.ts';
+import type { Trace } from '../trace.ts';
 import { isMoney } from './answers.ts';
 import { findTerms, listDetails, wordConfirm } from './confirm-words.ts';
-import { allOf, bindsOf, type Call, type Draft, type Drafts, isRead, readsOf } from './draft.ts';
-import type { Trace } from './trace.ts';
 import { CONSENT } from './wording.ts';
 
 /** The sources and terms that the customer has agreed to; `undefined` while they have agreed to nothing. */

@@ -1,5 +1,5 @@
-import { groupBy, type Run, shareOf } from '../run.ts';
-import { allOf, bindsOf, type Draft, type Drafts, isRead, mapBlocks, readsOf } from './draft.ts';
+import { groupBy, type Run, shareOf } from '../../run.ts';
+import { allOf, bindsOf, type Draft, type Drafts, isRead, mapBlocks, readsOf } from '../draft.ts';
 import type { Question } from './questions.ts';
 
 type Ask = Extract<Draft, { kind: 'ask' }>;

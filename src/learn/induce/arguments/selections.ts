@@ -1,11 +1,11 @@
-import { isList, isObject, own } from '../../json.ts';
-import { shareOf } from '../run.ts';
-import { printCondition, truthIn } from './condition.ts';
-import { fieldsOf, isDate } from './features.ts';
+import { isList, isObject, own } from '../../../json.ts';
+import { shareOf } from '../../run.ts';
+import { printCondition, truthIn } from '../conditions/condition.ts';
+import { fieldsOf, isDate } from '../conditions/features.ts';
+import { searchCondition } from '../conditions/search.ts';
+import { elementsOf, elementTraces, indexIn, type KeyedList, keyedListsOf, listNamedBy } from '../lists.ts';
+import { fieldOf, rateOf, type Trace } from '../trace.ts';
 import type { Values } from './fits.ts';
-import { elementsOf, elementTraces, indexIn, type KeyedList, keyedListsOf, listNamedBy } from './lists.ts';
-import { searchCondition } from './search.ts';
-import { fieldOf, rateOf, type Trace } from './trace.ts';
 
 const ALL_BUT_SLIPS = 0.93;
 

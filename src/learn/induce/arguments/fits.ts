@@ -1,14 +1,14 @@
-import type { Json } from '../../json.ts';
-import { commonest, groupBy, isAlike, type RecordedCall, valueKey } from '../run.ts';
-import { likeness, stemsOf } from '../said.ts';
-import { negate, printCondition, truthIn } from './condition.ts';
-import type { Draft } from './draft.ts';
-import { type Evidence, explain } from './explain.ts';
-import { derivedFrom, type Feature, fieldsOf } from './features.ts';
+import type { Json } from '../../../json.ts';
+import { commonest, groupBy, isAlike, type RecordedCall, valueKey } from '../../run.ts';
+import { likeness, stemsOf } from '../../said.ts';
+import { negate, printCondition, truthIn } from '../conditions/condition.ts';
+import { type Evidence, explain } from '../conditions/explain.ts';
+import { derivedFrom, type Feature, fieldsOf } from '../conditions/features.ts';
+import { spansOf } from '../conditions/relations.ts';
+import { phraseOf } from '../dialogue/wording.ts';
+import type { Draft } from '../draft.ts';
+import { customersIn, rateOf, sourceOf, type Trace, weightOf } from '../trace.ts';
 import { formulasFor, templatesFor } from './formulas.ts';
-import { spansOf } from './relations.ts';
-import { customersIn, rateOf, sourceOf, type Trace, weightOf } from './trace.ts';
-import { phraseOf } from './wording.ts';
 
 /** An argument's value in each trace; `undefined` where the run has none. */
 export type Values = readonly (Json | undefined)[];

@@ -1,19 +1,19 @@
-import { isList, isObject, type Json, own } from '../../json.ts';
-import { commonest, isAlike, type RecordedCall, shareOf } from '../run.ts';
-import { holdsWords } from '../said.ts';
-import { printType, questionFor, type Sample, sampleOf, schemaOf, typeOf } from './answers.ts';
-import { type Condition, truthIn } from './condition.ts';
-import type { Draft } from './draft.ts';
-import type { Evidence } from './explain.ts';
-import { type Feature, fieldsOf } from './features.ts';
+import { isList, isObject, type Json, own } from '../../../json.ts';
+import { commonest, isAlike, type RecordedCall, shareOf } from '../../run.ts';
+import { holdsWords } from '../../said.ts';
+import { type Condition, truthIn } from '../conditions/condition.ts';
+import type { Evidence } from '../conditions/explain.ts';
+import { type Feature, fieldsOf } from '../conditions/features.ts';
+import { featuresOf } from '../conditions/relations.ts';
+import { searchCondition } from '../conditions/search.ts';
+import { printType, questionFor, type Sample, sampleOf, schemaOf, typeOf } from '../dialogue/answers.ts';
+import { apiPhraseOf, nameFrom, phraseOf, usualWording } from '../dialogue/wording.ts';
+import type { Draft } from '../draft.ts';
+import { keyedListsOf, listNamedBy, pickOffer } from '../lists.ts';
+import { bind, customersIn, rateOf, sourceOf, type Trace, weightOf } from '../trace.ts';
 import { ALL_BUT_SLIPS, type Argument, bestFit, casesFor } from './fits.ts';
-import { keyedListsOf, listNamedBy, pickOffer } from './lists.ts';
 import { takeOffer } from './offers.ts';
-import { featuresOf } from './relations.ts';
-import { searchCondition } from './search.ts';
 import { elementRuleFor, sublistFor } from './selections.ts';
-import { bind, customersIn, rateOf, sourceOf, type Trace, weightOf } from './trace.ts';
-import { apiPhraseOf, nameFrom, phraseOf, usualWording } from './wording.ts';
 
 const MAX_FIELDS = 12;
 

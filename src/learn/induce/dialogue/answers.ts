@@ -1,10 +1,10 @@
-import { isList, isObject, type Json, type JsonObject, own } from '../../json.ts';
-import { hasRole } from '../../values/about.ts';
-import { readValue } from '../../values/read.ts';
-import { customerOf, groupBy, type RecordedCall, type Run, shareOf, valueKey } from '../run.ts';
-import { type Exchange, exchangesOf, type Reader } from '../said.ts';
-import type { Sources } from '../sources.ts';
-import { quoted } from './draft.ts';
+import { isList, isObject, type Json, type JsonObject, own } from '../../../json.ts';
+import { hasRole } from '../../../values/about.ts';
+import { readValue } from '../../../values/read.ts';
+import { customerOf, groupBy, type RecordedCall, type Run, shareOf, valueKey } from '../../run.ts';
+import { type Exchange, exchangesOf, type Reader } from '../../said.ts';
+import type { Sources } from '../../sources.ts';
+import { quoted } from '../draft.ts';
 import { phraseOf } from './wording.ts';
 
 /** Places, people and references are never a closed set, however few were seen. */

@@ -1,15 +1,15 @@
-import { own } from '../../json.ts';
-import { commonest, groupBy, isAlike, shareOf, valueKey } from '../run.ts';
-import { exchangesOf } from '../said.ts';
-import type { Sources } from '../sources.ts';
-import { printType, questionFor, schemaOf, typeOf } from './answers.ts';
-import type { Draft } from './draft.ts';
-import { indexIn, keyedListsOf, listNamedBy, type Offer, pickOffer } from './lists.ts';
-import type { Question } from './questions.ts';
-import { featuresOf } from './relations.ts';
-import { searchCondition } from './search.ts';
-import { bind, customersIn, factsOf, horizonOf, rateOf, type Trace } from './trace.ts';
-import { nameFrom, usualWording } from './wording.ts';
+import { own } from '../../../json.ts';
+import { commonest, groupBy, isAlike, shareOf, valueKey } from '../../run.ts';
+import { exchangesOf } from '../../said.ts';
+import type { Sources } from '../../sources.ts';
+import { featuresOf } from '../conditions/relations.ts';
+import { searchCondition } from '../conditions/search.ts';
+import { printType, questionFor, schemaOf, typeOf } from '../dialogue/answers.ts';
+import type { Question } from '../dialogue/questions.ts';
+import { nameFrom, usualWording } from '../dialogue/wording.ts';
+import type { Draft } from '../draft.ts';
+import { indexIn, keyedListsOf, listNamedBy, type Offer, pickOffer } from '../lists.ts';
+import { bind, customersIn, factsOf, horizonOf, rateOf, type Trace } from '../trace.ts';
 
 type Asked = Sources & { readonly questions: readonly Question[] };
 

@@ -1,8 +1,8 @@
-import type { Json } from '../../json.ts';
-import { groupBy } from '../run.ts';
+import type { Json } from '../../../json.ts';
+import { groupBy } from '../../run.ts';
+import { customersIn, type Trace } from '../trace.ts';
 import { type Condition, type Test, testsOf, truthIn } from './condition.ts';
 import type { Feature } from './features.ts';
-import { customersIn, type Trace } from './trace.ts';
 
 /** For each trace, whether it took the way in question; `undefined` leaves it out. */
 export type Labels = readonly (boolean | undefined)[];

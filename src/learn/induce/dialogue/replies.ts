@@ -1,7 +1,7 @@
-import type { Json } from '../../json.ts';
-import { hasTopic, wordsOf } from '../../routing/words.ts';
-import { customerOf, groupBy, type Run, shareOf } from '../run.ts';
-import { type Exchange, holdsWords, type Reader, spaced } from '../said.ts';
+import type { Json } from '../../../json.ts';
+import { hasTopic, wordsOf } from '../../../routing/words.ts';
+import { customerOf, groupBy, type Run, shareOf } from '../../run.ts';
+import { type Exchange, holdsWords, type Reader, spaced } from '../../said.ts';
 import { type AnswerType, closedSetOf, MAX_OPTIONS, type Sample } from './answers.ts';
 
 /** One time that a question was put. */

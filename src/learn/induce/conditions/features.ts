@@ -1,6 +1,6 @@
-import { isList, isObject, type Json, own } from '../../json.ts';
-import { DAY_MS } from '../../values/calendar.ts';
-import { fieldOf, sourceOf, type Trace } from './trace.ts';
+import { isList, isObject, type Json, own } from '../../../json.ts';
+import { DAY_MS } from '../../../values/calendar.ts';
+import { fieldOf, sourceOf, type Trace } from '../trace.ts';
 
 /** An expression with its value in each trace: `undefined` where the run does not show it. */
 export interface Feature {

@@ -1,4 +1,4 @@
-import type { Draft, Drafts } from './draft.ts';
+import type { Draft, Drafts } from '../draft.ts';
 
 type Call = Extract<Draft, { kind: 'call' }>;
 
