@@ -54,6 +54,19 @@ it('keeps the order of the questions where some customers refuse the fee', async
   expect(text.slice(text.indexOf('Call `charge_fee')), text).not.toMatch(/ (?:Ask|Confirm) "/);
 });
 
+it('names the fee of a later refund or credit before it cancels', async () => {
+  const play = ({ id }, { call }) => {
+    const { is_early, fee } = call('get_subscription', { customer_id: id });
+    call('cancel_subscription', { customer_id: id });
+    call(is_early ? 'issue_credit' : 'process_refund', { customer_id: id, fee });
+    if (!is_early) call('send_receipt', { customer_id: id });
+  };
+  const { text } = await learned({ play, customer: subscriber() }, { count: 30, noise: 0 });
+  const [before, after] = text.split('Call `cancel_subscription');
+  expect(before.match(/Confirm .*\{money\(subscription\.fee\)\}/g), text).toHaveLength(2);
+  expect(after, text).not.toContain('Confirm');
+});
+
 it('asks for consent as a person would', async () => {
   const customer = customersBy((_, id) => ({ answers: { email: `me${id}@example.com` } }));
   const play = ({ id }, { call, ask }) =>

@@ -1,6 +1,8 @@
+export { createChatModel } from '../models/models.ts';
 export { exportDify } from './dify/export.ts';
 export { importDify } from './dify/import.ts';
 export type { Loss } from './dify/mark.ts';
+export type { Miss } from './drafts.ts';
 export { type Learned, type LearnedWorkflow, type LearnOptions, learnWorkflows } from './learn.ts';
 export { type ImportedProse, importProse } from './prose/import.ts';
 export type { PolicyOptions, ProseOptions } from './prose/options.ts';

@@ -14,7 +14,8 @@ const MAX_EXAMPLE_LENGTH = 200;
 export const CROWD = 8;
 const INTRODUCTION =
   /\b(?:name(?:'s| is)|this is|speaking|call me|regards|sincerely|me llamo|mi nombre)\b|^\S+ here\b/i;
-const DANGLING = /^(?:for|of|to|from|on|at|in|with|is|are|am|and|or|by|about|as|the|a|an|my|it's|i'm|i|number|id)$/i;
+const DANGLING =
+  /^(?:for|of|to|from|on|at|in|with|is|are|am|and|or|by|about|as|the|a|an|my|our|your|this|these|some|it's|i'm|i|number|id)$/i;
 const COURTESY = /^(?:please|thanks|now|today)\W*$/i;
 
 function textsIn(value: Json): string[] {

@@ -16,6 +16,8 @@ import { rateOf, type Trace, tracesOf } from './trace.ts';
 const MAX_TOLD_FIELDS = 6;
 const MAX_TOLD_LENGTH = 200;
 
+const REFUSAL =
+  /\b(?:sorry|apologi[sz]e|unfortunately|unable|cannot|can't|couldn't|could not|failed|error|declined|flagged|need to review)\b/i;
 const WRAP_UP =
   /\b(?:close|complete|end|finish|log|record|resolve|wrap)\b.*\b(?:case|ticket|conversation|session|call|interaction|contact|chat|up)\b/;
 
@@ -61,7 +63,14 @@ function plainClosing(traces: readonly Trace[], last: string | undefined, { tool
   if (found.length > 0 && traces.every(({ run }) => run.isQuery)) return { kind: 'answer', results: found };
   const hasWritten = ({ run }: Trace) =>
     run.calls.some(({ tool }) => own(tools, tool)?.effect === 'write' && !(tool === last && wrapsUp(tool)));
-  if (rateOf(traces, hasWritten) > 0.5) return { kind: 'say', text: 'That is done.' };
+  // A write may have been turned down, and then "done" would be false.
+  const wasRefused = ({ run }: Trace) => {
+    const [write] = run.calls.filter(({ tool }) => tool !== last).slice(-1);
+    const said = run.messages.filter(({ from, at }) => from === 'agent' && at > (write?.at ?? -1));
+    return write?.failed || said.some(({ text }) => REFUSAL.test(text));
+  };
+  if (rateOf(traces, hasWritten) > 0.5 && rateOf(traces, wasRefused) < 0.5)
+    return { kind: 'say', text: 'That is done.' };
   if (found.length === 0 || Object.values(tools).some(({ effect }) => effect === 'write'))
     return { kind: 'say', text: 'That is as far as I can take this request.' };
   const fields = tellFields(found.at(-1) ?? '', traces);

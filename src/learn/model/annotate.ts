@@ -24,6 +24,9 @@ requests: one for each thing that the customer wanted done, in order. Start anot
     line: the call's line.
     argument: null if the whole call should not have been made: it came before the values that it needs were there, repeated another for no reason, or served no request. Otherwise the name of an argument that is not what the customer said, or that is blank or left over from a way that was given up.`;
 
+const ONE_REQUEST =
+  'This is one written query. Give exactly one request for all of it, and name it for all of its parts.\n\n';
+
 const TYPES = [
   'text',
   'choice',
@@ -89,7 +92,7 @@ export async function annotate(
   const reply = await model.object({
     ...options,
     system: `${INSTRUCTIONS}\n\nThe service's commonest tools:\n${tools}`,
-    messages: [{ role: 'user', content: showDialogue(masked.run) }],
+    messages: [{ role: 'user', content: `${dialogue.isQuery ? ONE_REQUEST : ''}${showDialogue(masked.run)}` }],
     schema: structured(Reply),
     maxTokens: MAX_TOKENS,
   });

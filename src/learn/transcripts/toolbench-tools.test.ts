@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, it, onTestFinished } from 'vitest';
 import { folderWith } from '../../../test/folders.ts';
-import { scriptedModel } from '../../../test/models.ts';
+import { reviewer, scriptedModel } from '../../../test/models.ts';
 import { project } from '../../../test/project.ts';
 import { learnWorkflows } from '../learn.ts';
 import { toolBenchTools } from './toolbench-tools.ts';
@@ -37,7 +37,11 @@ it('gives a workflow whose last step answers from the results', async () => {
     .workflows;
   const model = scriptedModel(({ text }) => (text.includes('Negroni') ? 'Try a Negroni.' : 'I have nothing.'));
   const tools = { list_for_cocktail_db: { effect: 'read', execute: () => [{ title: 'Negroni' }] } };
-  const { heddle } = await project({ workflows: { [name]: text }, tools, model });
+  const { heddle } = await project({
+    workflows: { [name]: text },
+    tools,
+    models: { fulfil: model, guard: reviewer() },
+  });
   const chat = await heddle.start({ workflow: name });
   expect((await chat.latest()).messages.at(-1).text).toBe('Try a Negroni.');
 });

@@ -6,11 +6,14 @@ import type { Sources } from '../../sources.ts';
 import { allOf, bindsOf, type Call, type Draft, type Drafts, isRead, readsOf } from '../draft.ts';
 import type { Trace } from '../trace.ts';
 import { isMoney } from './answers.ts';
-import { findTerms, listDetails, wordConfirm } from './confirm-words.ts';
+import { type Detail, findTerms, listDetails, wordConfirm } from './confirm-words.ts';
 import { CONSENT } from './wording.ts';
 
 /** The sources and terms that the customer has agreed to; `undefined` while they have agreed to nothing. */
 type Agreed = readonly string[] | undefined;
+
+/** What a customer can be told of a write. */
+type Told = { readonly tool: string; readonly details: readonly Detail[]; readonly terms: readonly string[] };
 
 const readsAny = (names: readonly string[], source: string) => names.some((name) => isRead(name, source));
 const shownBy = (text: string) => [...(text.match(/(?<=\{)[\w.]+(?=\})|\d+(?:\.\d+)?/g) ?? []), ...sentencesOf(text)];
@@ -30,7 +33,7 @@ export function withConfirms(steps: Drafts, traces: readonly Trace[], sources: S
     step.kind === 'call' && (own(sources.tools, step.tool)?.effect ?? 'write') === 'write';
 
   /** What can be told of a write while some variables are `unknown`. */
-  function tell(write: Call, unknown: readonly string[]) {
+  function tell(write: Call, unknown: readonly string[]): Told {
     const details = listDetails(write, asked, traces).filter(
       ({ source }) => !readsAny([...secrets, ...unknown], source),
     );
@@ -39,11 +42,10 @@ export function withConfirms(steps: Drafts, traces: readonly Trace[], sources: S
     return { tool: write.tool, details, terms: isSayable ? [said] : [] };
   }
 
-  const isPriced = ({ details, terms }: ReturnType<typeof tell>) =>
-    terms.length > 0 || details.some(({ name }) => isMoney(name));
+  const isPriced = ({ details, terms }: Told) => terms.length > 0 || details.some(({ name }) => isMoney(name));
 
   /** Whether a write has a price, an answer or terms that no consent covers. */
-  function needsMore({ details, terms }: ReturnType<typeof tell>, agreed: readonly string[]): boolean {
+  function needsMore({ details, terms }: Told, agreed: readonly string[]): boolean {
     const weighty = details.filter(({ name, source }) => isMoney(name) || readsAny(asked, source));
     return [...weighty.map(({ source }) => source), ...terms].some((each) => !agreed.includes(each));
   }
@@ -51,26 +53,30 @@ export function withConfirms(steps: Drafts, traces: readonly Trace[], sources: S
   /** The steps that get consent for a stretch with no question in it, and the `Set` steps that they take out of it. */
   function confirmAhead(stretch: Drafts, start: Agreed): { steps: Drafts; moved: Drafts; agreed: Agreed } {
     const agreed = [...(start ?? [])];
-    const confirm = (writes: readonly ReturnType<typeof tell>[]): Draft => {
-      const terms = [...new Set(writes.flatMap((write) => write.terms))].filter((each) => !agreed.includes(each));
+    const confirm = (writes: readonly Told[], known: readonly string[]): Draft => {
+      const terms = [...new Set(writes.flatMap((write) => write.terms))].filter((each) => !known.includes(each));
       agreed.push(...terms, ...writes.flatMap(({ details }) => details.map(({ source }) => source)));
       return { kind: 'confirm', text: wordConfirm(writes, terms) };
     };
     const [unknown, moved, forks]: [string[], Draft[], Draft[]] = [[], [], []];
-    const certain: ReturnType<typeof tell>[] = [];
+    const certain: Told[] = [];
     for (const [at, step] of stretch.entries()) {
       const isKnown = !readsAny(unknown, readsOf(step));
       const earlier = allOf(stretch.slice(0, at));
       if (step.kind === 'set' && isKnown && !earlier.some((each) => isRead(step.name, readsOf(each)))) moved.push(step);
       else {
         if (isWrite(step)) certain.push(tell(step, unknown));
-        if (step.kind === 'if' && isKnown && typeof step.condition !== 'string' && !holds(step, 'stop')) {
+        if (step.kind === 'if' && isKnown && typeof step.condition !== 'string' && (at > 0 || !holds(step, 'stop'))) {
           const known = [...agreed];
           const arm = (block: Drafts): Drafts => {
             const writes = block.filter(isWrite).map((write) => tell(write, [...unknown, ...boundIn(block)]));
-            return writes.some((write) => needsMore(write, known)) ? [confirm(writes)] : [];
+            return writes.some((write) => needsMore(write, known)) ? [confirm(writes, known)] : [];
           };
-          const fork = { ...step, steps: arm(step.steps), otherwise: arm(step.otherwise) };
+          // After a way out, the steps that follow are the other arm.
+          const following = step.steps.at(-1)?.kind === 'stop' ? stretch.slice(at + 1) : [];
+          const exit = following.findIndex((each) => holds(each, 'stop'));
+          const others = [...step.otherwise, ...following.slice(0, exit < 0 ? undefined : exit)];
+          const fork = { ...step, steps: arm(step.steps), otherwise: arm(others) };
           if (fork.steps.length + fork.otherwise.length > 0) forks.push(fork);
         }
         unknown.push(...boundIn([step]));
@@ -78,7 +84,7 @@ export function withConfirms(steps: Drafts, traces: readonly Trace[], sources: S
       // What follows a way out is not sure to be done.
       if (holds(step, 'stop')) break;
     }
-    const main = certain.some((write) => !start || needsMore(write, start)) ? [confirm(certain)] : [];
+    const main = certain.some((write) => !start || needsMore(write, start)) ? [confirm(certain, [...agreed])] : [];
     // With no write that is certain and no consent yet, each branch gets its own where it stands.
     if (main.length === 0 && (!start || forks.length === 0)) return { steps: [], moved: [], agreed: start };
     return { steps: [...moved, ...main, ...forks], moved, agreed };
