@@ -45,6 +45,18 @@ it.each([
   expect(confirms.join('\n')).toMatch(/\{reason\}.*cancel the subscription/);
 });
 
+it.each([
+  [25, 'There is an early exit fee of $25.'],
+  [undefined, 'There is an early exit fee.'],
+])('tells of a fee of %s that only the words of a few runs show', async (fee, words) => {
+  const play = ({ id }, { call, ask }) => {
+    ask('ok', `There is an early exit fee of $${fee ?? 30 + Number(id.slice(1))}. Is that OK?`);
+    call('charge_fee', { customer_id: id });
+  };
+  const { text } = await learned({ play, customer: subscriber() }, { count: 4, noise: 0 });
+  expect(text).toContain(`Confirm "${words} Shall I charge the fee?"`);
+});
+
 it('keeps the order of the questions where some customers refuse the fee', async () => {
   const customer = subscriber((id) => ({ ok: id % 3 !== 0 }));
   const { text } = await learned({ play: cancelling(), customer }, { count: 60, noise: 0 });

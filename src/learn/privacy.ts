@@ -54,7 +54,7 @@ export function scrubberFor(runs: readonly Run[]): Scrubber {
     const own = data.get(run) ?? dataWordsOf(run);
     data.set(run, own);
     const words = splitWords(token).filter((word) => /\p{L}/u.test(word) && !ofTheTrade.has(word));
-    if (words.length === 0 || /^I\b/.test(token)) return false;
+    if (words.length === 0 || /^(?:I|OK)\b/.test(token)) return false;
     if (!first && /^\P{L}*\p{Lu}/u.test(token)) return true;
     const kinds = matchedWords(token).map(({ kind }) => kind);
     if (kinds.every((kind) => kind === 'function' || kind === 'common')) return false;

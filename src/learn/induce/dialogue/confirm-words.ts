@@ -2,10 +2,11 @@
 import { own } from '../../../json.ts';
 import { splitWords } from '../../../language/text.ts';
 import { capitalised } from '../../../words.ts';
+import { commonest } from '../../run.ts';
 import { sentencesOf } from '../../said.ts';
 import type { Sources } from '../../sources.ts';
 import { type Call, isRead } from '../draft.ts';
-import { rateOf, type Trace } from '../trace.ts';
+import { customersIn, rateOf, type Trace } from '../trace.ts';
 import { isMoney } from './answers.ts';
 import { CONSENT, listed, phraseOf, usualWording } from './wording.ts';
 
@@ -47,7 +48,14 @@ export function findTerms(tool: string, traces: readonly Trace[], sources: Sourc
     return statement?.endsWith('?') ? undefined : statement;
   };
   const calling = traces.filter(callOf);
-  return rateOf(calling, said) >= 0.8 ? usualWording(calling, said, sources) : undefined;
+  if (rateOf(calling, said) < 0.8) return undefined;
+  // A price that several customers heard alike is nobody's own. One that varies, and that no result gives, can only be mentioned.
+  const hearing = calling.filter(said);
+  const alike = [said, (trace: Trace) => sources.scrub(said(trace) ?? '', trace.run)].flatMap((wording) => {
+    const same = commonest(hearing, wording);
+    return same[0] && same.length >= 0.8 * hearing.length && customersIn(same) > 1 ? (wording(same[0]) ?? []) : [];
+  });
+  return usualWording(calling, said, sources) ?? (alike[0]?.replace(/[{}]/g, '') || undefined);
 }
 
 /** What a write does, such as "update the email to {email}", and the details that those words leave out. */
