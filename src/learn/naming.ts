@@ -16,9 +16,7 @@ function describeApis(names: readonly string[], tools: Signatures): string {
   const room = MAX_DESCRIPTION / names.length;
   const parts = names.map((name) => {
     const [sentence = ''] = sentencesOf(own(tools, name)?.description.slice(0, 1000) ?? '');
-    // An answer file's descriptions all begin with the same words about the tool.
-    const isTelling =
-      sentence.length > name.length / 2 && sentence.length <= room && !/^This is the subfunction/.test(sentence);
+    const isTelling = sentence.includes(' ') && sentence.length <= room;
     return isTelling ? sentence.replace(/\.$/, '') : capitalised(phraseOf(name));
   });
   return parts.join('; ');

@@ -82,4 +82,5 @@ it('takes a ToolBench answer to a workflow, retrieval files, routing and Dify, w
   expect(JSON.parse(one.stdout).ranking[0].workflow).toBe('list_for_cocktail_db');
   expect(JSON.parse(many.stdout).atK[0].hitRate).toBe(1);
   expect(dify.stdout).toContain('type: llm');
+  expect(dify.stderr).not.toContain('cannot use');
 });

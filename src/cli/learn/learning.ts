@@ -113,7 +113,9 @@ export async function learn(files: readonly string[], options: Options, command:
 
   const catalogue = { ...readCatalogue(options.tools ?? []), ...project?.signatures };
   const read = await readRuns(files, allow);
-  const tools = { ...read.tools, ...catalogue };
+  // A workflow that called a tool outside the catalogue would not pass `check`.
+  const onlyKnownTools = Object.keys(catalogue).length > 0;
+  const tools = onlyKnownTools ? catalogue : read.tools;
   const { locale, timeZone, currency, now } = config ?? {};
   const how = {
     tools,
@@ -124,7 +126,7 @@ export async function learn(files: readonly string[], options: Options, command:
     warn,
     model: modelFor('author', options.model),
     sample,
-    onlyKnownTools: Object.keys(catalogue).length > 0,
+    onlyKnownTools,
     progress: showProgress('Learning'),
   };
   const learned = await learnWorkflows(read.runs, {

@@ -221,7 +221,10 @@ function prompt({ canvas }: Drawing, step: Step, flow: Flow, instruction: string
 }
 
 function open(drawing: Drawing, step: StepOf<'open'>, flow: Flow): Flow {
-  const without = step.prose.names.map((name) => `\`${name}\``).join(', ');
+  const without = step.prose.names
+    .filter((name) => !flow.variables.has(name))
+    .map((name) => `\`${name}\``)
+    .join(', ');
   lose(
     drawing,
     step,

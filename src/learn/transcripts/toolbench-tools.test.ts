@@ -5,6 +5,8 @@ import { expect, it, onTestFinished } from 'vitest';
 import { folderWith } from '../../../test/folders.ts';
 import { reviewer, scriptedModel } from '../../../test/models.ts';
 import { project } from '../../../test/project.ts';
+import { checkWorkflows } from '../../workflow/check.ts';
+import { parseWorkflow } from '../../workflow/parse.ts';
 import { learnWorkflows } from '../learn.ts';
 import { toolBenchTools } from './toolbench-tools.ts';
 
@@ -35,6 +37,8 @@ it('gives a workflow whose last step answers from the results', async () => {
   const calls = [{ at: 0, tool: 'list_for_cocktail_db', args: {}, result: "[{'title': 'Mai" }];
   const [{ name, text }] = (await learnWorkflows([{ place: '1.json', messages: [request], calls, isQuery: true }]))
     .workflows;
+  const [unknown] = checkWorkflows([parseWorkflow(text)], { tools: {}, types: [], hasModel: true });
+  expect(unknown.message).toContain('Add it to `tools` in the config.');
   const model = scriptedModel(({ text }) => (text.includes('Negroni') ? 'Try a Negroni.' : 'I have nothing.'));
   const tools = { list_for_cocktail_db: { effect: 'read', execute: () => [{ title: 'Negroni' }] } };
   const { heddle } = await project({

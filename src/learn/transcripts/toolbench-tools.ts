@@ -11,7 +11,7 @@ const Answer = z.object({ error: z.string().nullish(), response: z.json().option
  * The APIs of ToolBench's tool or query files, as tools that call its server or StableToolBench's.
  *
  * @example
- * tools: toolBenchTools(['data/instruction'], { url: 'http://localhost:8080/virtual' })
+ * tools: toolBenchTools(['data/toolenv/tools'], { url: 'http://localhost:8080/virtual' })
  */
 export function toolBenchTools(
   paths: readonly string[],

@@ -35,6 +35,9 @@ const Api = z.object({
 });
 const ToolFile = z.object({ tool_name: z.string().optional(), api_list: z.array(Api) });
 
+/** An answer file wraps each API's description in the same words. */
+const OWN_WORDS =
+  /^This is the subfunction for tool "[^"]*", you can use this tool\.(?:The description of this function is: ")?(.*?)"?$/s;
 const KEYWORDS = ['from', 'class', 'return', 'false', 'true', 'id', 'and'];
 const TYPES: Readonly<Record<string, string>> = { NUMBER: 'number', BOOLEAN: 'boolean' };
 
@@ -56,7 +59,7 @@ export function readAnswer(record: JsonObject, place: string): { run: Run; tools
   const offered = answer.function.filter(({ name }) => name !== 'Finish');
   const tools = offered.map(({ name, description, parameters }): [string, ToolSignature] => [
     name,
-    { description, effect: 'read', input: parameters },
+    { description: OWN_WORDS.exec(description)?.[1] ?? description, effect: 'read', input: parameters },
   ]);
   // The other messages are the search's own prompts and the model's thoughts.
   const request = { at: -1, from: 'customer', text: answer.query.trim() } as const;

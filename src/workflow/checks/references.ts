@@ -25,11 +25,14 @@ function checkCall(step: StepOf<'call'>, subject: Subject, context: Context): vo
   const { tool, args } = step;
   const signature = own(context.tools, tool);
   if (!signature) {
-    const remedy = context.subjects.has(tool)
-      ? 'It is a workflow, so write `Run` for `Call`.'
-      : Object.keys(context.tools).length === 0
-        ? 'Add it to `tools` in the config.'
-        : context.remedy(tool, () => Object.keys(context.tools));
+    // A workflow is often named after its tool, and cannot mean itself.
+    const isOwnName = tool === subject.workflow.name;
+    const remedy =
+      context.subjects.has(tool) && !isOwnName
+        ? 'It is a workflow, so write `Run` for `Call`.'
+        : Object.keys(context.tools).length === 0 || isOwnName
+          ? 'Add it to `tools` in the config.'
+          : context.remedy(tool, () => Object.keys(context.tools));
     subject.report.error(targetOf(step), 'unknown-tool', `There is no tool \`${tool}\`. ${remedy}`);
     return;
   }
