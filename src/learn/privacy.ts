@@ -8,7 +8,7 @@ import { sentencesOf, stemsOf } from './said.ts';
 /** Takes what could be personal out of something that was said in a run. */
 export type Scrubber = (text: string, run: Run) => string;
 
-const MAX_EXAMPLES = 12;
+const MAX_EXAMPLES = 20;
 const MAX_EXAMPLE_LENGTH = 200;
 /** With this many customers, a word that only one of them used is taken to be about that customer. */
 export const CROWD = 8;
