@@ -104,6 +104,20 @@ export async function learnTau(folder: string, out: string, model?: ChatModel) {
   const { runs } = await readTranscripts([join(folder, 'runs.jsonl')], { warn: console.error });
   const learned = await learnWorkflows(runs, { holdOut: 0.5, model, sample: TAU_SAMPLE, warn: console.error });
   writeWorkflows(learned.workflows, out, { force: true });
+  const isWrite = ({ tool }: Made) => learned.tools[tool]?.effect === 'write';
+  const sources = sourcesFor(runs, { tools: learned.tools });
+  const replays = [];
+  for (const workflow of learned.workflows)
+    replays.push(...(await replayAll(workflow, workflow.runs.heldOut, sources)));
+  const wrote = replays.filter(({ run }) => run.calls.some(isWrite));
+  const withWriteReproduced = wrote.filter(({ difference }) => !difference).length;
   const missed = learned.workflows.flatMap((workflow) => workflow.missed);
-  return { runs: runs.length, ...summaryOf(learned), missed, unusedRuns: learned.unused };
+  return {
+    runs: runs.length,
+    ...summaryOf(learned),
+    missed,
+    unusedRuns: learned.unused,
+    withWrite: wrote.length,
+    withWriteReproduced,
+  };
 }

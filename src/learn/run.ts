@@ -45,6 +45,8 @@ export interface Annotation {
   readonly request: string;
   readonly ending: 'done' | 'refused' | 'handed-off' | 'abandoned';
   readonly answers: readonly TypedAnswer[];
+  /** Every call of the whole dialogue. An agent does not look up again what an earlier request has shown. */
+  readonly context: readonly RecordedCall[];
   /** The agent's mistakes, which the run's calls no longer have: a whole call, or one of its arguments. */
   readonly slips: readonly { readonly tool: string; readonly argument?: string }[];
 }

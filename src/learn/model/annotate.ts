@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Json } from '../../json.ts';
 import type { ChatModel, ModelRequest } from '../../models/model.ts';
 import { structured } from '../../models/structured.ts';
+import { phraseOf } from '../induce/dialogue/wording.ts';
 import { type Annotation, groupBy, type RecordedCall, type Run, type TypedAnswer } from '../run.ts';
 import { maskRun, showDialogue } from './show-run.ts';
 
@@ -23,6 +24,8 @@ requests: one for each thing that the customer wanted done, in order. Start anot
   slips: the agent's own mistakes in calls. Be sparing: a call that was right to try is no slip, whatever it returned.
     line: the call's line.
     argument: null if the whole call should not have been made: it came before the values that it needs were there, repeated another for no reason, or served no request. Otherwise the name of an argument that is not what the customer said, or that is blank or left over from a way that was given up.`;
+
+const HANDS_OFF = /^(?:escalate|hand ?off|hand over)\b|^transfer\b.*\b(?:human|agents?|person|operator)\b/;
 
 const ONE_REQUEST =
   'This is one written query. Give exactly one request for all of it, and name it for all of its parts.\n\n';
@@ -111,7 +114,9 @@ export async function annotate(
       slips.push(...(isNeedless ? [{ tool: call.tool }] : wrong.map((argument) => ({ tool: call.tool, argument }))));
       return isNeedless ? [] : correctCall(call, answers, wrong);
     });
-    const annotation = { task, request, ending, answers, slips };
+    // Heddle hands off by a step of its own.
+    if (ending === 'handed-off' && HANDS_OFF.test(phraseOf(calls.at(-1)?.tool ?? ''))) calls.pop();
+    const annotation = { task, request, ending, answers, slips, context: dialogue.calls };
     return {
       ...dialogue,
       messages: dialogue.messages.filter(isOwn),

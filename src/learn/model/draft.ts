@@ -16,7 +16,7 @@ const MAX_REPLAYED = 100;
 const PERSONAL_TYPES = new Set(['text', 'description', 'email', 'phone', 'address']);
 
 const ADVICE = `# Writing from transcripts
-There is no policy. You are shown typical requests for the task as typed steps, and a count of all. Write the procedure that the agents were following. Your draft is then replayed against every request, with each customer's recorded answers, and must make the recorded calls with the recorded arguments. Where this differs from the advice above, it holds:
+There is no policy. You are shown typical requests for the task as typed steps, and a count of all. Write the procedure that the agents were following. Your draft is then replayed against every request, with each customer's recorded answers, and must make the recorded writes with the recorded arguments. Its reads may differ, but only those that an agent made for that customer have a result. A task with no write must make the recorded reads. Where this differs from the advice above, it holds:
 - Name each asked value exactly as the answers do, and ask in the order in which the agents usually did, in their words where those are good.
 - Ask for what customers gave, an id included, if no tool in the transcripts finds it from customer_id.
 - Pick the type that gives a value in the form that the recorded arguments have: date gives YYYY-MM-DD and time HH:MM, so use text or one of where they differ. A number that only names something, such as an account's, is text. Use one of only for a set that the tools list or that is plainly complete, such as weekdays. Ask for a PIN as code, and a password or security answer as secret.
@@ -24,6 +24,7 @@ There is no policy. You are shown typical requests for the task as typed steps, 
 - Test only fields and values that the results show. A result that reports a refusal is no failure: test it, and tell the customer.
 - Get all consent before the first write. Each Confirm shows every value and fee that the writes after it use, except secrets.
 - End by giving the customer their answer, from the result's fields. If a result is long, or text of no fixed shape, end with an open step that names it, such as: Answer the customer's request from \`result\`.
+- Where requests ended handed-off, Hand off to \`support\`.
 - Agents make mistakes, and customers wander. Follow what most did, and add no branch for one odd case.
 - Write no customer's name, number or words into the file.`;
 
@@ -124,7 +125,12 @@ export function draftFromRuns(
   const review: Material['review'] = async (draft) => {
     const unsafe = [...checkConsent(draft.workflow, sources.tools), ...checkPrivacy(draft, runs)];
     const replays = await replayAll({ name: task.name, text: draft.text }, runs.slice(0, MAX_REPLAYED), sources);
-    return [...unsafe, ...reportMisses(replays, draft.workflow.file)];
+    const last = draft.workflow.sections.findLast(({ role }) => role === 'main')?.steps.at(-1);
+    // The advice asks for this open step.
+    const found = draft.faults.filter(
+      ({ code, line }) => code !== 'import' || last?.kind !== 'open' || line !== last.at.line,
+    );
+    return [...found, ...unsafe, ...reportMisses(replays, draft.workflow.file)];
   };
   const material = { kind: 'transcripts', text: describeRuns(runs), advice: ADVICE, review } as const;
   return writeWorkflow(material, task, { tasks: [task], rules: [], knowledge: [] }, options, watch);

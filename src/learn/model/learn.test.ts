@@ -2,7 +2,8 @@ import { expect, it } from 'vitest';
 import { scriptedModel } from '../../../test/models.ts';
 import { createChatModel } from '../../models/models.ts';
 import { parseWorkflow } from '../../workflow/parse.ts';
-import { learnWorkflows } from '../learn.ts';
+import { learnWorkflows, sourcesFor } from '../learn.ts';
+import { replayAll } from '../replay/replay.ts';
 import { readChat } from '../transcripts/chat.ts';
 import { checkConsent } from './consent.ts';
 import { judgeWorkflow } from './judge.ts';
@@ -114,6 +115,19 @@ it.each([
   const { workflows, warnings } = await learnWith([draft]);
   expect(workflows.map(({ name }) => name)).toEqual(['get_balance']);
   expect(warnings).toEqual([expect.stringContaining(reason)]);
+});
+
+it('lets a workflow look up what its request did not, and holds it to the writes', async () => {
+  const checking = ['Call `balance(card)` as `left`.', 'If `left.amount != 5`:\n  - Stop.'];
+  const wanting = readChat({ messages: [customer('hi'), ...call('balance', { card: 'K1' }, { amount: 5 })] }, 'x');
+  const answers = [{ at: 0, name: 'card', type: 'text', value: 'K1' }];
+  const annotation = { ending: 'done', answers, slips: [], context: wanting.calls };
+  const run = { ...wanting, annotation, calls: [{ at: 2, tool: 'freeze_card', args: { card: 'K1' }, result: {} }] };
+  const sources = sourcesFor([wanting, run], { tools: { balance: { effect: 'read' } } });
+  const differenceOf = async (...steps) =>
+    (await replayAll({ name: 'freeze', text: file(CARD, ...checking, ...steps) }, [run], sources))[0].difference;
+  expect(await differenceOf(CONFIRM, 'Call `freeze_card(card)`.')).toBeUndefined();
+  expect(await differenceOf()).toBe('the run called freeze_card where the workflow ends');
 });
 
 it('goes on without a dialogue that the model could not read', async () => {

@@ -31,8 +31,10 @@ export function maskRun(run: Run): MaskedRun {
   const numbering = createNumbering();
   const { replace } = numbering;
   const known = (text: string) => {
-    const handles = new Map(numbering.known().map(([handle, secret]) => [secret, handle]));
-    return handles.get(text.trim()) ?? text.replace(WORDS, (word) => handles.get(word) ?? word);
+    const handles = new Map(numbering.known().map(([handle, secret]) => [secret.toLowerCase(), handle]));
+    return (
+      handles.get(text.trim().toLowerCase()) ?? text.replace(WORDS, (word) => handles.get(word.toLowerCase()) ?? word)
+    );
   };
   const mask = (value: Json) => maskData(value, { replace, known });
   // An argument's name gives away a secret that a message holds with no sign.

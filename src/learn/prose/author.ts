@@ -27,7 +27,7 @@ export interface Material {
   readonly text: string;
   /** How to write from this kind of material, in the place of the request to mark rules. */
   readonly advice?: string;
-  /** Finds more faults in a draft that passes `check`. The model is asked to mend them too. */
+  /** Gives all the faults of a draft that passes `check`, in the place of its own. The model is asked to mend them. */
   readonly review?: (draft: Draft) => Promise<readonly Diagnostic[]>;
 }
 
@@ -106,7 +106,7 @@ export async function writeWorkflow(
       if (last) watch.onRepair(last);
       const { text } = await options.model.chat({ ...request, messages: messagesAfter(last) });
       const read = readDraft(text, task, plan, options);
-      const draft = review && isUsable(read) ? { ...read, faults: [...read.faults, ...(await review(read))] } : read;
+      const draft = review && isUsable(read) ? { ...read, faults: await review(read) } : read;
       // A warning that the model has seen and kept is its decision.
       const isSettled = isUsable(draft) ? complaints(draft) === complaints(last) : draft.text === last?.text;
       last = draft;

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { ConversationEvent } from '../../conversation/events.ts';
-import type { JsonObject } from '../../json.ts';
+import { type JsonObject, own } from '../../json.ts';
 import type { Config } from '../../runtime/config.ts';
 import { createHeddle, runtimeOf } from '../../runtime/heddle.ts';
 import { type Tool, ToolFailure } from '../../tools/tool.ts';
@@ -37,6 +37,8 @@ export interface StageOptions {
   readonly tools: Signatures;
   readonly reader: Reader;
   readonly types?: Config['types'];
+  /** Runs whose look-ups may serve another run of the same customer. */
+  readonly others?: readonly Run[];
 }
 
 const MAX_TURNS = 100;
@@ -72,14 +74,31 @@ function compare(run: Run, made: readonly Made[]): Pick<Replayed, 'difference' |
 /** Starts the real engine on these workflows, by name, with no model and a store in memory. No real tool is called. */
 export async function openStage(
   texts: ReadonlyMap<string, string>,
-  { tools, reader, types }: StageOptions,
+  { tools, reader, types, others = [] }: StageOptions,
 ): Promise<Stage> {
   let playing: { run: Run; unmade: RecordedCall[]; made: Made[] } | undefined;
+  const isWrite = ({ tool }: Made) => own(tools, tool)?.effect === 'write';
+  /** Agents who talk freely look things up in any order, so where a model read the run, only its writes are binding. */
+  const goesByWrites = (run: Run) => run.annotation !== undefined && (writes || run.calls.some(isWrite));
+  const lookedUp = (call: Made, { annotation, calls, customerId }: Run) => {
+    const until = calls.find(isWrite)?.at ?? calls.at(-1)?.at ?? Infinity;
+    const earlier = annotation?.context.filter((each) => isSame(each, call)) ?? [];
+    const theirs = others.flatMap((run) =>
+      customerId !== undefined && run.customerId === customerId ? (run.annotation?.context ?? []) : [],
+    );
+    return earlier.findLast(({ at }) => at <= until) ?? earlier[0] ?? theirs.find((each) => isSame(each, call));
+  };
   const standIn = (tool: string) => (args: JsonObject) => {
-    const { unmade = [], made = [] } = playing ?? {};
-    made.push({ tool, args });
-    const call = unmade.find((each) => isSame(each, { tool, args })) ?? unmade.find((each) => each.tool === tool);
-    if (call) unmade.splice(unmade.indexOf(call), 1);
+    const { run, unmade = [], made = [] } = playing ?? {};
+    const wanted = { tool, args };
+    made.push(wanted);
+    const exact = unmade.find((each) => isSame(each, wanted));
+    const call =
+      exact ??
+      (run && goesByWrites(run) && !isWrite(wanted)
+        ? lookedUp(wanted, run)
+        : unmade.find((each) => each.tool === tool));
+    if (call && unmade.includes(call)) unmade.splice(unmade.indexOf(call), 1);
     if (!call || call.failed) throw new ToolFailure(call ? 'It failed in the run.' : 'The run has no such call.');
     return call.result;
   };
@@ -111,6 +130,9 @@ export async function openStage(
   })();
   const heddle = await starting.finally(() => rmSync(folder, { recursive: true, force: true }));
   const { workflows } = runtimeOf(heddle).project;
+  const writes = workflows
+    .flatMap((each) => stepsOf(each))
+    .some((step) => step.kind === 'call' && isWrite({ tool: step.tool, args: {} }));
   const customerOf = customersOf(workflows, reader);
   const asked = new Set(workflows.flatMap((each) => stepsOf(each).flatMap(askedOf)).map(({ name }) => name));
 
@@ -122,6 +144,7 @@ export async function openStage(
     const verified = workflows.find(({ name }) => name === workflow)?.role !== 'verify';
     const chat = await heddle.start({ customerId, verified, workflow, inputs: run.logged?.inputs });
     const answer = customerOf(run);
+    const binding = <Call extends Made>(calls: readonly Call[]) => (goesByWrites(run) ? calls.filter(isWrite) : calls);
     const experts = (run.logged?.troubles ?? []).filter(({ kind }) => kind === 'expert');
     let reply = await chat.latest();
     let unanswered: string | undefined;
@@ -135,7 +158,7 @@ export async function openStage(
             ? `the run has no answer for ${last.name}`
             : `the run's answer for ${last.name} is not taken`;
       else if (field) {
-        const text = answer(field, sentencesOf(reply.messages.at(-1)?.text ?? '').at(-1) ?? '', unmade);
+        const text = answer(field, sentencesOf(reply.messages.at(-1)?.text ?? '').at(-1) ?? '', binding(unmade));
         const isStuck = text === CANNOT_SAY && last?.text === text && last.name === field.name;
         last = { name: field.name, text };
         if (text?.trim() && !isStuck) reply = await chat.send(text.slice(0, 2000));
@@ -157,18 +180,22 @@ export async function openStage(
     }
     const events = await chat.events();
     await runtimeOf(heddle).store.erase({ stream: chat.id });
-    const { difference, matched } = compare(run, made);
+    const { difference, matched } = compare({ ...run, calls: binding(run.calls) }, binding(made));
     const failure = events.find((event) => event.type === 'step.failed');
     const stuck =
       unanswered ??
       (failure && failure.data.code !== 'tool'
         ? `the step at line ${failure.data.line} failed (${failure.data.code})`
         : undefined);
-    const isCutShort = stuck !== undefined && made.length === matched;
+    const isCutShort = stuck !== undefined && binding(made).length === matched;
     // Where the request came to nothing, so may the workflow.
     const wasAnswered = (run.annotation?.ending ?? 'done') === 'done';
     const isMissed = isCutShort && (difference || (unanswered && wasAnswered));
-    return { run, matched, made, events, difference: isMissed ? stuck : difference };
+    // Making no write proves nothing of a workflow that could not look up what it needed.
+    const blind =
+      goesByWrites(run) && matched === 0 ? made.find((call) => !isWrite(call) && !lookedUp(call, run)) : undefined;
+    const unproved = blind && `no agent made the workflow's call of ${blind.tool} for this customer`;
+    return { run, matched, made, events, difference: isMissed ? stuck : (difference ?? unproved) };
   }
   return { replay, close: () => heddle.close() };
 }
@@ -180,7 +207,7 @@ export async function replayAll(
   options: StageOptions,
   onReplay?: (done: number) => void,
 ): Promise<Replayed[]> {
-  const stage = await openStage(new Map([[name, text]]), options);
+  const stage = await openStage(new Map([[name, text]]), { ...options, others: runs });
   try {
     const replays: Replayed[] = [];
     for (const run of runs) {
