@@ -58,6 +58,11 @@ const FILES = {
     forest: { base: 0, trees: [{ value: 1, cover: 1 }] },
   }),
   'runs.csv': ['run,steps,target_score', ...Array.from({ length: 12 }, (_, n) => `r${n},${n},${n % 2}`)].join('\n'),
+  'ToolBench/data/toolenv/tools/Food/cocktails.json': JSON.stringify({
+    tool_name: 'Cocktails',
+    api_list: [{ name: 'List' }],
+  }),
+  'learned/list_cocktails.md': '1. Call `list_for_cocktails()`.',
   'transcripts.jsonl': ['1', '2', '3'].map((id) => JSON.stringify(transcript(id))).join('\n'),
 };
 
