@@ -71,6 +71,11 @@ export function finishTask(draft: Draft, task: Task, outcome: Outcome, frame?: F
   notePostponed(draft, task);
   const next = frontTask(state);
   if (!next) return;
+  // Named above the next request's question, its guesses would seem to be about that one.
+  if (state.turn?.guesses && task.role === 'request')
+    state.turn.guesses = state.turn.guesses.filter(
+      (guess) => !task.answers.some(({ serial }) => serial === guess.serial),
+    );
   askAfresh(questionOf(state, next));
   // Several refusals in a row need no words between them.
   const said = [...(state.turn?.messages ?? []), ...state.outbox].some(

@@ -110,6 +110,13 @@ describe('several requests', () => {
     expect(argsOf('cancel').map(({ order_id }) => order_id)).toEqual(orders);
   });
 
+  it('do not name the guesses of one that was refused above the question of the next', async () => {
+    const { asAda } = await storeFront([
+      [start('swap', 'the rug'), set('swap.order_id', 'A2'), start('guests', 'guests')],
+    ]);
+    expect(said(await (await asAda()).send('Swap the rug, and I have guests to put down'))).not.toContain('A2');
+  });
+
   it('can be withdrawn while they wait', async () => {
     const { asAda, argsOf } = await storeFront([
       [...cancelling('A2'), ...cancelling('A3')],
