@@ -119,6 +119,8 @@ export type Command =
       readonly remarkFields?: readonly string[];
       /** It is beside the open task of the same workflow, and not that task again: "return the jacket too". */
       readonly another?: boolean;
+      /** It is this `waiting` request again, with something changed or added. */
+      readonly restates?: string;
       /** The open task is to be finished first. */
       readonly afterwards?: true;
     }

@@ -85,7 +85,7 @@ function sameTask({ tasks }: State, start: Start, afterwards: boolean): Task | u
   // The same request twice in one breath is two tasks.
   const isSame = (task: Task) =>
     isAboutSame(task, start) ?? (task === open.at(-1) && !start.another && !(afterwards && task.frames.length === 0));
-  return open.findLast(isSame);
+  return open.find(({ id }) => id === start.restates) ?? open.findLast(isSame);
 }
 
 /** Takes a request that was waiting off the list. */

@@ -22,7 +22,12 @@ function decodeStart(
   }
   const words = isAlone ? text.raw : ownQuote(start.quote, decoding);
   const afterwards = start.value === 'afterwards' && ({ afterwards: true } as const);
-  const local = { ...startWith(workflow, prepare(words, situation.setting), situation), ...afterwards };
+  const restates = situation.waiting?.[(start.options?.[0] ?? 0) - 1]?.id;
+  const local = {
+    ...startWith(workflow, prepare(words, situation.setting), situation),
+    ...afterwards,
+    ...(restates && { restates }),
+  };
   if (fields === 'none') return [local];
   const asked = { ...decoding, situation: { ...atRequest(workflow, situation), history: situation.history } };
   const given = own.flatMap((each) => (each.do === 'set' ? decodeSet(each, own, asked) : []));

@@ -117,6 +117,13 @@ describe('several requests', () => {
     expect(said(await (await asAda()).send('Swap the rug, and I have guests to put down'))).not.toContain('A2');
   });
 
+  it('can be changed while they wait', async () => {
+    const changed = [{ ...start('cancel'), value: 'afterwards', options: [1] }, set('cancel.order_id', 'A1')];
+    const { asAda, argsOf } = await storeFront([[...cancelling('A2'), ...cancelling('A3')], changed]);
+    const reply = await say(await asAda(), 'Drop the rug and the vase', 'Then the lamp, not the vase', 'yes', 'yes');
+    expect([argsOf('cancel').map(({ order_id }) => order_id), reply.status]).toEqual([['A2', 'A1'], 'done']);
+  });
+
   it('can be withdrawn while they wait', async () => {
     const { asAda, argsOf } = await storeFront([
       [...cancelling('A2'), ...cancelling('A3')],
