@@ -221,3 +221,10 @@ scenarios:
     conversation:
       - customer: 1 and 2
         heddle: $16.00 is refunded
+
+  - name: The orders are listed with their tracking numbers
+    conversation:
+      - customer: Where is my order?
+        heddle: ["#W1000001, pending", tracking number 770012345002]
+    expect:
+      outcome: completed
