@@ -8,6 +8,7 @@ import './styles/chat.css';
 import './styles/workflow.css';
 import './styles/graph.css';
 import './styles/pages.css';
+import './styles/overview.css';
 
 const root = document.getElementById('root');
 if (root) {

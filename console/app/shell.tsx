@@ -8,8 +8,9 @@ import { Keys } from './inbox/keys.tsx';
 import { Learning } from './learning/learning.tsx';
 import { Monitor } from './monitor/monitor.tsx';
 import { RunView } from './monitor/run.tsx';
+import { Overview, useFirstPage } from './overview/overview.tsx';
 import { Icon } from './parts/icon.tsx';
-import { Empty, Fault, Show } from './parts/states.tsx';
+import { Empty, Fault, Loading, Show } from './parts/states.tsx';
 import { Playground } from './playground/playground.tsx';
 import { hrefOf, type Route, useRoute } from './route.ts';
 import { keep, recall } from './storage.ts';
@@ -17,6 +18,7 @@ import { WorkflowList } from './workflows/list.tsx';
 import { WorkflowView } from './workflows/view.tsx';
 
 const PAGES = [
+  ['overview', 'Overview'],
   ['playground', 'Playground'],
   ['conversations', 'Conversations'],
   ['workflows', 'Workflows'],
@@ -59,6 +61,10 @@ function ThemeButton() {
 function OperatorPage({ route, project }: { route: Route; project: ProjectInfo }) {
   const { id } = route;
   switch (route.page) {
+    case '':
+      return <Loading />;
+    case 'overview':
+      return <Overview route={route} />;
     case 'playground':
       return <Playground id={id} project={project} />;
     case 'conversations':
@@ -83,8 +89,9 @@ export function Shell() {
   const { me, signOut } = useSession();
   const place = useRoute();
   const expert = me.role === 'expert' ? me : undefined;
+  const first = useFirstPage(!expert && !place.page);
   const route =
-    expert && place.page !== 'inbox' ? { page: 'inbox', query: {} } : { ...place, page: place.page || 'playground' };
+    expert && place.page !== 'inbox' ? { page: 'inbox', query: {} } : { ...place, page: place.page || first };
   const project = useResource<ProjectInfo>(expert ? undefined : 'v1/project', POLL_MS);
   const { data: open, reload } = useResource<InboxPage>('v1/inbox?limit=20', POLL_MS);
   const pages = PAGES.filter(([page]) => !expert || page === 'inbox');

@@ -6,6 +6,7 @@ import type { Caller } from './credentials.ts';
 import type { Edits } from './edits.ts';
 import type { Log } from './log.ts';
 import type { Metrics } from './metrics.ts';
+import type { Digester } from './overview/digester.ts';
 import type { Allowance } from './rate.ts';
 import type { ServerSettings } from './settings.ts';
 
@@ -15,6 +16,7 @@ export interface Site {
   readonly runtime: Runtime;
   readonly settings: ServerSettings;
   readonly edits: Edits;
+  readonly digester: Digester;
   readonly log: Log;
   readonly metrics: Metrics;
   readonly allowance: Allowance;

@@ -143,10 +143,14 @@ export type Event = z.infer<typeof Event>;
 
 /** What narrows the list of conversations. */
 export const ConversationsQuery = Paging.extend({
-  search: z.string().optional().describe('Text in the id, the customer or the first words'),
+  search: z.string().optional().describe('Words, or their beginnings, from any message, the id or the customer'),
   customer: z.string().optional(),
   status: status.optional(),
-  workflow: z.string().optional(),
+  workflow: z.string().optional().describe('Any workflow that the conversation began'),
+  counted: z.string().optional().describe('Only those behind a figure of the overview: its `counted`'),
+  label: z.string().optional().describe('With `counted`: one workflow, reason or step of that figure'),
+  from: z.iso.date().optional().describe("With `counted`: the first day, in the project's time zone"),
+  to: z.iso.date().optional().describe('With `counted`: the last day'),
 });
 
 /** A conversation in a list. */
@@ -198,7 +202,7 @@ export const CallEnd = z.union([
 /** How the ended runs of one version of a workflow went. Steps are named by their line. */
 export const Usage = z.object({
   runs: z.number(),
-  outcomes: z.record(z.string(), z.number()).describe('completed, cancelled, failed, handed-off'),
+  outcomes: z.record(z.string(), z.number()).describe('completed, refused, cancelled, failed, handed-off'),
   steps: listOf(z.object({ line: z.number(), reached: z.number(), droppedOut: z.number() })),
 });
 export type Usage = z.infer<typeof Usage>;

@@ -112,7 +112,7 @@ describe('the operator', () => {
     const paged = [...(await ids('limit=2')), ...(await ids(`cursor=${next}`))];
     expect(paged.sort()).toEqual(chats.map(({ id }) => id).sort());
     expect(await ids('status=handed-off')).toEqual([chats[1].id]);
-    expect(await ids('search=0%25')).toEqual([chats[2].id]);
+    expect(await ids('search=100%25')).toEqual([chats[2].id]);
     expect(ConversationDetail.parse((await call('GET', chats[0].path)).body).reply).toEqual(chats[0].reply);
     await call('DELETE', chats[0].path);
     expect(await ids('workflow=refund')).toEqual([]);

@@ -10,6 +10,7 @@ import { createIdentifier, issueToken } from './credentials.ts';
 import { followEdits } from './edits.ts';
 import { jsonLog, type Log, maskedLog } from './log.ts';
 import { createMetrics } from './metrics.ts';
+import { startDigester } from './overview/digester.ts';
 import { problemResponse, Refusal } from './problems.ts';
 import { createAllowance } from './rate.ts';
 import type { Site } from './route.ts';
@@ -98,6 +99,7 @@ export function createServer(heddle: Heddle, options: ServerOptions = {}): Heddl
     log,
     basePath,
     edits: followEdits(runtime, log, watch),
+    digester: startDigester(runtime, log, closer.signal),
     metrics: createMetrics(runtime.driver),
     allowance: createAllowance(settings.anonymousBytesPerHour),
     identify: createIdentifier(store, settings),
@@ -136,7 +138,7 @@ export function createServer(heddle: Heddle, options: ServerOptions = {}): Heddl
     for (const server of listening) server.close();
     await Promise.race([Promise.allSettled(underWay), sleep(GRACE_MS, undefined, { ref: false })]);
     for (const server of listening) server.closeAllConnections();
-    await Promise.all([announcing, ...stops.map((stop) => stop())]);
+    await Promise.all([announcing, site.digester.settled(), ...stops.map((stop) => stop())]);
     site.metrics.stop();
   }
 

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { HeddleError } from '../errors.ts';
 import type { Progress } from '../files/progress.ts';
+import { expireDigests } from './digests/sql.ts';
 import { MEMORY, readLocation } from './location.ts';
 import { openDatabase } from './open.ts';
 import { type Cell, type Database, rowSlots, type Sql, slots, type Work, wait } from './sql/database.ts';
@@ -26,7 +27,8 @@ function* tablesOf(sql: Sql): Work<Table[]> {
   const names = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name GLOB 'heddle_*' ORDER BY name";
   const tables: Table[] = [];
   for (const [name] of yield* wait(sql.all<[string]>(names, []))) {
-    if (name === 'heddle_migrations') continue;
+    // Each database has a full-text index of its own kind.
+    if (name === 'heddle_migrations' || name.startsWith('heddle_words')) continue;
     const info = yield* wait(
       sql.all<[string, number]>('SELECT name, pk FROM pragma_table_info($1) ORDER BY pk', [name]),
     );
@@ -75,6 +77,7 @@ async function copy(source: Database, target: Database, progress?: Progress): Pr
       }
       sql.run(`ANALYZE ${name}`, []);
     }
+    expireDigests(sql);
   });
   return { streams: tables.find((table) => table.name === 'heddle_streams')?.rows ?? 0, rows: total };
 }

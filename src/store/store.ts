@@ -164,6 +164,65 @@ export interface RecordStore {
   delete(collection: string, key: string): Promise<boolean>;
 }
 
+/** One thing that happened in a stream. Facts of one kind, day and label are added up. */
+export interface Fact {
+  readonly kind: string;
+  /** As `2027-03-01`. */
+  readonly day: string;
+  /** Short, and with no control characters. */
+  readonly label: string;
+  readonly value: number;
+  readonly note: string;
+}
+
+/** What is counted and searched of a stream, as of the event `sequence`. */
+export interface Digest extends Pick<StreamInfo, 'id' | 'sequence' | 'createdAt'> {
+  readonly facts: readonly Fact[];
+  readonly text: string;
+}
+
+/** Days, both included. */
+export interface Days {
+  readonly from: string;
+  readonly to: string;
+}
+
+/** The facts of one kind, perhaps only of one label or of some days. */
+export interface FactFilter extends Partial<Days> {
+  readonly kind: string;
+  readonly label?: string;
+}
+
+/** The facts of one kind that share a label or a day, which is the `key`. */
+export interface Total {
+  readonly kind: string;
+  readonly key: string;
+  readonly count: number;
+  readonly sum: number;
+}
+
+export interface DigestFilter extends Paging, Pick<StreamFilter, 'customer' | 'status'> {
+  /** Each of its words must begin a word of the stream's text. */
+  readonly search?: string;
+  readonly facts?: readonly FactFilter[];
+}
+
+/** Figures and a full-text index, made from the logs apart from turns. A digest is deleted with its stream. */
+export interface DigestStore {
+  /** Streams with events that are not in their digest, newest first. */
+  stale(kind: string, paging?: Paging): Promise<Page<StreamInfo>>;
+  /** Replaces digests. One is dropped if its stream is gone or busy, or has a later digest. */
+  save(digests: readonly Digest[]): Promise<void>;
+  /** Makes every digest stale. */
+  expire(): Promise<void>;
+  /** The largest count first. */
+  totals(kinds: readonly string[], days: Days, by: 'label' | 'day', limit?: number): Promise<readonly Total[]>;
+  /** The notes of some facts, from the newest streams. */
+  notes(filter: FactFilter, limit: number): Promise<readonly { readonly stream: string; readonly note: string }[]>;
+  /** Streams by their digests, newest first. */
+  find(filter: DigestFilter): Promise<Page<StreamInfo>>;
+}
+
 /** What to erase: one stream, or every stream whose `customer` was ever this one. Their descendants go too. */
 export type ErasureTarget = { readonly customer: string } | { readonly stream: string };
 
@@ -182,6 +241,7 @@ export interface Store {
   readonly dialect: 'memory' | 'sqlite' | 'postgres';
   readonly requests: RequestStore;
   readonly records: RecordStore;
+  readonly digests: DigestStore;
   readonly jobs: Jobs;
 
   /** Saves input, and with `lease` also does `hold`. Rejects with `not-found` when there is no such stream. */

@@ -1,6 +1,7 @@
 import type { ConversationInfo, WorkflowInfo } from '../../../src/server/schemas.ts';
 import { useList } from '../api.ts';
 import { valueText } from '../format.ts';
+import { daysText } from '../overview/period.tsx';
 import { Status, statusText, When } from '../parts/labels.tsx';
 import { Filter, Heading, Search, Table } from '../parts/layout.tsx';
 import { Empty, ShowList } from '../parts/states.tsx';
@@ -11,13 +12,14 @@ const POLL_MS = 10_000;
 
 /** Conversations, newest first. The filters are in the address, so a search can be shared. */
 export function ConversationList({ route }: { route: Route }) {
-  const { search, status, workflow, customer } = route.query;
-  const filters = queryOf({ search, status, workflow, customer });
+  const { search, status, workflow, customer, counted, label, from, to } = route.query;
+  const filters = queryOf({ search, status, workflow, customer, counted, label, from, to });
   const list = useList<ConversationInfo>(`v1/conversations${filters}`, POLL_MS);
   const workflows = useList<WorkflowInfo>('v1/workflows?limit=1000').data ?? [];
   const empty = filters ? (
     <Empty title="No conversation matches">
-      The search looks at ids, customers and first words. <a href={hrefOf('conversations')}>Clear the filters</a>
+      The search finds words by their beginnings, in messages, ids and customers.{' '}
+      <a href={hrefOf('conversations')}>Clear the filters</a>
     </Empty>
   ) : (
     <Empty title="No conversations yet">
@@ -29,7 +31,7 @@ export function ConversationList({ route }: { route: Route }) {
       <Heading title="Conversations" about="What Heddle did, and why." />
       <search className="row">
         <Search
-          label="Search ids, customers and first words"
+          label="Search messages, ids and customers"
           value={search}
           onChange={(search) => refine(route, { search })}
         />
@@ -48,6 +50,16 @@ export function ConversationList({ route }: { route: Route }) {
         {customer && (
           <button type="button" onClick={() => refine(route, { customer: '' })} title="Remove this filter">
             Customer {customer} ×
+          </button>
+        )}
+        {counted && (
+          <button
+            type="button"
+            onClick={() => refine(route, { counted: '', label: '', from: '', to: '', about: '' })}
+            title="Remove this filter"
+          >
+            {route.query.about ?? counted}
+            {from && to && `, ${daysText({ from, to })}`} ×
           </button>
         )}
       </search>

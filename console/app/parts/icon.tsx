@@ -1,4 +1,5 @@
 const PATHS = {
+  overview: 'M3 17h14M5.500 14V9M10 14V3M14.500 14V7',
   playground: 'M6 4l10 6-10 6z',
   conversations: 'M3 4h14v10H8l-3.500 3v-3H3z',
   workflows: 'M3 5h1M7 5h10M6 10h1M10 10h7M3 15h1M7 15h10',

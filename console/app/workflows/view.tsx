@@ -13,7 +13,7 @@ import { VIEWS } from '../trace/live-workflow.tsx';
 import { Source } from '../trace/source.tsx';
 import { Findings, Verdict } from './findings.tsx';
 
-const OUTCOMES = ['completed', 'cancelled', 'handed-off', 'failed'];
+const OUTCOMES = ['completed', 'refused', 'cancelled', 'handed-off', 'failed'];
 const POLL_MS = 5000;
 
 function Traffic({ step, runs }: { step?: Usage['steps'][number]; runs: number }) {

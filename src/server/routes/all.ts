@@ -1,3 +1,4 @@
+import { overviewRoutes } from '../overview/routes.ts';
 import type { Route, Site } from '../route.ts';
 import { chatRoutes } from './chat.ts';
 import { consultRoutes } from './consult.ts';
@@ -14,6 +15,7 @@ export function allRoutes(site: Site): Route[] {
   const routes: Route[] = [
     ...chatRoutes(site),
     ...conversationRoutes(site),
+    ...overviewRoutes(site),
     ...workflowRoutes(site),
     ...inboxRoutes(site),
     ...consultRoutes(site),

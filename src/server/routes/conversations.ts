@@ -37,8 +37,17 @@ export function conversationRoutes(site: Site): Route[] {
       access: ['operator'],
       query: ConversationsQuery,
       response: ConversationPage,
-      async handle({ query }) {
-        const { items, next } = await store.list({ ...query, kind: CONVERSATION });
+      async handle({ query: { workflow, counted, label, from, to, ...query } }) {
+        const search = query.search?.trim() || undefined;
+        const facts = [
+          ...(counted ? [{ kind: counted, label, from, to }] : []),
+          ...(workflow ? [{ kind: 'workflow', label: workflow }] : []),
+        ];
+        const isPlain = search === undefined && facts.length === 0;
+        if (!isPlain) await site.digester.refresh();
+        const { items, next } = await (isPlain
+          ? store.list({ ...query, search, kind: CONVERSATION })
+          : store.digests.find({ ...query, search, facts }));
         return { items: items.map(infoOf), next };
       },
     }),

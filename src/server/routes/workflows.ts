@@ -2,26 +2,40 @@ import { HeddleError } from '../../errors.ts';
 import type { Version } from '../../runtime/catalogue.ts';
 import { sourceNamed } from '../../runtime/project.ts';
 import { graphOf } from '../../workflow/diagram.ts';
+import type { StepOf, Workflow } from '../../workflow/tree.ts';
+import { stepsOf } from '../../workflow/walk.ts';
+import { refusalsIn } from '../overview/refusals.ts';
 import { type Route, route, type Site } from '../route.ts';
 import { Paging, type Usage, WorkflowDetail, type WorkflowInfo, WorkflowPage } from '../schemas.ts';
 
+/** The lines of the `Otherwise` arms that a run came to: those of each `If` that it reached, up to the one it took. */
+function armsReached(ifs: readonly StepOf<'if'>[], path: ReadonlySet<number>): number[] {
+  return ifs.flatMap(({ at, branches }) => {
+    if (!path.has(at.line)) return [];
+    const taken = branches.findIndex(({ steps }) => steps.some((step) => path.has(step.at.line)));
+    return branches.slice(1, taken < 0 ? undefined : taken + 1).map((branch) => branch.at.line);
+  });
+}
+
 /** Each counter is one way through a workflow: its outcome, the line where it left off, and the lines it reached. */
-function usageOf(counts: Readonly<Record<string, number>>): Usage {
+function usageOf(counts: Readonly<Record<string, number>>, workflow: Workflow, refusals: ReadonlySet<number>): Usage {
+  const ifs = stepsOf(workflow).filter((step) => step.kind === 'if');
   const outcomes: Record<string, number> = {};
   const steps = new Map<number, Usage['steps'][number]>();
-  const stepAt = (text: string) => {
-    const line = Number(text);
+  const stepAt = (line: number) => {
     const step = steps.get(line) ?? { line, reached: 0, droppedOut: 0 };
     steps.set(line, step);
     return step;
   };
   let runs = 0;
   for (const [key, count] of Object.entries(counts)) {
-    const [outcome = '', leftAt = '0', lines = ''] = key.split(' ');
+    const [ending = '', leftAt = '0', lines = ''] = key.split(' ');
+    const outcome = ending === 'completed' && refusals.has(Number(leftAt)) ? 'refused' : ending;
     runs += count;
     outcomes[outcome] = (outcomes[outcome] ?? 0) + count;
-    for (const line of new Set(lines.split(',').filter(Boolean))) stepAt(line).reached += count;
-    if (outcome !== 'completed' && leftAt !== '0') stepAt(leftAt).droppedOut += count;
+    const path = new Set(lines.split(',').filter(Boolean).map(Number));
+    for (const line of new Set([...path, ...armsReached(ifs, path)])) stepAt(line).reached += count;
+    if (outcome !== 'completed' && leftAt !== '0') stepAt(Number(leftAt)).droppedOut += count;
   }
   return { runs, outcomes, steps: [...steps.values()].sort((a, b) => a.line - b.line) };
 }
@@ -35,7 +49,7 @@ export function workflowRoutes({ runtime, edits }: Site): Route[] {
   ): Promise<WorkflowInfo> {
     const { name, file, title, description, examples, inputs, verify, internal, role } = workflow;
     const diagnostics = found.filter((each) => each.file === file);
-    const usage = usageOf(await runtime.store.counts(hash));
+    const usage = usageOf(await runtime.store.counts(hash), workflow, refusalsIn(workflow, runtime.project.signatures));
     return { name, hash, file, title, description, examples, inputs, verify, internal, role, diagnostics, usage };
   }
 

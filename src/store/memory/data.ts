@@ -1,7 +1,7 @@
 import type { LogEvent } from '../../conversation/log.ts';
 import type { InboxItem } from '../../conversation/request.ts';
 import { jsonOf } from '../sql/columns.ts';
-import type { NewInput, Snapshot } from '../store.ts';
+import type { Fact, NewInput, Snapshot } from '../store.ts';
 
 /** A stream. Its state and events are kept as they were committed, since a machine never changes those. */
 export interface Stream {
@@ -13,6 +13,7 @@ export interface Stream {
   /** Every key that was seen, with its reply once there is one. */
   readonly replies: Map<string, string | undefined>;
   readonly customers: Set<string>;
+  digest?: { readonly sequence: number; readonly facts: readonly Fact[]; readonly words: readonly string[] };
   wakeAt?: number;
   lease?: { readonly owner: string; readonly until: number };
 }

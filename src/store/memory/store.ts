@@ -1,4 +1,5 @@
 import type { LogEvent } from '../../conversation/log.ts';
+import { memoryDigests } from '../digests/memory.ts';
 import { noSuchStream, storeClosed } from '../faults.ts';
 import { embeddedJobs } from '../jobs/embedded.ts';
 import { MEMORY } from '../location.ts';
@@ -66,6 +67,7 @@ export function openMemory(now: () => number): Store {
   return {
     dialect: 'memory',
     ...documents,
+    digests: memoryDigests(access),
     jobs: embeddedJobs(documents, (kinds, limit) => access((all) => due(all, kinds, now(), limit))),
 
     enqueue: (id, input, lease) =>

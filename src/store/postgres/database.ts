@@ -15,7 +15,7 @@ const MAX_STATEMENTS = 500;
 const NUMERIC_TYPES = new Set([20, 21, 23, 701]);
 
 const TABLE =
-  /(?<![\w'}])heddle_(?:streams|snapshots|events|inputs|replies|customers|requests|records|counts|uses|queues|migrations)\b/g;
+  /(?<![\w'}])heddle_(?:streams|snapshots|events|inputs|replies|customers|requests|records|counts|uses|facts|totals|words|queues|migrations)\b/g;
 
 /**
  * Heddle's statements all have an index to use. A plan that is made while a table is small would otherwise go on reading

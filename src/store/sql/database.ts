@@ -57,6 +57,7 @@ const PHRASES = {
     compact: 'WITHOUT ROWID',
     rows: 'json_group_array',
     row: 'json_array',
+    items: 'json_each($1)',
   },
   postgres: {
     now: '(extract(epoch FROM clock_timestamp())::float8 * 1000)',
@@ -68,6 +69,7 @@ const PHRASES = {
     compact: '',
     rows: 'json_agg',
     row: 'json_build_array',
+    items: 'json_array_elements($1::json)',
   },
 } as const;
 

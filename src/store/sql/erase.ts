@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { HeddleError } from '../../errors.ts';
+import { removeDigests } from '../digests/sql.ts';
 import type { ErasurePlan, ErasureTarget, Store } from '../store.ts';
 import { jsonOf, keyOf } from './columns.ts';
 import { commit } from './commit.ts';
@@ -25,6 +26,7 @@ function markUnscrubbed(sql: Sql): void {
 
 function remove(sql: Sql, keys: readonly string[]): void {
   const list = [jsonOf(keys)];
+  removeDigests(sql, keys);
   for (const part of PARTS) sql.run(`DELETE FROM heddle_${part} WHERE stream IN {list}`, list);
   const told = sql.dialect === 'postgres' ? "RETURNING CASE WHEN watched THEN pg_notify('heddle', '0 ' || id) END" : '';
   sql.run(`DELETE FROM heddle_streams WHERE id IN {list} ${told}`, list);

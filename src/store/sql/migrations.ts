@@ -74,6 +74,29 @@ const MIGRATIONS: readonly (readonly Statement[])[] = [
       EXCEPTION WHEN syntax_error OR feature_not_supported THEN NULL; END $$`,
     },
   ],
+  [
+    'ALTER TABLE heddle_streams ADD COLUMN digested INTEGER NOT NULL DEFAULT 0',
+    // On PostgreSQL this would have each turn rewrite all of its stream's index entries.
+    { sqlite: 'CREATE INDEX heddle_streams_stale ON heddle_streams (kind, position) WHERE digested < sequence' },
+    `CREATE TABLE heddle_facts (
+      owner BIGINT NOT NULL, slot INTEGER NOT NULL, kind {name} NOT NULL, day {name} NOT NULL, label {name} NOT NULL,
+      value DOUBLE PRECISION NOT NULL, note TEXT NOT NULL, PRIMARY KEY (owner, slot)) {compact}`,
+    'CREATE INDEX heddle_facts_kind ON heddle_facts (kind, owner, day)',
+    'CREATE INDEX heddle_facts_label ON heddle_facts (kind, label, owner, day)',
+    `CREATE TABLE heddle_totals (
+      kind {name} NOT NULL, day {name} NOT NULL, label {name} NOT NULL,
+      facts BIGINT NOT NULL, total DOUBLE PRECISION NOT NULL, PRIMARY KEY (kind, day, label)) {compact}`,
+    'CREATE INDEX heddle_totals_empty ON heddle_totals (kind) WHERE facts = 0',
+    {
+      sqlite: "CREATE VIRTUAL TABLE heddle_words USING fts5(words, tokenize = 'ascii', detail = none, columnsize = 0)",
+      postgres: 'CREATE TABLE heddle_words (rowid BIGINT PRIMARY KEY, words TSVECTOR NOT NULL)',
+    },
+    {
+      // Without it, the words of an erased conversation would stay in the index until its next merge.
+      sqlite: "INSERT INTO heddle_words (heddle_words, rank) VALUES ('secure-delete', 1)",
+      postgres: 'CREATE INDEX heddle_words_index ON heddle_words USING GIN (words) WITH (gin_pending_list_limit = 256)',
+    },
+  ],
 ];
 
 function* hasMigrations(sql: Sql, place: string): Work<boolean> {

@@ -1,3 +1,4 @@
+import { sqlDigests } from '../digests/sql.ts';
 import { noSuchStream } from '../faults.ts';
 import type { Jobs } from '../jobs/jobs.ts';
 import { Signals, type Subscribe } from '../signals.ts';
@@ -60,6 +61,7 @@ export function sqlStore(engine: Engine): Store {
   return {
     dialect,
     ...documents,
+    digests: sqlDigests(database),
     jobs: engine.jobs(documents, writer),
 
     async enqueue(stream, input, lease) {
