@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import { describeIf, findProgram } from './needs.ts';
@@ -58,6 +59,21 @@ export async function openPage(origins, options = {}) {
     expect(faults).toEqual([]);
   });
   return page;
+}
+
+/** Fails on whatever axe-core finds against WCAG 2.1 AA, in the light and the dark theme. */
+export async function expectAccessible(page, selector = 'html') {
+  await page.evaluate(axe.source);
+  for (const colorScheme of ['dark', 'light']) {
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+    const found = await page.evaluate(async (within) => {
+      // A colour that is still changing would be measured half way.
+      for (const animation of document.getAnimations()) if (animation instanceof CSSTransition) animation.finish();
+      const { violations } = await window.axe.run(within, { runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'] });
+      return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+    }, selector);
+    expect.soft(found, `${page.url()}, ${colorScheme}`).toEqual([]);
+  }
 }
 
 /** Opens the console by its sign-in link, and goes to a place such as `/inbox`. `go` goes to another. */

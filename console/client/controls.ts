@@ -6,6 +6,9 @@ export type Control =
   | { readonly kind: 'one' | 'several'; readonly choices: readonly string[] }
   | { readonly kind: 'picker'; readonly type: 'date' | 'time' };
 
+/** How long new buttons ignore taps, since the second half of a double tap was meant for the old ones. */
+export const SETTLE_MS = 700;
+
 /** Which keyboard a phone shows, and what a browser may fill in. */
 export interface Keyboard {
   readonly inputMode: 'text' | 'email';

@@ -4,6 +4,8 @@ import type { Reply } from '../../src/server/schemas.ts';
 export interface Access {
   readonly base: string;
   readonly bearer?: string;
+  /** How long `request` waits for an answer. */
+  readonly timeoutMs?: number;
 }
 
 /** A request that failed. The status is 0 when no answer came. */
@@ -45,7 +47,8 @@ export async function fetchFrom({ base, bearer }: Access, path: string, init: Re
 
 /** Calls a JSON route. */
 export async function request<Result>(access: Access, method: string, path: string, body?: object): Promise<Result> {
-  const response = await fetchFrom(access, path, { method, body: body && JSON.stringify(body) });
+  const signal = access.timeoutMs ? AbortSignal.timeout(access.timeoutMs) : undefined;
+  const response = await fetchFrom(access, path, { method, signal, body: body && JSON.stringify(body) });
   const text = await response.text().catch(() => {
     throw new RequestError(0, 'The connection was lost before the answer was complete.');
   });

@@ -1,4 +1,4 @@
-import { type Control, pickedText } from '../client/controls.ts';
+import { type Control, pickedText, SETTLE_MS } from '../client/controls.ts';
 import type { Labels } from './labels.ts';
 
 /** Makes an element. Strings among its children become text nodes, so nothing is ever parsed as markup. */
@@ -16,8 +16,17 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 /** A button that does one thing. */
 export function button(text: string, act: () => void, attributes: Record<string, string> = {}): HTMLButtonElement {
   const made = element('button', { type: 'button', ...attributes }, text);
-  made.addEventListener('click', act);
+  made.addEventListener('click', () => made.ariaDisabled !== 'true' && act());
   return made;
+}
+
+/** Puts new controls in the place of the old. Their buttons do nothing at first. */
+export function offer(place: HTMLElement, controls: readonly HTMLElement[]): void {
+  place.replaceChildren(...controls);
+  for (const each of place.querySelectorAll('button')) {
+    each.ariaDisabled = 'true';
+    setTimeout(() => each.removeAttribute('aria-disabled'), SETTLE_MS);
+  }
 }
 
 /** The buttons or the picker for the open question. */

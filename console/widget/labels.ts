@@ -16,6 +16,7 @@ const ENGLISH = {
   expert: 'Support team',
   unread: 'New message',
   sending: 'Sending…',
+  replying: 'Writing a reply…',
   unsent: 'Your message may not have arrived.',
   refused: 'That message could not be taken. It may be too long.',
   retry: 'Try again',
@@ -24,6 +25,10 @@ const ENGLISH = {
   unavailable: 'The chat is not available right now.',
   ended: 'This conversation has ended.',
   restart: 'Start a new one',
+  rate: 'How did we do, from 1 (badly) to 5 (very well)?',
+  comment: 'Anything to add?',
+  rated: 'Thank you for your rating.',
+  unrated: 'Your rating did not arrive. Please try again.',
 };
 
 /** Every word that the widget itself shows. */

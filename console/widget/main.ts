@@ -1,24 +1,35 @@
 import { dotsFor, hideHandles } from '../../src/secrets/handles.ts';
 import { controlFor, keyboardFor } from '../client/controls.ts';
-import { button, controlElements, element } from './elements.ts';
+import { button, controlElements, element, offer } from './elements.ts';
 import { labelsOf } from './labels.ts';
+import { ratingElement } from './rating.ts';
 import { type ChatState, createSession } from './session.ts';
 import css from './widget.css?inline';
 
 function mount(script: HTMLScriptElement): void {
-  const { conversation: id, token, customer, workflow, locale, theme = 'auto', open } = script.dataset;
+  const { conversation: id, token, sessionUrl, customer, workflow, locale, theme = 'auto', open } = script.dataset;
   const labels = labelsOf(script);
   const ticket = id && token ? { id, token } : undefined;
   const timeZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   const start = { customerId: customer || undefined, workflow: workflow || undefined, locale, timeZone };
-  const session = createSession({ base: new URL('.', script.src).href, ticket, start, onChange: show });
+  const session = createSession({ base: new URL('.', script.src).href, ticket, sessionUrl, start, onChange: show });
 
   const welcome = element('p', { class: 'welcome' }, labels.welcome);
   const log = element('div', { role: 'log', 'aria-label': labels.messages });
   const pendingRow = element('p', { class: 'customer pending', dir: 'auto', hidden: '' });
   const controls = element('div', { class: 'controls' });
+  const rating = element('div');
   const note = element('p', { class: 'note', role: 'status' });
-  const scroller = element('div', { class: 'scroller', tabindex: '0' }, welcome, log, pendingRow, controls, note);
+  const scroller = element(
+    'div',
+    { class: 'scroller', tabindex: '0' },
+    welcome,
+    log,
+    pendingRow,
+    controls,
+    rating,
+    note,
+  );
   const input = element('input', { 'aria-label': labels.message, placeholder: labels.message, dir: 'auto' });
   const form = element('form', {}, input, element('button', {}, labels.send));
   const close = button('×', () => toggle(false), { 'aria-label': labels.close });
@@ -30,11 +41,12 @@ function mount(script: HTMLScriptElement): void {
 
   let last: ChatState | undefined;
   let offered = '';
+  let rated: string | undefined;
 
   function toggle(opened: boolean, focus = true): void {
     panel.hidden = !opened;
     launcher.hidden = opened;
-    unread.hidden = true;
+    unread.hidden = !session.hasNews(opened);
     session.setOpen(opened);
     scroller.scrollTop = scroller.scrollHeight;
     if (focus) (opened ? input : launcher).focus();
@@ -46,20 +58,37 @@ function mount(script: HTMLScriptElement): void {
     return text.trim() !== '' && session.send(text);
   }
 
-  function noteFor({ fault, status, pending, offline }: ChatState): (string | Node)[] {
-    // Only the site's own server can replace a conversation that it started.
-    const restart = ticket ? [] : [button(labels.restart, session.restart)];
-    if (fault === 'ended' || status === 'closed') return [labels.ended, ...restart];
+  function restart(): void {
+    session.restart();
+    input.focus();
+  }
+
+  /** The question goes when the customer moves on, and is not put twice for one task. */
+  function showRating({ unrated: task, status, pending }: ChatState): void {
+    if (pending || status !== 'done' || log.childElementCount === 0) rating.replaceChildren();
+    else if (task && task !== rated) {
+      rated = task;
+      const rate = (score: number, comment?: string) => session.rate({ task, score, comment });
+      offer(rating, [ratingElement(labels, rate, () => input.focus())]);
+      scroller.scrollTop = scroller.scrollHeight;
+    }
+  }
+
+  function noteFor({ fault, status, pending, offline, messages }: ChatState): (string | Node)[] {
+    if (fault === 'ended' || status === 'closed') return [labels.ended, button(labels.restart, restart)];
     if (fault === 'refused') return [labels.refused];
     if (fault) return [labels[fault], button(labels.retry, session.retry)];
-    if (pending) return [labels.sending];
+    if (pending) return [messages.some(({ id }) => id === pending.id) ? labels.replying : labels.sending];
     if (offline) return [labels.offline];
     return status === 'waiting-for-expert' ? [labels.waiting] : [];
   }
 
   function show(state: ChatState): void {
     const { messages, pending, asking, fault, status } = state;
-    if (messages.length < log.childElementCount) log.replaceChildren();
+    if (messages.length < log.childElementCount) {
+      log.replaceChildren();
+      rated = undefined;
+    }
     const fresh = messages.slice(log.childElementCount);
     // Rows are only ever added, so that a screen reader reads each once.
     for (const { from, text } of fresh) {
@@ -67,7 +96,11 @@ function mount(script: HTMLScriptElement): void {
       const name = element('b', {}, `${kind === 'customer' ? labels.you : labels[kind]}: `);
       log.append(element('p', { class: kind }, name, element('span', { dir: 'auto' }, hideHandles(text))));
     }
-    if (panel.hidden && fresh.length > 0 && last?.sequence) unread.hidden = false;
+    // A customer who opens with "hi" is greeted again.
+    const [opening, , reply] = messages;
+    const isRepeated = opening?.from === 'heddle' && reply?.from === 'heddle' && opening.text === reply.text;
+    log.firstElementChild?.toggleAttribute('hidden', isRepeated);
+    unread.hidden = !session.hasNews(!panel.hidden);
     if (fault && !pending && last?.pending) input.value ||= last.pending.text;
     welcome.hidden = messages.length > 0 || pending !== undefined || Boolean(workflow);
     pendingRow.hidden = !pending || messages.some((message) => message.id === pending.id);
@@ -76,13 +109,16 @@ function mount(script: HTMLScriptElement): void {
     form.hidden = fault === 'ended' || status === 'closed';
 
     const control = pending || form.hidden ? undefined : controlFor(asking);
-    const offering = JSON.stringify(control ?? null);
-    if (offering !== offered) controls.replaceChildren(...(control ? controlElements(control, labels, send) : []));
+    const offering = JSON.stringify(control ? [control, messages.length] : null);
+    if (offering !== offered) offer(controls, control ? controlElements(control, labels, send) : []);
     offered = offering;
     input.type = type;
     input.inputMode = inputMode;
     input.setAttribute('autocomplete', autoComplete);
-    note.replaceChildren(...noteFor(state));
+    showRating(state);
+    const parts = noteFor(state);
+    // Replacing the same words would have them read out again, and take the focus from their button.
+    if (parts[0] !== note.firstChild?.textContent) note.replaceChildren(...parts);
     if (fresh.length > 0 || pending !== last?.pending || fault !== last?.fault || asking !== last?.asking)
       scroller.scrollTop = scroller.scrollHeight;
     last = state;

@@ -2,29 +2,38 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, it, onTestFinished } from 'vitest';
 import { CODE } from '../../test/bank.ts';
-import { describeWithBrowser, openPage } from '../../test/browser.ts';
+import { describeWithBrowser, expectAccessible, openPage } from '../../test/browser.ts';
 import { served } from '../../test/server.ts';
+import { shop as desk } from '../../test/service-desk.ts';
 import { markup, shop } from '../../test/shop.ts';
 
 /** The shop's Heddle, and its web site on another origin, which allows no inline script or style. */
-async function shopSite({ anonymous }) {
+async function shopSite({ anonymous, config = shop }) {
   let html = '';
   let policy = '';
-  const site = createServer((_, response) => {
+  const user = { id: '7' };
+  const site = createServer(async (request, response) => {
+    if (request.url === '/chat') {
+      const body = { customerId: user.id, verified: true, resume: true };
+      return response.end(JSON.stringify((await running.call('POST', '/v1/conversations', { body })).body));
+    }
     response.writeHead(200, { 'content-type': 'text/html', 'content-security-policy': policy }).end(html);
   }).listen(0, '127.0.0.1');
   await once(site, 'listening');
   onTestFinished(() => void site.close());
   const origin = `http://127.0.0.1:${site.address().port}`;
-  const running = await served({ ...shop, server: { anonymous, origins: [origin] } });
+  const running = await served({ ...config, server: { anonymous, origins: [origin] } });
   const page = await openPage([origin, running.url]);
   policy = `default-src 'self' ${running.url}`;
   return {
     ...running,
     page,
+    user,
     sees: (text) => page.getByText(text).first().waitFor(),
     press: (name) => page.getByRole('button', { name, exact: true }).click(),
     async type(text) {
+      // A message is taken only once the last one is answered.
+      await page.getByText(/^(Sending|Writing a reply)…$/).waitFor({ state: 'hidden' });
       await page.getByLabel('Your message').fill(text);
       await page.keyboard.press('Enter');
     },
@@ -54,6 +63,8 @@ describeWithBrowser('the chat widget', () => {
     await sees('Waiting for our team');
     await page.keyboard.press('Escape');
     await heddle.inbox.answer((await heddle.inbox.list())[0].id, true, { by: 'sam' });
+    await sees('New message');
+    await page.reload();
     await page.getByRole('button', { name: 'New message' }).click();
     await press('Yes');
     await sees('Booked.');
@@ -101,5 +112,69 @@ describeWithBrowser('the chat widget', () => {
     await heddle.erase('7');
     await page.reload();
     await sees('This conversation has ended.');
+  });
+
+  it('ignores a tap on a Yes that has only just appeared, and takes a rating when the task ends', async () => {
+    const { page, visit, sees, press, type, call, argsOf } = await shopSite({ anonymous: false, config: desk });
+    const { body } = await call('POST', '/v1/conversations', { body: { customerId: '7', verified: true } });
+    await visit(`data-conversation="${body.id}" data-token="${body.token}" data-open`);
+    await type('hi');
+    await page.getByRole('log').locator('p').nth(2).waitFor();
+    expect(await page.getByText('How can I help').filter({ visible: true }).count()).toBe(1);
+    await type('I want a refund');
+    await sees('How much');
+    await page.locator('#heddle-chat').evaluate(({ shadowRoot }) => {
+      const controls = shadowRoot.querySelector('.controls');
+      new MutationObserver(() => controls.querySelector('button')?.click()).observe(controls, { childList: true });
+    });
+    await type('$20');
+    await page.getByRole('button', { name: 'Yes', disabled: false }).waitFor();
+    expect(argsOf('refund')).toEqual([]);
+    await press('Yes');
+    await press('4');
+    await page.getByLabel('Anything to add?').fill('Quick');
+    await expectAccessible(page, '#heddle-chat');
+    await press('Use this');
+    await page.getByLabel('Anything to add?').waitFor({ state: 'detached' });
+    const { events } = (await call('GET', `/v1/conversations/${body.id}`)).body;
+    expect(events.findLast(({ type }) => type === 'rating').data).toMatchObject({ score: 4, comment: 'Quick' });
+
+    await type('I want to complain');
+    await expect.poll(async () => (await call('GET', '/v1/inbox')).body.items.length, { timeout: 30_000 }).toBe(1);
+    await call('POST', `/v1/inbox/${(await call('GET', '/v1/inbox')).body.items[0].id}/close`, { body: {} });
+    await press('Start a new one');
+    await sees('How can I help');
+    expect(await page.getByRole('log').textContent()).not.toContain('Refunded');
+  });
+
+  it('keeps a result for the signed-in customer alone, and sends a message again when it hangs', async () => {
+    const { page, visit, sees, type, heddle, user } = await shopSite({ anonymous: false, config: desk });
+    async function newTab() {
+      await page.evaluate(() => sessionStorage.clear());
+      await visit('data-session-url="/chat" data-open');
+    }
+    await visit('data-session-url="/chat" data-open');
+    await sees('How can I help');
+    await page.evaluate(() => {
+      AbortSignal.timeout = () => {
+        const limit = new AbortController();
+        window.timeOut = () => limit.abort();
+        return limit.signal;
+      };
+    });
+    await page.route('**/messages', () => page.evaluate(() => window.timeOut()), { times: 1 });
+    await type('I want a refund');
+    await sees('How much');
+    await type('$200');
+    await sees('Waiting for our team');
+
+    user.id = '8';
+    await newTab();
+    await sees('How can I help');
+    expect(await page.getByRole('log').textContent()).not.toContain('refund');
+    await heddle.inbox.answer((await heddle.inbox.list())[0].id, false, { by: 'sam' });
+    user.id = '7';
+    await newTab();
+    await sees('That was not approved.');
   });
 });

@@ -68,6 +68,8 @@ export interface EventData {
   };
   /** `above` is what stood over the words that were agreed to, such as the guesses that they do not show. */
   consent: At & { readonly granted: boolean; readonly text: string; readonly above?: string };
+  /** What the customer thought of a task that has ended, from 1 to 5. A task's last rating is the one that counts. */
+  rating: { readonly task: string; readonly score: number; readonly comment?: string };
 
   /** A look-up made ahead of its step, or again after a write. It is logged only once the customer is verified. */
   'fact.fetched': EarlyFact & { readonly task: string };

@@ -57,6 +57,9 @@ export type Input = { readonly usage?: readonly ModelUsage[] } & (
   | { readonly type: 'guarded'; readonly verdicts: readonly GuardVerdict[] }
   | { readonly type: 'answered'; readonly request: string; readonly value: Json; readonly by: string }
   | { readonly type: 'declined'; readonly request: string; readonly reason: string; readonly by: string }
+  | { readonly type: 'rated'; readonly task: string; readonly score: number; readonly comment?: string }
+  /** The site that verified the customer says that they are still there, which ends their silence. */
+  | { readonly type: 'present'; readonly at: number }
   /** A person who holds a hand-off writes to the customer. */
   | { readonly type: 'written'; readonly request: string; readonly text: string; readonly by: string }
 );

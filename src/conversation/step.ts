@@ -103,6 +103,15 @@ function take(draft: Draft, input: Input): void {
     case 'written':
       personWrites(draft, input.request, input.text, input.by);
       break;
+    case 'rated': {
+      const { task, score, comment } = input;
+      log(draft, 'rating', { task, score, ...(comment && { comment }) }, 'customer');
+      break;
+    }
+    case 'present':
+      passDeadlines(draft, input.at, false);
+      state.quietSince = Math.max(state.quietSince, input.at);
+      break;
     case 'finished':
       finished(draft, input);
       break;

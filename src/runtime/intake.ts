@@ -181,6 +181,10 @@ export function createIntake(runtime: () => Runtime): Intake {
 
   return {
     send,
+    async mask(conversation, text) {
+      const key = randomUUID();
+      return (await hide(conversation, key, text).finally(() => originals.delete(`${conversation} ${key}`))).text;
+    },
     arrivals: (conversation) => arriving.get(conversation),
     original: (conversation, key) => originals.get(`${conversation} ${key}`),
   };

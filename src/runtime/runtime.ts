@@ -20,6 +20,8 @@ const RUNTIME = Symbol.for('heddle.runtime');
 /** Takes customers' messages in, and brings their replies back. */
 export interface Intake {
   send(conversation: string, text: string, id?: string): Promise<Reply>;
+  /** Words of the customer's that are no message, with their secrets hidden as a message's are. */
+  mask(conversation: string, text: string): Promise<string>;
   /** Settles when the messages that this process has been given for a conversation are in its queue. */
   arrivals(conversation: string): Promise<unknown> | undefined;
   /** What the customer typed in a message that was hidden out of caution, if this process still has it. */

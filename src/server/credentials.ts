@@ -1,6 +1,7 @@
 import { hash as digest, randomBytes, timingSafeEqual } from 'node:crypto';
 import { z } from 'zod';
 import { HeddleError } from '../errors.ts';
+import { everyItem } from '../store/paging.ts';
 import type { Page, Paging, Store } from '../store/store.ts';
 import { KeyInfo, type KeyRequest, type NewKey } from './schemas.ts';
 
@@ -54,6 +55,13 @@ export async function issueToken(store: Store, conversation: string): Promise<st
 
 /** Makes a key with which one person can use the inbox of their teams. */
 export async function createKey(store: Store, { name, teams }: KeyRequest, now: number): Promise<NewKey> {
+  // Claims and chats with the assistant go by name.
+  const isSame = (other: string) => other.toLowerCase() === name.toLowerCase();
+  if (isSame('operator')) throw new HeddleError('"operator" is the name of the operator’s own key. Pick another.');
+  for await (const other of everyItem((cursor) => listKeys(store, { cursor }))) {
+    if (isSame(other.name))
+      throw new HeddleError(`${other.name} already has a key. Revoke it first, or use another name.`, 'conflict');
+  }
   const id = `k${randomBytes(5).toString('hex')}`;
   const key = `hek_${id}_${secret()}`;
   const info = { id, name, teams: [...new Set(teams)], createdAt: new Date(now).toISOString() };

@@ -80,6 +80,7 @@ export const StartRequest = z.strictObject({
   locale: z.string().optional(),
   timeZone: z.string().optional(),
   currency: z.string().optional(),
+  resume: z.boolean().optional().describe("Gives a verified customer's open conversation again, if there is one"),
 });
 export type StartRequest = z.infer<typeof StartRequest>;
 
@@ -125,8 +126,17 @@ export const Transcript = z.object({
   status,
   asking,
   sequence: z.number(),
+  unrated: z.string().optional().describe('The task that has just ended, until it is rated'),
 });
 export type Transcript = z.infer<typeof Transcript>;
+
+/** What a customer thought of a task. */
+export const RatingRequest = z.strictObject({
+  task: z.string().max(200).describe('The `unrated` of the transcript'),
+  score: z.number().int().min(1).max(5),
+  comment: z.string().trim().max(1000).optional(),
+});
+export type RatingRequest = z.infer<typeof RatingRequest>;
 
 /** Where an event stream begins. The `Last-Event-ID` header wins over `after`. */
 export const EventsQuery = z.object({

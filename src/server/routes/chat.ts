@@ -3,15 +3,25 @@ import { type ConversationEvent, type EventOf, fromLog, toLog } from '../../conv
 import { HeddleError } from '../../errors.ts';
 import { Gate } from '../../gate.ts';
 import { follow } from '../../runtime/follow.ts';
-import { CONVERSATION, latestIn } from '../../runtime/snapshots.ts';
+import { CONVERSATION, latestIn, openState } from '../../runtime/snapshots.ts';
 import { hideHandles } from '../../secrets/handles.ts';
 import type { Snapshot } from '../../store/store.ts';
 import { bearerOf } from '../access.ts';
 import { type Caller, issueToken } from '../credentials.ts';
 import { createEventStreams } from '../event-stream.ts';
 import { Refusal } from '../problems.ts';
+import { rate, unratedTask } from '../ratings.ts';
 import { type Route, route, type Site } from '../route.ts';
-import { EventsQuery, MessageRequest, Reply, Started, StartRequest, Token, Transcript } from '../schemas.ts';
+import {
+  EventsQuery,
+  MessageRequest,
+  RatingRequest,
+  Reply,
+  Started,
+  StartRequest,
+  Token,
+  Transcript,
+} from '../schemas.ts';
 import { start } from '../starts.ts';
 
 /** A conversation's snapshot, or a 404. */
@@ -122,15 +132,44 @@ export function chatRoutes(site: Site): Route[] {
       async handle({ params, caller }) {
         const snapshot = await readable(site, caller, params.id);
         const { sequence } = snapshot;
-        const messages = fromLog(await store.events(params.id))
+        const events = fromLog(await store.events(params.id)).filter((event) => event.sequence <= sequence);
+        const messages = events
           .map(forCustomer)
-          .flatMap((event) =>
-            event?.type === 'message' && event.sequence <= sequence
-              ? { ...event.data, time: event.time, from: event.from }
-              : [],
-          );
+          .flatMap((event) => (event?.type === 'message' ? { ...event.data, time: event.time, from: event.from } : []));
         const { status, asking } = latestIn(snapshot);
-        return { messages, status, asking, sequence };
+        return { messages, status, asking, sequence, unrated: status === 'done' ? unratedTask(events) : undefined };
+      },
+    }),
+    route({
+      method: 'post',
+      path: '/v1/conversations/{id}/rating',
+      name: 'rateTask',
+      summary: 'Rate a task that has ended. A later rating of the same task takes its place',
+      access: ['operator', 'customer'],
+      body: RatingRequest,
+      async handle({ params, body, caller }) {
+        await storedConversation(site, params.id);
+        if (caller.role === 'customer' && caller.origin) site.allowance.charge(caller.origin, body.comment ?? '');
+        await turns.run(() => rate(runtime, params.id, body));
+      },
+    }),
+    route({
+      method: 'post',
+      path: '/v1/conversations/{id}/next',
+      name: 'startNextConversation',
+      summary: 'Start the conversation that follows a closed one. Its customer is not verified',
+      access: ['customer'],
+      response: Started,
+      status: 201,
+      async handle({ params, caller, context }) {
+        const { life, locale, timeZone, currency } = await openState(
+          runtime,
+          await storedConversation(site, params.id),
+        );
+        if (life.status !== 'closed')
+          throw new HeddleError('This conversation is still open. Go on in it.', 'conflict');
+        // With the token as its key, a closed conversation has only one successor.
+        return turns.run(() => start(site, caller, { locale, timeZone, currency }, bearerOf(context)));
       },
     }),
     route({
