@@ -12,6 +12,7 @@ import { Overview, useFirstPage } from './overview/overview.tsx';
 import { Icon } from './parts/icon.tsx';
 import { Empty, Fault, Loading, Show } from './parts/states.tsx';
 import { Playground } from './playground/playground.tsx';
+import { Review } from './review/review.tsx';
 import { hrefOf, type Route, useRoute } from './route.ts';
 import { keep, recall } from './storage.ts';
 import { WorkflowList } from './workflows/list.tsx';
@@ -19,6 +20,7 @@ import { WorkflowView } from './workflows/view.tsx';
 
 const PAGES = [
   ['overview', 'Overview'],
+  ['review', 'Review'],
   ['playground', 'Playground'],
   ['conversations', 'Conversations'],
   ['workflows', 'Workflows'],
@@ -65,6 +67,8 @@ function OperatorPage({ route, project }: { route: Route; project: ProjectInfo }
       return <Loading />;
     case 'overview':
       return <Overview route={route} />;
+    case 'review':
+      return <Review route={route} />;
     case 'playground':
       return <Playground id={id} project={project} />;
     case 'conversations':
@@ -134,7 +138,7 @@ export function Shell() {
         </div>
       </header>
       <main ref={main} tabIndex={-1} key={route.page}>
-        <Boundary key={route.page === 'inbox' || route.page === 'learning' ? undefined : route.id}>
+        <Boundary key={['inbox', 'review', 'learning'].includes(route.page) ? undefined : route.id}>
           {expert ? (
             <Inbox route={route} teams={expert.teams} />
           ) : (

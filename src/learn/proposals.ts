@@ -15,10 +15,11 @@ import type { Diagnostic, Workflow } from '../workflow/tree.ts';
 import { replaceFile } from './files.ts';
 import type { Run } from './run.ts';
 
-/** A new workflow or a change to one, which waits for a person to decide. */
+/** A new workflow, a change to one, or an answer for the knowledge, which waits for a person to decide. */
 export interface Proposal {
   readonly id: string;
-  readonly kind: 'draft' | 'change';
+  readonly kind: 'draft' | 'change' | 'answer';
+  /** Its name; for an answer, the question. */
   readonly workflow: string;
   /** The file that accepting it writes, from the project's folder. */
   readonly file: string;
@@ -45,6 +46,7 @@ export type Offered = Pick<
   'workflow' | 'file' | 'summary' | 'text' | 'evidence' | 'leftOut' | 'reproduced'
 > & {
   readonly original?: string;
+  readonly kind?: 'answer';
   /** A draft's file exists already. */
   readonly isTaken?: boolean;
 };
@@ -84,7 +86,7 @@ export async function propose(
   const proposal: Proposal = {
     ...offered,
     id,
-    kind: original === undefined ? 'draft' : 'change',
+    kind: offered.kind ?? (original === undefined ? 'draft' : 'change'),
     status: 'open',
     diff: createTwoFilesPatch(from, `b/${file}`, original ?? '', text, undefined, undefined, {
       context: 3,
@@ -156,7 +158,8 @@ async function decide(
 }
 
 /** The proposed workflow, what `check` finds in it, and any error that it would cause in the project's others. */
-export function checkProposal({ sources, settings, signatures, models }: Project, { file, text }: Proposal) {
+export function checkProposal({ sources, settings, signatures, models }: Project, { kind, file, text }: Proposal) {
+  if (kind === 'answer') return { workflow: undefined, diagnostics: [] };
   const { workflow, diagnostics } = readWorkflow(text, { file });
   if (diagnostics.some(isError)) return { workflow, diagnostics };
   const check = (workflows: readonly Workflow[]) =>

@@ -9,8 +9,8 @@ export const ProposalsQuery = Paging.extend({ status: status.default('open') });
 /** A drafted workflow or a proposed change, in a list. */
 export const ProposalInfo = z.object({
   id: z.string(),
-  kind: z.enum(['draft', 'change']),
-  workflow: z.string(),
+  kind: z.enum(['draft', 'change', 'answer']),
+  workflow: z.string().describe('Its name; for an answer, the question'),
   file: z.string().describe("Relative to the project's folder"),
   status,
   summary: z.string(),
@@ -29,7 +29,7 @@ export const ProposalPage = pageOf(ProposalInfo);
 export const ProposalDetail = ProposalInfo.extend({
   text: z.string(),
   diff: z.string(),
-  graph: WorkflowDetail.shape.graph,
+  graph: WorkflowDetail.shape.graph.optional(),
   evidence: z.array(z.object({ place: z.string(), note: z.string() })).readonly(),
   leftOut: z.array(z.string()).readonly().describe('What the runs of a draft hold, and it does not'),
   diagnostics: z.array(Diagnostic).readonly().describe('What `check` finds in the new text'),

@@ -82,18 +82,20 @@ function Proposal({ proposal, onChange }: { proposal: ProposalDetail; onChange()
         ) : (
           <p className={`notice ${status === 'accepted' ? 'good' : ''}`} role="status">
             <strong>{`${inWords(status)}${decidedBy ? ` by ${decidedBy}` : ''}`}</strong>
-            {status === 'accepted' && <a href={hrefOf('workflows', workflow)}>See the workflow</a>}
+            {status === 'accepted' && kind !== 'answer' && <a href={hrefOf('workflows', workflow)}>See the workflow</a>}
           </p>
         )}
       </div>
       <section className="card pane tall" aria-label="Workflow">
         <header>
           <code>{file}</code>
-          <Switch label="View" value={view} options={[['diff', 'Diff'], ...VIEWS]} onChange={setView} />
+          {proposal.graph && (
+            <Switch label="View" value={view} options={[['diff', 'Diff'], ...VIEWS]} onChange={setView} />
+          )}
         </header>
         {view === 'diff' && <Diff diff={proposal.diff} />}
         {view === 'text' && <Source lines={linesOf(proposal.text)} />}
-        {view === 'diagram' && <Diagram graph={proposal.graph} />}
+        {view === 'diagram' && proposal.graph && <Diagram graph={proposal.graph} />}
       </section>
       <section className="card padded stack" aria-label="Evidence">
         <h2>Evidence</h2>

@@ -1,5 +1,6 @@
 const PATHS = {
   overview: 'M3 17h14M5.500 14V9M10 14V3M14.500 14V7',
+  review: 'M5 17V3h10l-2.500 3.500L15 10H5',
   playground: 'M6 4l10 6-10 6z',
   conversations: 'M3 4h14v10H8l-3.500 3v-3H3z',
   workflows: 'M3 5h1M7 5h10M6 10h1M10 10h7M3 15h1M7 15h10',

@@ -38,7 +38,7 @@ const withoutDetails = (reason: string) =>
 /** Messages with the same words, in any form and order, are one topic. */
 function topicOf(text: string): string {
   const start = hideHandles(text).slice(0, MAX_NOTE_LENGTH);
-  return [...stemsOf(start.replace(/\S*[\d@]\S*/g, ''))].sort().join(' ') || start.toLowerCase();
+  return [...stemsOf(start.replace(/\S*[\d@]\S*/g, ''))].sort().join(' ') || labelFrom(start.toLowerCase()) || '…';
 }
 
 /** Each request that has ended, under its outcome, and where the customer left those that they gave up. */

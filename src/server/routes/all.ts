@@ -1,4 +1,5 @@
 import { overviewRoutes } from '../overview/routes.ts';
+import { reviewRoutes } from '../review/routes.ts';
 import type { Route, Site } from '../route.ts';
 import { chatRoutes } from './chat.ts';
 import { consultRoutes } from './consult.ts';
@@ -16,6 +17,7 @@ export function allRoutes(site: Site): Route[] {
     ...chatRoutes(site),
     ...conversationRoutes(site),
     ...overviewRoutes(site),
+    ...reviewRoutes(site),
     ...workflowRoutes(site),
     ...inboxRoutes(site),
     ...consultRoutes(site),

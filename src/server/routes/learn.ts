@@ -65,7 +65,15 @@ export function learnRoutes({ runtime }: Site): Route[] {
         const proposal = await getProposal(store, params.id);
         const { workflow, diagnostics } = checkProposal(runtime.project, proposal);
         const { text, diff, evidence, leftOut = [] } = proposal;
-        return { ...infoOf(proposal), text, diff, evidence, leftOut, diagnostics, graph: graphOf(workflow) };
+        return {
+          ...infoOf(proposal),
+          text,
+          diff,
+          evidence,
+          leftOut,
+          diagnostics,
+          graph: workflow && graphOf(workflow),
+        };
       },
     }),
     route({
