@@ -138,6 +138,9 @@ export function Shell() {
         </div>
       </header>
       <main ref={main} tabIndex={-1} key={route.page}>
+        {project.data?.sampleTraffic && route.page !== 'playground' && (
+          <p className="sample-note">Sample traffic: these conversations were played from a script.</p>
+        )}
         <Boundary key={['inbox', 'review', 'learning'].includes(route.page) ? undefined : route.id}>
           {expert ? (
             <Inbox route={route} teams={expert.teams} />

@@ -64,6 +64,7 @@ export const ProjectInfo = z.object({
   store: z.enum(['memory', 'sqlite', 'postgres']),
   locale: z.string(),
   anonymous: z.boolean(),
+  sampleTraffic: z.boolean().describe('Whether the store was filled with played conversations'),
   teams: listOf(z.string()).describe('The teams that the workflows name, and the default one'),
   samples: listOf(z.object({ customerId, note: z.string().optional(), says: listOf(z.string()).optional() })),
   diagnostics: listOf(Diagnostic).describe('Of the files as last read. With an error, the last good workflows run'),

@@ -19,7 +19,7 @@ function teamsIn({ workflows, settings }: Pick<Project, 'workflows' | 'settings'
   return [...new Set([settings.defaultTeam, ...named])].sort();
 }
 
-function projectOf({ runtime: { project, store }, settings, edits }: Site): ProjectInfo {
+async function projectOf({ runtime: { project, store }, settings, edits }: Site): Promise<ProjectInfo> {
   const rejected = edits.rejected();
   return {
     name: basename(project.settings.folder),
@@ -29,6 +29,7 @@ function projectOf({ runtime: { project, store }, settings, edits }: Site): Proj
     store: store.dialect,
     locale: project.settings.locale,
     anonymous: settings.anonymous,
+    sampleTraffic: (await store.records.get('store', 'sample')) !== undefined,
     teams: teamsIn(project),
     samples: project.config.samples ?? [],
     diagnostics: (rejected?.contents ?? project).diagnostics,
