@@ -2,11 +2,13 @@
 import { rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { simulatedTools } from '../examples/support/simulation/tools.ts';
+import { fromLog } from '../src/conversation/events.ts';
 import { showProgress } from '../src/files/progress.ts';
 import { exampleFor } from '../src/learn/mend.ts';
 import { propose } from '../src/learn/proposals.ts';
 import { loadConfig } from '../src/runtime/config-file.ts';
 import { createHeddle, runtimeOf } from '../src/runtime/heddle.ts';
+import { rate } from '../src/server/ratings.ts';
 
 const folder = fileURLToPath(new URL('../examples/support', import.meta.url));
 const store = `${folder}/.heddle/sample.db`;
@@ -40,6 +42,8 @@ const now = () => new Date(time);
 const config = await loadConfig(folder);
 const tools = simulatedTools({ sendText() {}, now });
 const heddle = await createHeddle({ ...config, store, tools, now, model: undefined, embeddings: false });
+const runtime = runtimeOf(heddle);
+let played = 0;
 const samples = (config.samples ?? []).map(({ says = [] }) => says);
 
 async function play(says: readonly string[]): Promise<string> {
@@ -47,6 +51,11 @@ async function play(says: readonly string[]): Promise<string> {
   for (const text of says) {
     time += 9000 + text.length * 400;
     if ((await chat.send(text)).status === 'handed-off') break;
+  }
+  const ended = fromLog(await runtime.store.events(chat.id)).findLast((event) => event.type === 'task.ended');
+  if (ended && ++played % 3 === 0) {
+    const score = (ended.data.outcome === 'completed' ? 4 : 2) + (played % 2);
+    await rate(runtime, chat.id, { task: ended.data.task, score });
   }
   return chat.id;
 }
@@ -67,7 +76,6 @@ for (let day = 0; day < DAYS; day++) {
   progress(day + 1, DAYS);
 }
 
-const runtime = runtimeOf(heddle);
 const text = 'I am no longer able to travel';
 const troubled = [{ place: await play([text]), messages: [{ at: 0, from: 'customer' as const, text }], calls: [] }];
 const { offered } = await exampleFor(runtime.project, 'cancel_flight', text, { troubled, others: [] });

@@ -154,7 +154,7 @@ export type Event = z.infer<typeof Event>;
 
 /** What narrows the list of conversations. */
 export const ConversationsQuery = Paging.extend({
-  search: z.string().optional().describe('Words, or their beginnings, from any message, the id or the customer'),
+  search: z.string().optional().describe('Words from any message, the id or the customer. The last may be unfinished'),
   customer: z.string().optional(),
   status: status.optional(),
   workflow: z.string().optional().describe('Any workflow that the conversation began'),

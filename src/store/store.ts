@@ -202,7 +202,7 @@ export interface Total {
 }
 
 export interface DigestFilter extends Paging, Pick<StreamFilter, 'customer' | 'status'> {
-  /** Each of its words must begin a word of the stream's text. */
+  /** Each of its words must be in the stream's text. The last may be only the beginning of one. */
   readonly search?: string;
   readonly facts?: readonly FactFilter[];
 }

@@ -18,7 +18,7 @@ export function ConversationList({ route }: { route: Route }) {
   const workflows = useList<WorkflowInfo>('v1/workflows?limit=1000').data ?? [];
   const empty = filters ? (
     <Empty title="No conversation matches">
-      The search finds words by their beginnings, in messages, ids and customers.{' '}
+      The search looks for all of your words, in messages, ids and customers.{' '}
       <a href={hrefOf('conversations')}>Clear the filters</a>
     </Empty>
   ) : (

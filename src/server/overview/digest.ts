@@ -1,6 +1,5 @@
 import { type ConversationEvent, type EventData, fromLog } from '../../conversation/events.ts';
 import type { LogEvent } from '../../conversation/log.ts';
-import { isObject } from '../../json.ts';
 import { stemsOf } from '../../learn/said.ts';
 import { hideHandles } from '../../secrets/handles.ts';
 import type { Digest, Fact, StreamInfo } from '../../store/store.ts';
@@ -142,12 +141,10 @@ function* readingFacts(events: Events): Generator<Found> {
 }
 
 /** The last rating of each task. */
-function ratingFacts(events: readonly LogEvent[]): Iterable<Found> {
-  const ratings = new Map<unknown, Found>();
-  for (const { type, data, time } of events) {
-    if (type === 'rating' && isObject(data) && typeof data.score === 'number')
-      ratings.set(data.task, { kind: 'rating', value: data.score, time });
-  }
+function ratingFacts(events: Events): Iterable<Found> {
+  const ratings = new Map<string, Found>();
+  for (const { type, data, time } of events)
+    if (type === 'rating') ratings.set(data.task, { kind: 'rating', value: data.score, time });
   return ratings.values();
 }
 
@@ -163,7 +160,7 @@ export function digestOf(stream: StreamInfo, log: readonly LogEvent[], setting: 
     ...taskFacts(events, setting),
     ...expertFacts(events),
     ...readingFacts(events),
-    ...ratingFacts(log),
+    ...ratingFacts(events),
   ];
   const facts = new Map<string | number, Fact>();
   for (const [index, { kind, time, label = '', value = 1, note = '' }] of found.entries()) {

@@ -30,7 +30,7 @@ async function shopAt(store) {
 const pairsIn = ({ figures }) =>
   Object.fromEntries(figures.map(({ name, previous, value }) => [name, [previous, value]]));
 
-/** Adds events that only a model or a customer's browser would bring. */
+/** Adds events that only a model would bring. */
 async function append(heddle, id, time, ...added) {
   const { store } = runtimeOf(heddle);
   const before = await store.snapshot(id);
@@ -62,6 +62,15 @@ describeEachStore('the overview', (newLocation) => {
       .poll(async () => pairsIn(await overview('days=1'))['Wait for an expert'][1], { timeout: 30_000 })
       .not.toBeNull();
     await talk('ida', 'I want a refund', '7', 'yes');
+    for (const [chat, score] of [
+      [rated, 1],
+      [rated, 5],
+      [late, 4],
+    ]) {
+      const { events } = (await call('GET', `/v1/conversations/${chat.id}`)).body;
+      const { task } = events.find(({ type }) => type === 'task.ended').data;
+      await call('POST', `/v1/conversations/${chat.id}/rating`, { body: { task, score } });
+    }
     const usage = { role: 'understand', model: 'm', inputTokens: 100, outputTokens: 20, ms: 1 };
     await append(
       heddle,
@@ -69,9 +78,6 @@ describeEachStore('the overview', (newLocation) => {
       clock.now().toISOString(),
       ['model.called', usage],
       ['model.called', { ...usage, cached: true }],
-      ['rating', { task: 't1', score: 1 }],
-      ['rating', { task: 't1', score: 5 }],
-      ['rating', { task: 't2', score: 4 }],
     );
 
     const today = await overview('days=1');
@@ -103,7 +109,7 @@ describeEachStore('the overview', (newLocation) => {
       { label: 'hours', counts: { completed: 1, refused: 0, abandoned: 0, 'handed-off': 0, failed: 0 } },
     ]);
     expect(await ids('counted=completed&from=2027-03-02')).toEqual([rated.id, late.id]);
-    expect(await ids('counted=rating')).toEqual([rated.id]);
+    expect(await ids('counted=rating')).toEqual([rated.id, late.id]);
     expect(await ids(`counted=left&label=${encodeURIComponent(today.leftAt[0].label)}`)).toEqual([gone.id]);
     const { usage: runs } = (await call('GET', '/v1/workflows/refund')).body;
     expect(runs.outcomes).toMatchObject({ completed: 2, refused: 1 });
@@ -129,6 +135,8 @@ describeEachStore('the overview', (newLocation) => {
       'Turns to finish': [3, 1],
       'Time to finish': [0, 0],
       'Not understood': [0, 0],
+      Rating: [null, 5],
+      'Ratings given': [0, 1],
     });
     expect(after.leftAt).toEqual([]);
     expect(await ids('search=blorp')).toEqual([]);
@@ -141,6 +149,7 @@ describeEachStore('the overview', (newLocation) => {
     const second = await talk('bob', 'opening hours');
     const search = (words, rest = '') => ids(`search=${encodeURIComponent(words)}${rest}`);
     expect(await search('  zx-2041 ')).toEqual([first.id]);
+    expect(await search('caf nine')).toEqual([]);
     expect(await search('CAFE nin')).toEqual([second.id]);
     await say(first, 'opening hours', '退款在哪里 \u0000');
     expect(await search('café')).toEqual([second.id, first.id]);

@@ -26,7 +26,9 @@ function fits(stream: Stream, { search, customer, status, facts = [] }: DigestFi
   const wanted = searchWords(search ?? '');
   return (
     (search === undefined || wanted.length > 0) &&
-    wanted.every((start) => digest?.words.some((word) => word.startsWith(start))) &&
+    wanted.every((each) =>
+      digest?.words.some((word) => (each === wanted.at(-1) ? word.startsWith(each) : word === each)),
+    ) &&
     (customer ?? snapshot.customer) === snapshot.customer &&
     (status ?? snapshot.status) === snapshot.status &&
     facts.every((filter) => factsIn(stream, filter).length > 0)

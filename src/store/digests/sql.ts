@@ -14,6 +14,9 @@ type Listed = [listing: string, sequence: number, updatedAt: number, position: n
 
 const MAX_SEARCH_WORDS = 20;
 
+/** How many of the newest streams a search on SQLite reads, in case they fill its page. */
+const READ_FIRST = 500;
+
 function pageFrom(rows: readonly Listed[], paging: Paging) {
   return pageOf(
     rows,
@@ -97,7 +100,8 @@ function fitting({ kind, label, from = '', to = '9999' }: FactFilter): [term: st
   return label === undefined ? [term, ...cells] : [`${term} AND f.label = ?`, ...cells, storable(label)];
 }
 
-function* find(sql: Sql, filter: DigestFilter): Work<Listed[]> {
+/** With `after`, a search reads the streams after that position, and does without the index. */
+function* select(sql: Sql, filter: DigestFilter, after?: number): Work<Listed[]> {
   const { search, customer, status, cursor, facts = [] } = filter;
   const where = new Conditions();
   let [from, order, toCheck] = ['heddle_streams AS s', 's.position', facts];
@@ -106,8 +110,13 @@ function* find(sql: Sql, filter: DigestFilter): Work<Listed[]> {
     if (words.length === 0) return [];
     [from, order] = ['heddle_words AS w CROSS JOIN heddle_streams AS s', 'w.rowid'];
     where.add('s.position = w.rowid');
-    if (sql.dialect === 'sqlite') where.add('w.heddle_words MATCH ?', words.map((word) => `"${word}"*`).join(' '));
-    else where.add('w.words @@ CAST(? AS TSQUERY)', words.map((word) => `'${word}':*`).join(' & '));
+    if (sql.dialect === 'postgres') where.add('w.words @@ CAST(? AS TSQUERY)', `'${words.join("' & '")}':*`);
+    else if (after === undefined) where.add('w.heddle_words MATCH ?', `"${words.join('" "')}"*`);
+    else {
+      where.add('w.rowid > ?', after);
+      for (const word of words)
+        where.add("instr(' ' || w.words || ' ', ?) > 0", word === words.at(-1) ? ` ${word}` : ` ${word} `);
+    }
   } else if (facts[0] && customer === undefined) {
     [from, order, toCheck] = ['heddle_facts AS f CROSS JOIN heddle_streams AS s', 'f.owner', facts.slice(1)];
     where.add('s.position = f.owner');
@@ -121,6 +130,18 @@ function* find(sql: Sql, filter: DigestFilter): Work<Listed[]> {
   const [distinct, columns] = order === 'f.owner' ? ['DISTINCT', LISTED.replace('s.position', order)] : ['', LISTED];
   const text = `SELECT ${distinct} ${columns} FROM ${from} ${where.page(`${order} DESC`, sizeOf(filter))}`;
   return yield* wait(sql.all<Listed>(text, where.cells));
+}
+
+/** SQLite gathers every match of a word's beginning before it gives one, so a common word is quicker found by reading. */
+function* find(sql: Sql, filter: DigestFilter): Work<Listed[]> {
+  if (sql.dialect === 'sqlite' && filter.search !== undefined) {
+    const [newest] = filter.cursor
+      ? readCursor(filter.cursor, ['position'])
+      : ((yield* wait(sql.get<[number | null]>('SELECT max(position) FROM heddle_streams', []))) ?? []);
+    const rows = yield* select(sql, filter, Number(newest) - READ_FIRST);
+    if (rows.length > sizeOf(filter)) return rows;
+  }
+  return yield* select(sql, filter);
 }
 
 /** Digests on SQLite or PostgreSQL. */
