@@ -6,7 +6,7 @@ import { appendEntries } from '../../src/monitor/journal.ts';
 import { watchRisk } from '../../src/monitor/watching/risk.ts';
 import { runtimeOf } from '../../src/runtime/heddle.ts';
 import { CODE } from '../../test/bank.ts';
-import { describeWithBrowser, openPage, signIn } from '../../test/browser.ts';
+import { describeWithBrowser, expectAccessible, openPage, signIn } from '../../test/browser.ts';
 import { scriptedModel } from '../../test/models.ts';
 import { say } from '../../test/project.ts';
 import { served } from '../../test/server.ts';
@@ -44,7 +44,9 @@ describeWithBrowser('the console', () => {
     await sees(workflow.locator('[data-state=cut]'), 'Delivery is free.');
     await sees(workflow, 'tier = "basic" from get_order');
     await sees(region(page, 'Timeline'), /Personalized in/);
+    await sees(workflow, /Pruned by line \d+: tier = basic/);
     await showsAsText(workflow, 'workflow');
+    await expectAccessible(page);
 
     await press(page, 'Office');
     await page.getByLabel('Pick a date').fill('2031-05-06');
@@ -65,6 +67,7 @@ describeWithBrowser('the console', () => {
     await type(page, 'Name of the test', 'office');
     await sees(page, /Saved as/);
     expect(readFileSync(join(folder, 'tests/office.yaml'), 'utf8')).toContain('book a delivery');
+    await expectAccessible(page);
   });
 
   it("shows an expert only their teams' inbox, where they approve, answer and take over", async () => {
@@ -79,7 +82,8 @@ describeWithBrowser('the console', () => {
     await page.goto(`${url}/#/conversations`);
     await type(page, 'Key', 'wrong');
     await sees(page.getByRole('alert'), 'That key does not work');
-    await type(page, 'Key', sam.key);
+    await expectAccessible(page);
+    await type(page, 'Key', `${url}/#key=${sam.key}`);
     await follow(page, /Deliver with the note/);
     expect(await page.getByRole('navigation').getByRole('link').allTextContents()).toEqual([
       expect.stringContaining('Inbox'),
@@ -90,7 +94,7 @@ describeWithBrowser('the console', () => {
     await press(page, 'Claim');
     await sees(page, 'claimed by you');
     await press(page, 'Approve');
-    await sees(page, 'Answered by Sam');
+    await sees(page, 'Approved by Sam');
     await expect
       .poll(async () => (await delivery.latest()).asking?.fields[0].type, { timeout: 20_000 })
       .toBe('confirm');
@@ -116,6 +120,49 @@ describeWithBrowser('the console', () => {
     await expect
       .poll(() => argsOf('add_extras'), { timeout: 20_000 })
       .toEqual([{ extras: ['Card'], price: 4.5, box: 'Large' }]);
+  });
+
+  it("lets the operator find a hand-off in a long list, free another's claim, and leave a last message", async () => {
+    const { url, key, call, heddle } = await served(shop);
+    const chats = [];
+    for (let customer = 1; customer <= 15; customer++) {
+      chats.push(await heddle.start({ customerId: `c${customer}`, verified: true }));
+      await chats.at(-1).send('I want to talk to a person');
+    }
+    const [{ id }] = await heddle.inbox.list({ conversationId: chats.at(-1).id });
+    await heddle.inbox.claim(id, { by: 'Sam' });
+    const { page, go } = await signIn(url, key, '/inbox');
+    const card = page.getByRole('listitem').filter({ hasText: 'Customer c15: I want to talk to a person' });
+    await card.getByRole('link').click();
+    await page.waitForFunction(() => document.querySelector('h2.question')?.getBoundingClientRect().top >= 0);
+    await press(page, 'Release');
+    await press(page, 'Claim');
+    await page.getByRole('button', { name: 'Release', disabled: false }).dispatchEvent('click', { detail: 2 });
+    await page.getByLabel('Message to the customer').fill('All sorted.');
+    await expectAccessible(page);
+    expect((await heddle.inbox.get(id)).claimedBy).toBe('operator');
+    await press(page, 'Hand back');
+    await sees(page, 'Answered by operator');
+    await expect
+      .poll(async () => JSON.stringify(await chats.at(-1).latest()), { timeout: 20_000 })
+      .toContain('All sorted.');
+
+    await go('/playground/nobody');
+    await sees(page, 'There is no such conversation');
+    expect(await page.getByLabel('Your message').count()).toBe(0);
+
+    await call('POST', '/v1/keys', { body: { name: 'Sam', teams: ['dispatch'] } });
+    await go('/keys');
+    await page.getByLabel('dispatch').check();
+    await type(page, 'The person’s name', ' ');
+    await sees(page, 'Type the person’s name.');
+    await type(page, 'The person’s name', 'sam');
+    await sees(page, 'Sam already has a key.');
+
+    const other = await page.context().newPage();
+    await other.goto(`${url}/#key=${key}`);
+    await press(other, 'Sign out');
+    await sees(page, 'You signed out in another tab.');
   });
 
   it('lets an expert consult their assistant, which leaves the request open', async () => {
@@ -163,6 +210,7 @@ describeWithBrowser('the console', () => {
     const main = page.getByRole('main');
     async function open(name) {
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+      await expectAccessible(page);
       await follow(page, name);
     }
 
@@ -200,6 +248,8 @@ describeWithBrowser('the console', () => {
     await open('Keys');
     await page.getByLabel('dispatch').check();
     await type(page, 'The person’s name', 'Sam');
+    await sees(main, 'The sign-in link for Sam');
+    await expectAccessible(page);
     await page.goto(await page.getByLabel('The sign-in link for Sam').inputValue());
     await sees(page.getByRole('banner'), 'Sam');
   });

@@ -9,14 +9,19 @@ import { keep, recall } from './storage.ts';
 
 const base = new URL('.', location.href).href;
 
+/** Tells the console's other tabs of a sign-out. */
+const tabs = new BroadcastChannel(`heddle:${base}:sign-out`);
+
 function forget(): void {
   keep('localStorage', 'key');
   keep('sessionStorage', 'key');
 }
 
+const keyIn = (hash: string) => new URLSearchParams(hash.replaceAll('+', '%2B')).get('key');
+
 /** Takes a sign-in link's key out of the address, so that it is not shared with a copied link. */
 function keyFromLink(): string | undefined {
-  const key = new URLSearchParams(location.hash.slice(1).replaceAll('+', '%2B')).get('key');
+  const key = keyIn(location.hash.slice(1));
   if (!key || location.hash.startsWith('#/')) return undefined;
   location.replace('#/');
   keep('sessionStorage', 'key', key);
@@ -42,7 +47,10 @@ export function Console() {
           if (!(fault instanceof RequestError) || ![401, 403].includes(fault.status)) throw fault;
           forget();
           setHolder(undefined);
-          throw new Error('That key does not work. A generated key changes each time the server starts.');
+          const why = access.bearer.startsWith('hok_')
+            ? 'A generated key changes each time the server starts.'
+            : 'It may be incomplete, or have been revoked.';
+          throw new Error(`That key does not work. ${why}`);
         } finally {
           setChecked(true);
         }
@@ -67,7 +75,13 @@ export function Console() {
     forget();
     setHolder(undefined);
     setNotice(reason);
+    if (reason === undefined) tabs.postMessage(null);
   }, []);
+  useEffect(() => {
+    const onSignOut = () => signOut('You signed out in another tab.');
+    tabs.addEventListener('message', onSignOut);
+    return () => tabs.removeEventListener('message', onSignOut);
+  }, [signOut]);
   const session = useMemo(() => holder && { ...holder, signOut }, [holder, signOut]);
 
   if (session) {
@@ -86,13 +100,15 @@ export function Console() {
         onSubmit={(event) => {
           event.preventDefault();
           const form = new FormData(event.currentTarget);
-          signIn(String(form.get('key')), form.has('stay') ? 'localStorage' : 'sessionStorage');
+          const typed = String(form.get('key'));
+          const linked = /^\s*https?:/.test(typed) && keyIn(typed.slice(typed.indexOf('#') + 1));
+          signIn(linked || typed, form.has('stay') ? 'localStorage' : 'sessionStorage');
         }}
       >
         <Threads />
         <h1>Sign in to Heddle</h1>
         <p className="quiet">
-          Open the link that <code>heddle serve</code> printed, or paste the operator’s key or your own.
+          Open the link that <code>heddle serve</code> printed, or paste your key or sign-in link.
         </p>
         <label className="field">
           Key

@@ -74,7 +74,7 @@ function OperatorPage({ route, project }: { route: Route; project: ProjectInfo }
     case 'conversations':
       return id ? <ConversationView id={id} /> : <ConversationList route={route} />;
     case 'workflows':
-      return id ? <WorkflowView name={id} /> : <WorkflowList project={project} />;
+      return id ? <WorkflowView name={id} project={project} /> : <WorkflowList project={project} />;
     case 'inbox':
       return <Inbox route={route} teams={project.teams} />;
     case 'monitor':

@@ -107,7 +107,7 @@ describeWithBrowser('the chat widget', () => {
 
     await page.unroute('**/events?*');
     await heddle.inbox.decline((await heddle.inbox.list())[0].id, { by: 'sam' });
-    await sees(/sorry/i);
+    await sees("my colleague couldn't decide that");
 
     await heddle.erase('7');
     await page.reload();

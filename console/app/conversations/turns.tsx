@@ -2,7 +2,7 @@ import type { ConversationEvent } from '../../../src/conversation/events.ts';
 import { explainDecision } from '../../../src/personalize/decision.ts';
 import { counted, duration, inWords, valueText } from '../format.ts';
 import { Badge, type Tone } from '../parts/labels.tsx';
-import { numbered } from '../parts/layout.tsx';
+import { Block, numbered } from '../parts/layout.tsx';
 import { Bubble } from '../parts/messages.tsx';
 import { lastOf } from '../trace/use-events.ts';
 
@@ -91,7 +91,7 @@ function EventRow({ event, everything }: { event: ConversationEvent; everything:
         <span>{valueText(gist.text)}</span>
         {gist.ms !== undefined && <small>{duration(gist.ms)}</small>}
       </summary>
-      <pre>{valueText(gist.detail || JSON.stringify(event.data, null, 2))}</pre>
+      <Block>{valueText(gist.detail || JSON.stringify(event.data, null, 2))}</Block>
     </details>
   );
 }

@@ -4,7 +4,7 @@ import { apiPath } from '../../client/http.ts';
 import { useAction, useCall } from '../api.ts';
 import { counted, valueText } from '../format.ts';
 import { Badge, Status } from '../parts/labels.tsx';
-import { Heading } from '../parts/layout.tsx';
+import { Block, Heading } from '../parts/layout.tsx';
 import { Fault, Loading } from '../parts/states.tsx';
 import { hrefOf } from '../route.ts';
 import { LiveWorkflow } from '../trace/live-workflow.tsx';
@@ -46,7 +46,7 @@ function SaveAsTest({ id }: { id: string }) {
           {['When it is replayed, the test does not pass yet:', ...(saved?.differences ?? [])].join('\n')}
         </p>
       )}
-      {saved && <pre>{saved.yaml}</pre>}
+      {saved && <Block>{saved.yaml}</Block>}
     </div>
   );
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { isList, isObject } from '../../../src/json.ts';
 import type { InboxItem } from '../../../src/server/schemas.ts';
 import { useList } from '../api.ts';
 import { inWords, valueText } from '../format.ts';
@@ -11,6 +12,28 @@ import { Deadline, POLL_MS, RequestView } from './request.tsx';
 
 const STATUSES = ['open', 'answered', 'declined', 'expired', 'withdrawn'];
 
+const MAX_QUOTED = 120;
+
+/** Whose request it is and what they last said, which tells one hand-off from another. */
+function Customer({ item: { kind, context } }: { item: InboxItem }) {
+  const { customerId, verified, messages = null } = context;
+  const last = (isList(messages) ? messages : []).findLast((each) => isObject(each) && each.from === 'customer');
+  const said = kind === 'hand-off' && last !== undefined && isObject(last) ? valueText(last.text) : '';
+  if (customerId === undefined) return null;
+  return (
+    <small>
+      {customerId === null
+        ? 'Unknown customer'
+        : `Customer ${valueText(customerId)}${verified ? '' : ', not verified'}`}
+      {said && (
+        <>
+          : <q dir="auto">{said.length > MAX_QUOTED ? `${said.slice(0, MAX_QUOTED)}…` : said}</q>
+        </>
+      )}
+    </small>
+  );
+}
+
 function cardOf(item: InboxItem, link: (text: string) => ReactNode) {
   return (
     <>
@@ -21,6 +44,7 @@ function cardOf(item: InboxItem, link: (text: string) => ReactNode) {
         </small>
       </div>
       {link(valueText(item.question))}
+      <Customer item={item} />
       <div className="row">
         <Deadline item={item} />
         {item.claimedBy && <small>Claimed by {item.claimedBy}</small>}

@@ -18,8 +18,13 @@ export function Keys({ teams }: { teams: readonly string[] }) {
     const fields = new FormData(form);
     const others = String(fields.get('others')).split(',');
     const chosen = [...fields.getAll('team').map(String), ...others.map((team) => team.trim()).filter(Boolean)];
+    const name = String(fields.get('name')).trim();
+    if (name === '') throw new Error('Type the person’s name.');
     if (chosen.length === 0) throw new Error('Pick at least one team.');
-    setMade(await call<NewKey>('POST', 'v1/keys', { name: fields.get('name'), teams: [...new Set(chosen)] }));
+    // A team chat or the monitor may ask a team that no workflow names.
+    const unknown = chosen.filter((team) => !teams.includes(team)).join(', ');
+    if (unknown && !confirm(`No workflow sends anything to ${unknown}. Make the key anyway?`)) return;
+    setMade(await call<NewKey>('POST', 'v1/keys', { name, teams: [...new Set(chosen)] }));
     form.reset();
     list.reload();
   }
@@ -65,7 +70,12 @@ export function Keys({ teams }: { teams: readonly string[] }) {
         {made && (
           <label className="field notice good">
             <span role="status">The sign-in link for {made.name}. It is shown only now.</span>
-            <input readOnly value={`${access.base}#key=${made.key}`} onFocus={(event) => event.target.select()} />
+            <input
+              aria-label={`The sign-in link for ${made.name}`}
+              readOnly
+              value={`${access.base}#key=${made.key}`}
+              onFocus={(event) => event.target.select()}
+            />
           </label>
         )}
       </form>

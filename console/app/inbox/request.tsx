@@ -77,12 +77,14 @@ function Background({ item }: { item: InboxItem }) {
   );
 }
 
-function Outcome({ item: { status, answeredBy, answer, choices } }: { item: InboxItem }) {
+function Outcome({ item: { status, type, answeredBy, answer, choices } }: { item: InboxItem }) {
   const label = choices?.find(({ value }) => JSON.stringify(value) === JSON.stringify(answer))?.label;
+  const isVerdict = status === 'answered' && type === 'yes/no';
+  const verdict = answer === true ? 'Approved' : 'Rejected';
   return (
-    <div className={`notice ${status === 'answered' ? 'good' : ''}`} role="status">
-      <strong>{`${inWords(status)}${answeredBy ? ` by ${answeredBy}` : ''}`}</strong>
-      {answer != null && answer !== '' && <Value value={label ?? answer} />}
+    <div className={`notice ${status === 'answered' && answer !== false ? 'good' : ''}`} role="status">
+      <strong>{`${isVerdict ? verdict : inWords(status)}${answeredBy ? ` by ${answeredBy}` : ''}`}</strong>
+      {!isVerdict && answer != null && answer !== '' && <Value value={label ?? answer} />}
     </div>
   );
 }
@@ -97,10 +99,12 @@ function Request({ item, onChange }: { item: InboxItem; onChange(): void }) {
   const mayAct = isOpen && (me.role === 'operator' || isMine || item.claimedBy === undefined);
   const act: Act = (verb, body = {}) =>
     run(() => call('POST', apiPath`v1/inbox/${item.id}/${verb}`, body).finally(onChange));
+  // The operator frees anyone's claim by naming its holder. A double click counts once.
+  const toggleClaim = () => (item.claimedBy ? act('release', { by: item.claimedBy }) : act('claim'));
   const { run: watched, workflow } = item.context;
 
   useEffect(() => {
-    if (isOpen || document.activeElement === document.body) heading.current?.focus({ preventScroll: true });
+    if (isOpen || document.activeElement === document.body) heading.current?.focus();
   }, [isOpen]);
 
   return (
@@ -119,7 +123,7 @@ function Request({ item, onChange }: { item: InboxItem; onChange(): void }) {
           </a>
         )}
         {mayAct && (
-          <button type="button" aria-disabled={busy} onClick={() => act(item.claimedBy ? 'release' : 'claim')}>
+          <button type="button" aria-disabled={busy} onClick={({ detail }) => detail < 2 && toggleClaim()}>
             {item.claimedBy ? 'Release' : 'Claim'}
           </button>
         )}

@@ -1,3 +1,4 @@
+import { useRef } from 'react';
 import type { Transcript } from '../../../src/server/schemas.ts';
 import { apiPath } from '../../client/http.ts';
 import { useResource } from '../api.ts';
@@ -11,6 +12,9 @@ const POLL_MS = 1500;
 export function Takeover({ item, busy, act }: ActingProps) {
   const transcript = useResource<Transcript>(apiPath`v1/conversations/${item.conversationId}/messages`, POLL_MS);
   const write = (text: string) => act('messages', { text }).finally(transcript.reload);
+  const box = useRef<HTMLDivElement>(null);
+  /** What is typed and not yet sent goes out as the last message. */
+  const end = (verb: string) => act(verb, { message: box.current?.querySelector('input')?.value });
   return (
     <>
       <Show loaded={transcript}>
@@ -22,21 +26,23 @@ export function Takeover({ item, busy, act }: ActingProps) {
           />
         )}
       </Show>
-      <Composer label="Message to the customer" busy={busy} onSend={write} />
+      <div ref={box}>
+        <Composer label="Message to the customer" busy={busy} onSend={write} />
+      </div>
       <div className="row">
-        <button type="button" aria-disabled={busy} onClick={() => act('hand-back')}>
+        <button type="button" aria-disabled={busy} onClick={() => end('hand-back')}>
           Hand back
         </button>
         <button
           type="button"
           aria-disabled={busy}
           onClick={() =>
-            confirm('Close this conversation? The customer will not be able to write in it again.') && act('close')
+            confirm('Close this conversation? The customer will not be able to write in it again.') && end('close')
           }
         >
           Close conversation
         </button>
-        <small>After a hand-back, Heddle answers the customer again.</small>
+        <small>Both send what you have typed. After a hand-back, Heddle answers the customer again.</small>
       </div>
     </>
   );

@@ -4,7 +4,7 @@ import { apiPath } from '../../client/http.ts';
 import { useAction, useCall, useResource } from '../api.ts';
 import { inWords } from '../format.ts';
 import { Figures } from '../parts/labels.tsx';
-import { numbered, Switch } from '../parts/layout.tsx';
+import { Block, numbered, Switch } from '../parts/layout.tsx';
 import { Fault, Show } from '../parts/states.tsx';
 import { hrefOf } from '../route.ts';
 import { Diagram } from '../trace/diagram.tsx';
@@ -17,7 +17,7 @@ function Diff({ diff }: { diff: string }) {
   const lines = diff.trimEnd().split(/\r?\n/);
   const start = lines.findIndex((line) => line.startsWith('@@'));
   return (
-    <pre className="diff">
+    <Block className="diff">
       {numbered(lines.slice(Math.max(0, start))).map(([key, line]) => {
         if (line.startsWith('+')) return <ins key={key}>{line}</ins>;
         if (line.startsWith('-')) return <del key={key}>{line}</del>;
@@ -27,7 +27,7 @@ function Diff({ diff }: { diff: string }) {
           <span key={key}>{line}</span>
         );
       })}
-    </pre>
+    </Block>
   );
 }
 

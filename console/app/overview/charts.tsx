@@ -50,10 +50,11 @@ export function ByDay({ days }: Pick<Overview, 'days'>) {
           const parts = OUTCOMES.map(([kind, name]) => `${counts[kind]} ${name.toLowerCase()}`);
           const told = `${daysText(day)}: ${counts.conversations} conversations; ${parts.join(', ')}`;
           return (
-            <a key={label} href={behind('conversations', 'Conversations', day)} title={told} aria-label={told}>
-              {(every === 1 || tasksIn(counts) === most) && <b>{figure(tasksIn(counts))}</b>}
+            <a key={label} href={behind('conversations', 'Conversations', day)} title={told}>
+              <span className="unseen">{told}</span>
+              {(every === 1 || tasksIn(counts) === most) && <b aria-hidden="true">{figure(tasksIn(counts))}</b>}
               <Stack counts={counts} size={{ height: `${(tasksIn(counts) / most) * 85}%` }} />
-              {index % every === 0 && <small>{daysText(day)}</small>}
+              {index % every === 0 && <small aria-hidden="true">{daysText(day)}</small>}
             </a>
           );
         })}

@@ -5,6 +5,7 @@ import { numbered } from './layout.tsx';
 /** Layout time grows faster than the graph does. */
 const MAX_PARTS = 1000;
 const [CHARACTER, LINE, WIDEST, MOST_LINES] = [7, 17, 250, 3];
+const LEAST_LEGIBLE_ZOOM = 0.75;
 const [LEAST_ZOOM, MOST_ZOOM, ZOOM_STEP] = [0.2, 2, 1.25];
 
 /** Boxes and arrows. Keep the object from one drawing to the next, and it is laid out once. */
@@ -78,6 +79,13 @@ function Drawing<Id>({ label, shape, across = false, focus, fits, marksOf }: Gra
     const whole = Math.min(1, box.clientWidth / width, box.clientHeight / height);
     setView({ x: width / 2, y: height / 2, zoom: Math.max(LEAST_ZOOM, whole) });
   }, [fits, width, height]);
+  const [opensWide] = useState(!fits && focus === undefined);
+  useLayoutEffect(() => {
+    const box = viewport.current;
+    if (!opensWide || !box) return;
+    // With no step to show, as much width as is legible is in view, since the main path may run down either side.
+    setView((before) => ({ ...before, zoom: Math.max(LEAST_LEGIBLE_ZOOM, Math.min(1, box.clientWidth / width)) }));
+  }, [opensWide, width]);
   useLayoutEffect(() => {
     const box = viewport.current;
     box?.scrollTo(view.x * view.zoom - box.clientWidth / 2, view.y * view.zoom - box.clientHeight / 2);

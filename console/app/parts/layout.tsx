@@ -94,7 +94,8 @@ interface TableProps {
 /** A table that scrolls sideways when it must. The children are its rows. */
 export function Table({ label, columns, wraps, children }: TableProps) {
   return (
-    <div className="table card" data-wraps={wraps}>
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it
+    <div className="table card" data-wraps={wraps} tabIndex={0}>
       <table aria-label={label}>
         <thead>
           <tr>
@@ -114,4 +115,14 @@ export function Table({ label, columns, wraps, children }: TableProps) {
 /** Gives each item of a list that is never reordered a key. */
 export function numbered<Item>(items: readonly Item[]): (readonly [number, Item])[] {
   return [...items.entries()];
+}
+
+/** Text that keeps its lines, such as JSON or a diff. */
+export function Block({ className, children }: { className?: string; children: ReactNode }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it
+    <pre className={className} tabIndex={0}>
+      {children}
+    </pre>
+  );
 }

@@ -1,22 +1,29 @@
-import { useRef, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { ConversationEvent } from '../../../src/conversation/events.ts';
 import type { ProjectInfo } from '../../../src/server/schemas.ts';
-import { type Control, controlFor, keyboardFor, pickedText } from '../../client/controls.ts';
+import { type Control, controlFor, keyboardFor, pickedText, SETTLE_MS } from '../../client/controls.ts';
 import { isPassing, type Outgoing, outgoing, sendMessage } from '../../client/http.ts';
 import { asError, useSession } from '../api.ts';
+import { valueText } from '../format.ts';
 import { Badge, Status } from '../parts/labels.tsx';
 import { numbered } from '../parts/layout.tsx';
 import { Bubble, Composer, Messages } from '../parts/messages.tsx';
 import { Fault } from '../parts/states.tsx';
 import { hrefOf } from '../route.ts';
 import { identityOf, lastOf } from '../trace/use-events.ts';
+import { nextLine } from './sample.ts';
 
 function Controls({ control, onPick }: { control: Control; onPick(text: string): void }) {
+  const [isNew, setNew] = useState(true);
+  useEffect(() => {
+    const timer = setTimeout(() => setNew(false), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, []);
   if (control.kind === 'yes/no' || control.kind === 'one') {
     return (
       <div className="controls">
         {numbered(control.kind === 'one' ? control.choices : ['Yes', 'No']).map(([key, text]) => (
-          <button key={key} type="button" onClick={() => onPick(text)}>
+          <button key={key} type="button" aria-disabled={isNew} onClick={() => isNew || onPick(text)}>
             {text}
           </button>
         ))}
@@ -60,7 +67,8 @@ export function Chat({ id, events, samples }: ChatProps) {
   const { status, asking } = lastOf(events, 'turn.ended')?.data ?? {};
   const { customer, verified } = identityOf(events);
   const sample = samples.find(({ customerId }) => String(customerId) === customer);
-  const next = sample?.says?.[messages.filter(({ from }) => from === 'customer').length];
+  const next = nextLine(sample?.says ?? [], events);
+  const handOff = status === 'handed-off' ? lastOf(events, 'request.opened')?.data.question : undefined;
   const answered = events.some(({ type, data }) => type === 'turn.ended' && data.message === sent?.id);
   const logged = messages.some((message) => message.id === sent?.id);
   const busy = sent !== undefined && !answered && !error && !(settled && logged);
@@ -98,6 +106,7 @@ export function Chat({ id, events, samples }: ChatProps) {
             <a href={hrefOf('inbox', undefined, { conversation: id })}>Answer in the inbox</a>
           )}
         </div>
+        {handOff && <p className="notice">Why it was handed off: {valueText(handOff)}</p>}
         <Fault error={error} />
       </Messages>
       {next && status !== 'closed' && (

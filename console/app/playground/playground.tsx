@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import type { ProjectInfo, Started, StartRequest } from '../../../src/server/schemas.ts';
+import { RequestError } from '../../client/http.ts';
 import { useAction, useCall } from '../api.ts';
 import { Heading, numbered } from '../parts/layout.tsx';
 import { Fault } from '../parts/states.tsx';
@@ -16,7 +17,8 @@ function CustomerPicker({ samples }: Pick<ProjectInfo, 'samples'>) {
   const [verified, setVerified] = useState(false);
   const start = (options: StartRequest) =>
     run(async () => {
-      const { id } = await call<Started>('POST', 'v1/conversations', options);
+      const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+      const { id } = await call<Started>('POST', 'v1/conversations', { ...options, timeZone });
       location.assign(hrefOf('playground', id));
     });
   return (
@@ -68,6 +70,7 @@ function CustomerPicker({ samples }: Pick<ProjectInfo, 'samples'>) {
 
 function Playing({ id, samples }: { id: string } & Pick<ProjectInfo, 'samples'>) {
   const { events, error } = useEvents(id);
+  if (error instanceof RequestError && error.status === 404) return <Fault error={error} />;
   return (
     <>
       <Fault error={error} />

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { describeWithBrowser, signIn } from '../../../test/browser.ts';
+import { describeWithBrowser, expectAccessible, signIn } from '../../../test/browser.ts';
 import { said } from '../../../test/project.ts';
 import { returns } from '../../../test/returns.ts';
 import { served } from '../../../test/server.ts';
@@ -17,6 +17,7 @@ describeWithBrowser('the overview and the review', () => {
     const press = (name) => page.getByRole('button', { name, exact: true }).click();
     const [download] = await Promise.all([page.waitForEvent('download'), press('Export CSV')]);
     expect(download.suggestedFilename()).toMatch(/^overview-.*\.csv$/);
+    await expectAccessible(page);
     await follow('Completed 1');
     await page.getByRole('link', { name: 'opening hours' }).waitFor();
     expect(await page.getByText(request).count()).toBe(0);
@@ -27,6 +28,7 @@ describeWithBrowser('the overview and the review', () => {
     await press('Propose');
     await page.getByText('nothing → refund').waitFor();
     await page.locator('ins', { hasText: request }).waitFor();
+    await expectAccessible(page);
     await press('Accept');
     await page.getByText(/^Accepted/).waitFor();
     expect(said(await talk(request))).toContain('How many items?');

@@ -2,6 +2,8 @@ import { useMemo } from 'react';
 import type { WorkflowDetail } from '../../../src/server/schemas.ts';
 import { type GraphProps, GraphView, type Shape } from '../parts/graph.tsx';
 
+const LINK = /\[([^[\]]+)\]\([^()]*\)/g;
+
 type Graph = WorkflowDetail['graph'];
 
 /**
@@ -20,7 +22,7 @@ function untangled({ nodes, edges }: Graph): Shape<number> {
     return { ...edge, to: id };
   });
   const reached = nodes.filter(({ id, kind }) => kind !== 'end' || kept.some(({ to }) => to === id));
-  const plain = reached.map((node) => ({ ...node, label: node.label.replaceAll('`', '') }));
+  const plain = reached.map((node) => ({ ...node, label: node.label.replaceAll('`', '').replace(LINK, '$1') }));
   return { nodes: [...plain, ...ends], edges: kept };
 }
 

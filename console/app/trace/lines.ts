@@ -1,3 +1,4 @@
+import type { Decision } from '../../../src/personalize/decision.ts';
 import type { Pass } from './progress.ts';
 
 /** A line of a workflow's file. `parent` is the list item that it is nested in. */
@@ -34,6 +35,13 @@ export function linesOf(markdown: string): Line[] {
     if (marker) open.push({ indent, number });
     return [{ ...place, kind: marker ? 'item' : 'text', marker: /\d/.test(marker) ? marker : '', text: rest }];
   });
+}
+
+/** The decision that pruned a line, or the nearest item that it is nested in. */
+export function prunedBy(lines: readonly Line[], decisions: readonly Decision[], line: number): Decision | undefined {
+  const found = decisions.find(({ kind, removed }) => kind !== 'look-up' && removed.includes(line));
+  const parent = lines.find(({ number }) => number === line)?.parent;
+  return found ?? (parent === undefined ? undefined : prunedBy(lines, decisions, parent));
 }
 
 /**

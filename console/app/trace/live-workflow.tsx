@@ -9,7 +9,7 @@ import { Badge, Status } from '../parts/labels.tsx';
 import { numbered, Switch } from '../parts/layout.tsx';
 import { Empty, Show } from '../parts/states.tsx';
 import { Diagram } from './diagram.tsx';
-import { linesOf, statesOf } from './lines.ts';
+import { linesOf, prunedBy, statesOf } from './lines.ts';
 import { type Pass, progressOf } from './progress.ts';
 import { Source } from './source.tsx';
 
@@ -20,6 +20,17 @@ export const VIEWS = [
 ] as const;
 
 const MAX_VALUE_LENGTH = 60;
+
+const MAX_NOTE_LENGTH = 36;
+
+/** A decision's facts, as in `tier = basic`. */
+function factsOf({ facts }: Decision): string {
+  const reads = facts.flatMap(({ tool, read }) =>
+    read.map(({ path, value }) => `${path.join('.') || tool} = ${valueText(value)}`),
+  );
+  const text = reads.join(', ') || 'out of reach';
+  return text.length > MAX_NOTE_LENGTH ? `${text.slice(0, MAX_NOTE_LENGTH)}…` : text;
+}
 
 function Reason({ decision }: { decision: Decision }) {
   if (decision.kind === 'look-up') return <small className="early">looked up early</small>;
@@ -50,10 +61,18 @@ function PassView({ pass, workflow, view }: { pass: Pass; workflow: WorkflowDeta
   const states = statesOf(lines, pass);
   const steps = workflow.graph.nodes.filter(({ kind }) => !['start', 'end', 'on-failure', 'finally'].includes(kind));
   const cut = steps.filter(({ id }) => states.get(id) === 'cut').length;
-  const reasons = (line: number) =>
-    numbered(pass.decisions.filter((each) => each.line === line)).map(([key, each]) => (
+  const causeOf = (line: number) => (states.get(line) === 'cut' ? prunedBy(lines, pass.decisions, line) : undefined);
+  const marksOf = (line: number) => {
+    const cause = causeOf(line);
+    return { state: states.get(line), note: cause && factsOf(cause) };
+  };
+  const reasons = (line: number) => {
+    const cause = causeOf(line);
+    if (cause && cause.line !== line) return <small>{`Pruned by line ${cause.line}: ${factsOf(cause)}`}</small>;
+    return numbered(pass.decisions.filter((each) => each.line === line)).map(([key, each]) => (
       <Reason key={key} decision={each} />
     ));
+  };
   return (
     <>
       {view === 'text' ? (
@@ -64,7 +83,7 @@ function PassView({ pass, workflow, view }: { pass: Pass; workflow: WorkflowDeta
           under={reasons}
         />
       ) : (
-        <Diagram graph={workflow.graph} focus={pass.current} marksOf={(id) => ({ state: states.get(id) })} />
+        <Diagram graph={workflow.graph} focus={pass.current} marksOf={marksOf} />
       )}
       <footer className="legend">
         <span data-state="current">Current</span>

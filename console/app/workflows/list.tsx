@@ -9,6 +9,7 @@ import { hrefOf } from '../route.ts';
 import { Findings, Verdict } from './findings.tsx';
 
 const [MAX_PAGES, MAX_ROWS] = [20, 200];
+const POLL_MS = 5000;
 
 function Row({ workflow: { name, description, role, internal, usage, diagnostics } }: { workflow: WorkflowInfo }) {
   const share = (usage.outcomes.completed ?? 0) / usage.runs;
@@ -41,7 +42,7 @@ function Row({ workflow: { name, description, role, internal, usage, diagnostics
 
 /** The project's workflows, with what `check` finds and how their runs ended. */
 export function WorkflowList({ project }: { project: ProjectInfo }) {
-  const list = useList<WorkflowInfo>('v1/workflows?limit=1000', undefined, MAX_PAGES);
+  const list = useList<WorkflowInfo>('v1/workflows?limit=1000', POLL_MS, MAX_PAGES);
   const [search, setSearch] = useState('');
   const wanted = search.trim().toLowerCase();
   const found = list.data?.filter(({ name, description = '' }) =>

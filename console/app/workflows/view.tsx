@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'react';
-import type { Usage, WorkflowDetail } from '../../../src/server/schemas.ts';
+import type { ProjectInfo, Usage, WorkflowDetail } from '../../../src/server/schemas.ts';
 import { apiPath } from '../../client/http.ts';
 import { useResource } from '../api.ts';
 import { figure, inWords } from '../format.ts';
@@ -91,8 +91,11 @@ function Detail({ workflow }: { workflow: WorkflowDetail }) {
 }
 
 /** One workflow: its text and diagram, what `check` finds, and how many runs reached or left at each step. */
-export function WorkflowView({ name }: { name: string }) {
+export function WorkflowView({ name, project }: { name: string; project: ProjectInfo }) {
   const workflow = useResource<WorkflowDetail>(apiPath`v1/workflows/${name}`, POLL_MS);
+  const elsewhere = project.diagnostics.filter(
+    ({ severity, file }) => severity === 'error' && file !== workflow.data?.file,
+  );
   return (
     <div className="page filling">
       <Heading title={name} about={workflow.data?.description} back={[hrefOf('workflows'), 'Workflows']}>
@@ -100,6 +103,12 @@ export function WorkflowView({ name }: { name: string }) {
           Its conversations
         </a>
       </Heading>
+      {workflow.data && elsewhere.length > 0 && (
+        <>
+          <p className="notice bad">No edit goes live until these errors in other files are mended.</p>
+          <Findings diagnostics={elsewhere} />
+        </>
+      )}
       <Show loaded={workflow}>{(data) => <Detail key={data.hash} workflow={data} />}</Show>
     </div>
   );

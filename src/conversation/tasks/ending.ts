@@ -34,8 +34,9 @@ function handOffFailure(draft: Draft, task: Task, frame: Frame): void {
   const between = failedBetweenWrites(draft.context, task, frame);
   if (failure?.handled && !between) return;
   const unproved = task.role === 'verify' && draft.state.identity.status !== 'verified';
-  if (!failure?.handled)
-    tell(draft, unproved ? 'notVerified' : failure?.code === 'none-chosen' ? 'noneChosen' : 'failed');
+  const apology =
+    failure?.code === 'none-chosen' ? 'noneChosen' : failure?.code === 'declined' ? 'teamDeclined' : 'failed';
+  if (!failure?.handled) tell(draft, unproved ? 'notVerified' : apology);
   if (between) tellWritten(draft, task.id);
   const place = leftAt ? `${task.workflow}, line ${leftAt}` : task.workflow;
   const what = between ? 'A step failed between writes' : 'A step failed';

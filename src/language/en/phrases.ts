@@ -79,6 +79,7 @@ export const en = {
   handOffWithdrawn: "Okay, I've withdrawn the request for a colleague.",
   nobodyAvailable: "I'm sorry, none of my colleagues can take this at the moment.",
   closedByPerson: 'This conversation is now closed. Thank you for getting in touch.',
+  teamDeclined: "I'm sorry, my colleague couldn't decide that, so I haven't finished it.",
   failed: "I'm sorry, something went wrong and I couldn't finish that.",
   noneChosen: "I'm sorry, those are the only ones that I can offer here.",
   notVerified: "I'm sorry, I couldn't confirm your identity.",

@@ -82,6 +82,7 @@ export const es: typeof en = {
   handOffWithdrawn: 'De acuerdo, he retirado la solicitud de hablar con una persona.',
   nobodyAvailable: 'Lo siento, ahora mismo nadie del equipo puede atenderle.',
   closedByPerson: 'Esta conversación queda cerrada. Gracias por escribirnos.',
+  teamDeclined: 'Lo siento, el equipo no ha podido decidirlo, así que no lo he terminado.',
   failed: 'Lo siento, algo ha fallado y no he podido terminar.',
   noneChosen: 'Lo siento, esas son las únicas opciones que puedo ofrecer aquí.',
   notVerified: 'Lo siento, no he podido confirmar su identidad.',

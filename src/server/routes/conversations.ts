@@ -1,4 +1,5 @@
 import { fromLog } from '../../conversation/events.ts';
+import { HeddleError, isHeddleError } from '../../errors.ts';
 import { type Erasure, eraseIn } from '../../runtime/erasing/erase.ts';
 import { CONVERSATION, latestIn } from '../../runtime/snapshots.ts';
 import type { StreamInfo } from '../../store/store.ts';
@@ -88,7 +89,12 @@ export function conversationRoutes(site: Site): Route[] {
         const events = fromLog(await store.events((await storedConversation(site, params.id)).id));
         const { saveConversation, scenarioOf } = await import('../../evaluate/scenarios/record.ts');
         if (save) {
-          const { file, text, differences } = await saveConversation(runtime.project, events, { name });
+          const { file, text, differences } = await saveConversation(runtime.project, events, { name }).catch(
+            (error) => {
+              if (!isHeddleError(error) || error.code !== 'conflict') throw error;
+              throw new HeddleError('A test of that name already exists. Give this one another name.', 'conflict');
+            },
+          );
           return { file, yaml: text, differences };
         }
         const { printScenarios } = await import('../../evaluate/scenarios/print.ts');
