@@ -26,6 +26,11 @@ export function isMistypedCommand({ folded, vocabulary }: Text): boolean {
   return !/\d/.test(folded) && [...cancel, ...person, ...repeat, ...menu].some(isSlip);
 }
 
+/** Whether a text is a yes or a no, and so no answer. A sentence such as "I never use it" can be a reason all the same. */
+export function isOnlyYesOrNo(text: Text, isDescription: boolean): boolean {
+  return readYesNo(text, {}) !== undefined && !(isDescription && tokenize(text.folded).length > MAX_WORDS.plain);
+}
+
 /** A text without "Hi," before it, "please" after it, and the marks around it. */
 export function withoutCourtesy(text: Text): Text {
   const { folded, vocabulary } = text;
@@ -131,7 +136,7 @@ export function readBareText(text: Text, field: Field, situation: Situation): Re
   // Any words can be a text, and these may be against the write that is still to come.
   if (situation.agreed !== undefined && holdsReservation(text.folded, text.vocabulary)) return undefined;
   if (text.raw.length > MAX_READ_LENGTH) return described ? read(text.raw) : undefined;
-  if (!/[\p{L}\d]/u.test(text.raw) || readYesNo(text, {}) !== undefined || isMistypedCommand(text)) return undefined;
+  if (!/[\p{L}\d]/u.test(text.raw) || isOnlyYesOrNo(text, described) || isMistypedCommand(text)) return undefined;
   if (described) return isOnlyDescription(text, situation) ? read(text.raw) : undefined;
   const bare = withoutCourtesy(text);
   const value = rolesOf(field, text.vocabulary).includes('reference') ? bare.raw.replace(/^#/, '') : bare.raw;

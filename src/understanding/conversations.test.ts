@@ -273,3 +273,14 @@ it('takes the answer from a message that only mentions staff', async () => {
     'Taken.',
   );
 });
+
+it.each([
+  ['user_id', ['jsmith']],
+  ['region', ['us', 'us']],
+  ['remark_for_hotel', ['no pets', 'no pets']],
+  ['reason', ['I never use it']],
+])('leaves no customer unable to answer a text question for %s: %j', async (name, messages) => {
+  const main = `1. Ask "What is it?" as \`${name}\` (text).\n2. Say "Took <{${name}}>."`;
+  const chat = await (await project({ workflows: { main } })).heddle.start({ workflow: 'main' });
+  expect(said(await say(chat, ...messages))).toContain(`Took <${messages[0]}>.`);
+});

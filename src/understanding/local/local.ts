@@ -11,7 +11,16 @@ import { dropsTask, readDispute, readNearest, readParting, readPhrases, takesBac
 import { NAME } from './names.ts';
 import { type Parsed, parse } from './parse.ts';
 import { place } from './place.ts';
-import { isTitle, opensAsText, readAgreement, readInOrder, readStance, readStranger, readText } from './replies.ts';
+import {
+  isTitle,
+  opensAsText,
+  readAgreement,
+  readInOrder,
+  readInsisted,
+  readStance,
+  readStranger,
+  readText,
+} from './replies.ts';
 import { type Aside, asideCommands, findAsides, readOpening } from './requests.ts';
 
 /** The first of some readings that holds a command. */
@@ -111,7 +120,13 @@ async function readInTask(parsed: Parsed, sources: Sources): Promise<Command[]> 
   if (nearest && nearest.type !== 'small-talk') return [nearest];
   // What is nothing else may be a request after all: "my card was stolen".
   const stated = asideCommands(await findAsides(text, rest.filter(isStatement), situation, sources), text, situation);
-  return firstOf([...beside, ...stated], readText(parsed, rest), phrase ?? nearest, readStranger(parsed));
+  return firstOf(
+    [...beside, ...stated],
+    readText(parsed, rest),
+    phrase ?? nearest,
+    readStranger(parsed),
+    readInsisted(parsed),
+  );
 }
 
 async function readIdle(parsed: Parsed, sources: Sources): Promise<Command[]> {

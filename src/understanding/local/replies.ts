@@ -9,7 +9,7 @@ import { asValue } from '../../values/parsers/positions.ts';
 import { readYesNo } from '../../values/parsers/yes-no.ts';
 import { readValue } from '../../values/read.ts';
 import { commandsFor } from '../answers.ts';
-import { isMistypedCommand, isWrittenAsName, opensName, withoutCourtesy } from '../bare-text.ts';
+import { isMistypedCommand, isOnlyYesOrNo, isWrittenAsName, opensName, withoutCourtesy } from '../bare-text.ts';
 import { askedIn, holdsReservation } from '../consent.ts';
 import { NAME } from './names.ts';
 import type { Parsed, Target } from './parse.ts';
@@ -130,7 +130,10 @@ export function readText(parsed: Parsed, spans: readonly Span[]): Command[] {
   const { text, targets, situation, words } = parsed;
   const [target, another] = targets.filter(({ status, field }) => status === 'asked' && field.type === 'text');
   const said = prepare(spans.map(({ start, end }) => text.raw.slice(start, end)).join(' '), text.setting);
-  const isEmpty = tokenize(said.folded).length === 0 || readYesNo(said, {}) !== undefined || isMistypedCommand(said);
+  const isEmpty =
+    tokenize(said.folded).length === 0 ||
+    isOnlyYesOrNo(said, target?.roles.includes('description') ?? false) ||
+    isMistypedCommand(said);
   if (!target || another || isEmpty || secretKindOf(target.field)) return [];
   const answer = ({ raw }: Text) => commandsFor(target.field, read(raw), situation);
   const bare = withoutCourtesy(said);
@@ -145,4 +148,26 @@ export function readText(parsed: Parsed, spans: readonly Span[]): Command[] {
   const isRemark = isEmptyTalk || says(value, 'denial', 'placeholder', 'wrong', 'order', 'lacking');
   const fits = isWhole || (start > 0 && size <= MAX_WORDS.framed);
   return fits && (!isRemark || (isWrittenAsName(value) && size > 1)) ? answer(value) : [];
+}
+
+/**
+ * A few words that are nothing else, as the answer to the one `text` field that is asked for: a word of no language, which
+ * may be an id, or words that the customer has just sent once already, such as "us" for a region.
+ */
+export function readInsisted({ text, situation }: Parsed): Command[] {
+  const [field, another] = situation.asking;
+  if (field?.type !== 'text' || another || secretKindOf(field) || situation.agreed !== undefined) return [];
+  const { raw, folded, vocabulary } = withoutCourtesy(text);
+  const size = tokenize(folded).length;
+  const isRepeated = situation.history.findLast(({ from }) => from === 'customer')?.text.trim() === text.raw;
+  const isUnknown = size === 1 && vocabulary.hasFolder && !vocabulary.known.occursIn(folded);
+  const isValue =
+    size > 0 &&
+    !isMistypedCommand(text) &&
+    !isOnlyYesOrNo(text, false) &&
+    !says(text, 'placeholder') &&
+    !raw.includes('?');
+  return isValue && (isUnknown || (isRepeated && size <= MAX_WORDS.framed))
+    ? commandsFor(field, read(raw), situation)
+    : [];
 }
