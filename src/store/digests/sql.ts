@@ -113,7 +113,8 @@ function* select(sql: Sql, filter: DigestFilter, after?: number): Work<Listed[]>
     if (sql.dialect === 'postgres') where.add('w.words @@ CAST(? AS TSQUERY)', `'${words.join("' & '")}':*`);
     else if (after === undefined) where.add('w.heddle_words MATCH ?', `"${words.join('" "')}"*`);
     else {
-      where.add('w.rowid > ?', after);
+      // Numbers are bound as reals, which the index does not take as a bound.
+      where.add('w.rowid > CAST(? AS BIGINT)', after);
       for (const word of words)
         where.add("instr(' ' || w.words || ' ', ?) > 0", word === words.at(-1) ? ` ${word}` : ` ${word} `);
     }
@@ -126,7 +127,7 @@ function* select(sql: Sql, filter: DigestFilter, after?: number): Work<Listed[]>
     where.add(`EXISTS (SELECT 1 FROM heddle_facts AS f WHERE f.owner = s.position AND ${term})`, ...cells);
   if (customer !== undefined) where.add('s.customer = ?', keyOf(customer));
   if (status !== undefined) where.add('s.status = ?', keyOf(status));
-  if (cursor) where.add(`${order} < ?`, ...readCursor(cursor, ['position']));
+  if (cursor) where.add(`${order} < CAST(? AS BIGINT)`, ...readCursor(cursor, ['position']));
   const [distinct, columns] = order === 'f.owner' ? ['DISTINCT', LISTED.replace('s.position', order)] : ['', LISTED];
   const text = `SELECT ${distinct} ${columns} FROM ${from} ${where.page(`${order} DESC`, sizeOf(filter))}`;
   return yield* wait(sql.all<Listed>(text, where.cells));
