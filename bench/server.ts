@@ -13,8 +13,8 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     seconds: { type: 'string', default: '8' },
-    'warm-up': { type: 'string', default: '15' },
-    rounds: { type: 'string', default: '3' },
+    'warm-up': { type: 'string', default: '20' },
+    rounds: { type: 'string', default: '15' },
     clients: { type: 'string', default: '32' },
     /** The folder of another checkout, built, to compare turns with. */
     beside: { type: 'string' },

@@ -15,11 +15,9 @@ export interface Measuring {
   /** Longer than a lease, so that the jobs which earlier turns left are part of the load. */
   readonly warmUp: number;
   readonly rounds: number;
-  /** Another checkout of Heddle, built, which takes every other round. */
+  /** Another checkout of Heddle, built, which takes turns with this one. */
   readonly beside: string | undefined;
 }
-
-let stores = 0;
 
 async function withWorkers<T>(
   pool: ReturnType<typeof workersOn>,
@@ -33,17 +31,21 @@ async function withWorkers<T>(
   }
 }
 
-async function oneRound(
-  workers: readonly Worker[],
-  server: Server | undefined,
-  { clients, seconds, warmUp }: Measuring,
-) {
-  await talk(workers, clients, warmUp);
-  const used = () => [cpuOf(workers.map(({ child }) => child.pid)), server ? cpuOf([server.pid()]) : 0] as const;
+/** Short, so that a change in the machine's speed falls on both checkouts alike. */
+const ROUND_SECONDS = 1.5;
+
+/** A worker is paused outside its own rounds, so that its background work counts against nobody else. */
+async function resumed<T>({ child }: Worker, work: () => Promise<T>): Promise<T> {
+  child.kill('SIGCONT');
+  return work().finally(() => child.kill('SIGSTOP'));
+}
+
+async function oneRound(worker: Worker, server: Server | undefined, clients: number): Promise<Record<string, number>> {
+  const used = () => [cpuOf([worker.child.pid]), server ? cpuOf([server.pid()]) : 0] as const;
   const before = used();
-  const { times, rate } = await talk(workers, clients, seconds);
+  const { times, rate } = await talk([worker], clients, ROUND_SECONDS);
   const after = used();
-  const alone = await talk(workers, 1, seconds / 4);
+  const alone = await talk([worker], 1, ROUND_SECONDS / 5);
   return {
     'turns/s': rate,
     'p50 ms': percentile(times, 0.5),
@@ -54,36 +56,52 @@ async function oneRound(
   };
 }
 
-/** Turns a second and CPU a turn, on a new store each round. Each figure is the median of the rounds. */
-export async function measureTurns(folder: string, server: Server | undefined, measuring: Measuring): Promise<void> {
-  const rows: Record<string, Record<string, number>> = {};
-  const roots = measuring.beside === undefined ? [undefined] : [undefined, measuring.beside];
-  for (const on of server ? [undefined, server] : [undefined]) {
-    const name = on ? 'PostgreSQL' : 'SQLite';
-    const results = roots.map((): Record<string, number>[] => []);
-    for (let round = 1; round <= measuring.rounds; round++) {
-      for (const [index, root] of roots.entries()) {
-        const store = on ? `${on.url}?schema=turns_${++stores}` : join(folder, `turns-${++stores}.db`);
-        const result = await withWorkers(workersOn(store, {}, root), 1, (workers) => oneRound(workers, on, measuring));
-        console.error(`${name}, round ${round}, ${root ?? 'here'}: ${Math.round(result['turns/s'])} turns a second`);
-        results[index]?.push(result);
+/** For this checkout and any beside it, the figures of each round. */
+async function alternate(storeFor: (side: number) => string, server: Server | undefined, measuring: Measuring) {
+  const { beside, clients, warmUp, rounds } = measuring;
+  const pools = [undefined, ...(beside === undefined ? [] : [beside])].map((root, side) =>
+    workersOn(storeFor(side), {}, root),
+  );
+  try {
+    const workers = await Promise.all(pools.map((pool) => pool.start()));
+    const results = workers.map((): Record<string, number>[] => []);
+    for (let round = -Math.ceil(warmUp / ROUND_SECONDS); round < rounds; round++) {
+      for (const [side, worker] of workers.entries()) {
+        const result = await resumed(worker, () => oneRound(worker, server, clients));
+        if (round >= 0) results[side]?.push(result);
       }
     }
-    for (const [index, rounds] of results.entries()) {
-      const medianOf = (key: string) =>
-        rounded(
-          percentile(
-            rounds.map((each) => each[key] ?? 0),
-            0.5,
-          ),
-          2,
-        );
-      rows[index === 0 ? name : `${name}, beside`] = Object.fromEntries(
-        Object.keys(rounds[0] ?? {}).map((key) => [key, medianOf(key)]),
-      );
-    }
+    return results;
+  } finally {
+    await Promise.all(pools.map((pool) => pool.close()));
   }
-  console.table(rows);
+}
+
+/** Turns a second and CPU a turn, for one worker. Each figure is the median of the rounds. */
+export async function measureTurns(folder: string, server: Server | undefined, measuring: Measuring): Promise<void> {
+  for (const on of server ? [undefined, server] : [undefined]) {
+    const storeFor = (side: number) => (on ? `${on.url}?schema=turns_${side}` : join(folder, `turns-${side}.db`));
+    const [here = [], beside] = await alternate(storeFor, on, measuring);
+    const medians = (rounds: readonly Record<string, number>[]) =>
+      Object.fromEntries(
+        Object.keys(here[0] ?? {}).map((key) => [
+          key,
+          rounded(
+            percentile(
+              rounds.map((each) => each[key] ?? 0),
+              0.5,
+            ),
+            2,
+          ),
+        ]),
+      );
+    const name = on ? 'PostgreSQL' : 'SQLite';
+    console.table({ [name]: medians(here), ...(beside && { beside: medians(beside) }) });
+    if (!beside) continue;
+    const ratios = here.map((each, round) => (each['turns/s'] ?? 0) / (beside[round]?.['turns/s'] ?? 0));
+    const [low, middle, high] = [0.25, 0.5, 0.75].map((share) => rounded(percentile(ratios, share), 2));
+    console.log(`${middle} times the turns a second of the other; half of the rounds gave ${low} to ${high}.`);
+  }
 }
 
 const SLOW_TOOLS = { READ_MS: '200', WRITE_MS: '200', CONCURRENCY: '4' };
