@@ -104,7 +104,7 @@ export async function measureTurns(folder: string, server: Server | undefined, m
   }
 }
 
-const SLOW_TOOLS = { READ_MS: '200', WRITE_MS: '200', CONCURRENCY: '4' };
+const SLOW_TOOLS = { READ_MS: '200', WRITE_MS: '200', CONCURRENCY: '2' };
 const CLIENTS_A_WORKER = 16;
 
 /** What more workers add when each is limited by its tools, and not by this machine's cores. */
