@@ -3,8 +3,11 @@ import { HeddleError } from '../../errors.ts';
 import { ANNOUNCEMENT_RETRIES, STREAM_RETRIES } from '../jobs/jobs.ts';
 import type { PostgresLocation } from '../location.ts';
 import { type Database, type Sql, type Work, wait } from '../sql/database.ts';
-import { explainPostgres, loadPeer } from './faults.ts';
+import { codeOf, explainPostgres, loadPeer } from './faults.ts';
 import { createPool } from './pool.ts';
+
+/** The SQLSTATEs for a key, a schema, a table, a type or a function that exists. */
+const ALREADY_MADE = /^(23505|42P06|42P07|42710|42723)$/;
 
 const DAY_SECONDS = 86_400;
 
@@ -147,7 +150,8 @@ export async function openBoss(location: PostgresLocation, database: Database): 
 
   const explain = (error: unknown) => explainPostgres(error, location.place);
   try {
-    await client.start();
+    // Of two processes that make its schema at once, one may be refused. Then it is there, and a second start finds it.
+    await client.start().catch((error) => (ALREADY_MADE.test(codeOf(error)) ? client.start() : Promise.reject(error)));
     const times: unknown[] = [];
     for (const queue of ['failed', 'soon', 'later', 'announcements', 'retention'] as const)
       times.push((await makeQueue(queue))?.getTime());

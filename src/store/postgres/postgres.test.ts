@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chownSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
+import pg from 'pg';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { describeWithCluster, queryPostgres, startCluster } from '../../../test/stores.ts';
 import { after, create, opened, work } from '../../../test/streams.ts';
@@ -71,6 +72,17 @@ describeWithCluster('A PostgreSQL store', () => {
     for (const strict of ['sslmode=verify-full', 'sslmode=require&sslrootcert=system'])
       await expect(isEncrypted(strict)).rejects.toThrow("Set `sslrootcert` in the URL to the provider's CA file");
     await expect(isEncrypted('sslmode=verify-ca')).rejects.toMatchObject({ name: 'HeddleError' });
+  });
+
+  it("opens although another process is making pg-boss's schema at that moment", async () => {
+    const other = new pg.Client(cluster.url);
+    await other.connect();
+    onTestFinished(() => other.end());
+    await other.query('BEGIN; CREATE SCHEMA racing_jobs');
+    const opening = opened(`${cluster.url}?schema=racing`);
+    await eventually(async () => expect(await query('SELECT 1 FROM pg_locks WHERE NOT granted')).toHaveLength(1));
+    await other.query('COMMIT');
+    expect((await (await opening).list()).items).toEqual([]);
   });
 
   it('frees the rows of a process that stalls in a transaction, and undoes its work', async () => {
