@@ -49,6 +49,7 @@ export async function talk(workers: readonly Worker[], clients: number, seconds:
   const times: number[] = [];
   const began = performance.now();
   let count = 0;
+  let inTime = 0;
   const nextUrl = () => `${workers[count++ % workers.length]?.url}/v1/conversations`;
   await inParallel(clients, clients, async () => {
     while (performance.now() - began < seconds * 1000) {
@@ -59,9 +60,11 @@ export async function talk(workers: readonly Worker[], clients: number, seconds:
           reply = await fetchJson<Reply>(`${nextUrl()}/${id}/messages`, { body: { text }, token });
         };
         times.push(await timed(send));
+        if (performance.now() - began < seconds * 1000) inTime++;
       }
       if (!reply?.messages[0]?.text.startsWith('Sent.')) throw new Error(`${id} ended with ${JSON.stringify(reply)}`);
     }
   });
-  return { times, rate: (times.length * 1000) / (performance.now() - began) };
+  // `steadyRate` leaves out the end, in which the last conversations finish and workers stand idle.
+  return { times, rate: (times.length * 1000) / (performance.now() - began), steadyRate: inTime / seconds };
 }

@@ -112,9 +112,9 @@ export async function measureScaling(server: Server, { seconds }: Measuring): Pr
   const rows: { workers: number; 'turns/s': number; times: number }[] = [];
   for (const count of [1, 4]) {
     const pool = workersOn(`${server.url}?schema=scaling_${count}`, SLOW_TOOLS);
-    const { rate } = await withWorkers(pool, count, async (workers) => {
+    const { steadyRate: rate } = await withWorkers(pool, count, async (workers) => {
       await talk(workers, CLIENTS_A_WORKER * count, seconds / 2);
-      return talk(workers, CLIENTS_A_WORKER * count, 2 * seconds);
+      return talk(workers, CLIENTS_A_WORKER * count, 4 * seconds);
     });
     rows.push({ workers: count, 'turns/s': rounded(rate), times: rounded(rate / (rows[0]?.['turns/s'] ?? rate), 2) });
   }
