@@ -19,7 +19,8 @@ export interface Digester {
   settled(): Promise<unknown>;
 }
 
-const EVERY_MS = 60_000;
+/** How long after a commit the changes are digested, if nobody asks sooner. An idle server looks for none. */
+const DELAY_MS = 60_000;
 
 /** How many conversations a request waits for, and how many are found at a time in the background. */
 const [AWAITED, PAGE] = [200, 1000];
@@ -97,8 +98,17 @@ export function startDigester(runtime: Runtime, log: Log, closing: AbortSignal):
     });
   }
 
-  const timer = setInterval(catchUp, EVERY_MS).unref();
-  closing.addEventListener('abort', () => clearInterval(timer));
+  let timer: NodeJS.Timeout | undefined;
+  const stopWatching = runtime.driver.onCommit(() => {
+    timer ??= setTimeout(() => {
+      timer = undefined;
+      catchUp();
+    }, DELAY_MS).unref();
+  });
+  closing.addEventListener('abort', () => {
+    stopWatching();
+    clearTimeout(timer);
+  });
   return {
     async refresh() {
       const page = awaited.then(() => digestPage(AWAITED));
