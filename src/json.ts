@@ -40,6 +40,12 @@ export function mapStrings(value: Json, change: (text: string) => string): Json 
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]));
 }
 
+/** Every string in a value, in order. */
+export function stringsIn(value: Json): string[] {
+  if (typeof value === 'string') return [value];
+  return isList(value) ? value.flatMap(stringsIn) : isObject(value) ? Object.values(value).flatMap(stringsIn) : [];
+}
+
 /** Whether a value has lists or objects nested more than this many levels deep. */
 export function isTooDeep(value: unknown, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false;

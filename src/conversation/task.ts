@@ -293,6 +293,11 @@ export function nameInRound({ name, round }: Field): string {
   return `${name}#${round}`;
 }
 
+/** A field's own name, whichever round it is given for. */
+export function withoutRound(name: string): string {
+  return name.replace(/#\d+$/, '');
+}
+
 /** The answers that the customer gave in the earlier rounds of a `For each`, and that still count. */
 export function earlierRounds({ answers }: Pick<Task, 'answers'>): Answer[] {
   const latest = new Map<string, Answer>();

@@ -143,3 +143,13 @@ export interface Understanding {
   /** The reads whose results a model was shown. */
   readonly lookedUp?: readonly { readonly tool: string; readonly args: JsonObject }[];
 }
+
+/** Whether any of some commands is of one of these types. */
+export function has(commands: readonly Command[], ...types: readonly Command['type'][]): boolean {
+  return commands.some((command) => types.includes(command.type));
+}
+
+/** Whether a command is a yes to a request for consent. */
+export function isYes(command: Command): boolean {
+  return command.type === 'consent' && command.granted;
+}

@@ -1,4 +1,4 @@
-import { isList, isObject, type Json } from '../json.ts';
+import { stringsIn } from '../json.ts';
 import { splitWords } from '../language/text.ts';
 import { wordsOf as matchedWords } from '../routing/words.ts';
 import { holdsSecret } from '../secrets/records.ts';
@@ -18,14 +18,9 @@ const DANGLING =
   /^(?:for|of|to|from|on|at|in|with|is|are|am|and|or|by|about|as|the|a|an|my|our|your|this|these|some|it's|i'm|i|number|id)$/i;
 const COURTESY = /^(?:please|thanks|now|today)\W*$/i;
 
-function textsIn(value: Json): string[] {
-  if (typeof value === 'string') return [value];
-  return isList(value) ? value.flatMap(textsIn) : isObject(value) ? Object.values(value).flatMap(textsIn) : [];
-}
-
 /** The words of the short values in a run's calls. Longer ones are a tool's own prose. */
 function dataWordsOf({ calls, customerId }: Run): Set<string> {
-  const texts = [String(customerId ?? ''), ...calls.flatMap(({ args, result }) => textsIn([args, result]))];
+  const texts = [String(customerId ?? ''), ...calls.flatMap(({ args, result }) => stringsIn([args, result]))];
   return new Set(
     texts.map((text) => splitWords(text.slice(0, 200))).flatMap((words) => (words.length <= 4 ? words : [])),
   );

@@ -1,6 +1,6 @@
 import type { Command, Situation } from '../conversation/understanding.ts';
 import type { ModelUsage } from '../conversation/usage.ts';
-import { type Json, type JsonObject, mapStrings } from '../json.ts';
+import { type Json, type JsonObject, stringsIn } from '../json.ts';
 import type { Act } from '../language/language.ts';
 import type { ChatModel } from '../models/model.ts';
 import type { Knowledge } from '../routing/knowledge.ts';
@@ -103,11 +103,5 @@ export function atRequest(
 
 /** Every text that some records hold. */
 export function textsIn(told: readonly Told[] = []): string[] {
-  const texts: string[] = [];
-  for (const { args, result } of told)
-    mapStrings([args, result], (text) => {
-      texts.push(text);
-      return text;
-    });
-  return texts;
+  return told.flatMap(({ args, result }) => stringsIn([args, result]));
 }

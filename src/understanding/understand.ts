@@ -1,4 +1,4 @@
-import type { Command, Situation, Understanding } from '../conversation/understanding.ts';
+import { isYes, type Situation, type Understanding } from '../conversation/understanding.ts';
 import { ModelError } from '../models/model.ts';
 import { wordsOf } from '../routing/words.ts';
 import type { Text } from '../values/parsers/found.ts';
@@ -55,8 +55,6 @@ async function readUntilVerified(text: Text, situation: Situation, sources: Sour
 
 /** The three readers. */
 export const READERS = { exact: readWhole, model: readWithModel, local: readLocally } as const;
-
-const isYes = (command: Command) => command.type === 'consent' && command.granted;
 
 const IN_TURN = [
   ['exact', READERS.exact],

@@ -1,4 +1,4 @@
-import type { Command, Situation } from '../conversation/understanding.ts';
+import { type Command, isYes, type Situation } from '../conversation/understanding.ts';
 import { canonical, isList, isObject, type Json, own } from '../json.ts';
 import { fold, LETTER } from '../language/text.ts';
 import { answersSecretField, secretKindOf } from '../secrets/fields.ts';
@@ -188,7 +188,7 @@ export function verify(
     return [{ ...command, values: Object.fromEntries(values) }];
   });
 
-  const yes = commands.find((command) => command.type === 'consent' && command.granted);
+  const yes = commands.find(isYes);
   const isForLater = (each: Command) =>
     (each.type === 'answer' || each.type === 'pick') && later.some(({ name }) => name === each.name);
   const isChange = (each: Command) =>

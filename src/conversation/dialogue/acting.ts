@@ -9,7 +9,7 @@ import { callPerson, isHalfDone, leaveHalfDone, withdrawHandOff } from '../tasks
 import { offerWorkflows } from '../tasks/offers.ts';
 import { hasRecords } from '../tasks/postponed.ts';
 import { attempt, cancel, closeQuestion } from '../tasks/stack.ts';
-import type { Command, Understanding } from '../understanding.ts';
+import { type Command, has, isYes, type Understanding } from '../understanding.ts';
 import { answerTask, type Use } from './answering.ts';
 import { isModels, returnToModel } from './consent.ts';
 import { tooLate } from './corrections.ts';
@@ -27,10 +27,6 @@ const CHANGES: readonly Command['type'][] = ['correct', 'reopen', 'doubt', 'whic
 
 /** Commands that leave the open question unanswered, and are no miss. */
 const BESIDE_THE_QUESTION = ['question', 'small-talk', 'keep', 'back', 'more', 'postpone', 'drop'] as const;
-
-function has(commands: Commands, ...types: readonly Command['type'][]): boolean {
-  return commands.some((command) => types.includes(command.type));
-}
 
 function says(commands: Commands, kind: Extract<Command, { type: 'small-talk' }>['kind']): boolean {
   return commands.some((command) => command.type === 'small-talk' && command.kind === kind);
@@ -163,8 +159,7 @@ function asRead({ state, context }: Draft, start: Start, reader: Understanding['
 /** At the confirmation of a model's call, that model gets whatever is no yes: a question, or more about its own task. */
 function leftToHeddle({ state }: Draft, commands: Commands): Commands {
   const [task, question] = [frontTask(state), openQuestion(state)];
-  const agrees = commands.some((command) => command.type === 'consent' && command.granted);
-  if (!task || question?.kind !== 'confirm' || !isModels(task, question) || agrees) return commands;
+  if (!task || question?.kind !== 'confirm' || !isModels(task, question) || commands.some(isYes)) return commands;
   return commands.filter((command) =>
     command.type === 'start'
       ? command.workflow !== task.workflow

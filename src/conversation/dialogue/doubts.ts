@@ -1,7 +1,7 @@
 import type { Draft } from '../draft.ts';
 import { frontTask, openQuestion, type State } from '../state.ts';
-import type { Task } from '../task.ts';
-import type { Command, Understanding } from '../understanding.ts';
+import { type Task, withoutRound } from '../task.ts';
+import { type Command, isYes, type Understanding } from '../understanding.ts';
 
 /** Has the task's next write wait for a new yes, if the customer has agreed to something or it is about to happen. */
 export function putInDoubt(task: Task): void {
@@ -24,7 +24,7 @@ function isHarmless(state: State, command: Command, reader: Understanding['reade
     case 'pick':
     case 'remark': {
       // Words about a question that has been answered are a change to it.
-      const names = command.type === 'pick' ? [command.name.replace(/#\d+$/, '')] : (command.fields ?? []);
+      const names = command.type === 'pick' ? [withoutRound(command.name)] : (command.fields ?? []);
       const answers = frontTask(state)?.answers ?? [];
       const isAnswered = answers.some(({ field }) => names.includes(field.name) && !field.round);
       return !isAnswered && (reader !== 'model' || openQuestion(state) !== undefined);
@@ -50,7 +50,7 @@ function isHarmless(state: State, command: Command, reader: Understanding['reade
 /** Whether a message was understood, and holds nothing that could be a second thought. */
 export function areHarmless(state: State, { commands, reader }: Understanding): boolean {
   // Words to act on later may be a second thought, unless they follow a yes that has counted.
-  const agrees = commands.some((command) => command.type === 'consent' && command.granted);
+  const agrees = commands.some(isYes);
   return (
     commands.length > 0 &&
     commands.every((command) => isHarmless(state, command, reader) || (agrees && command.type === 'postpone'))

@@ -5,7 +5,7 @@ import { callPerson } from '../tasks/hand-off.ts';
 import { offerWorkflows } from '../tasks/offers.ts';
 import { hasRecords, postpone, readBlind, sayBack } from '../tasks/postponed.ts';
 import { createTask } from '../tasks/stack.ts';
-import type { Command, Understanding } from '../understanding.ts';
+import { type Command, has, type Understanding } from '../understanding.ts';
 import { answerQuestions } from './questions.ts';
 import { restate, type Start, startRequests } from './requests.ts';
 
@@ -44,7 +44,6 @@ function replaceBlind(draft: Draft, blind: readonly Task[], starts: readonly Sta
 export function actOnPostponed(draft: Draft, understanding: Understanding): void {
   const { state } = draft;
   const { reader, commands } = understanding;
-  const has = (type: Command['type']) => commands.some((command) => command.type === type);
   const { words = [], due } = state.postponed ?? {};
   const blind = readBlind(state);
   for (const task of blind) task.guessed = true;
@@ -59,17 +58,17 @@ export function actOnPostponed(draft: Draft, understanding: Understanding): void
     command.type === 'start' ? { ...command, byModel: true, guessed: true } : [],
   );
   const choose = commands.find((command) => command.type === 'choose');
-  const isReplaced = starts.length > 0 || choose !== undefined || has('cancel');
-  if (has('person')) {
+  const isReplaced = starts.length > 0 || choose !== undefined || has(commands, 'cancel');
+  if (has(commands, 'person')) {
     callPerson(draft);
     return;
   }
   // Words that came to nothing wait for the tasks that are left. After a write, they were a fallback that was not needed.
-  if (starts.length > 0 || choose || has('question') || (due === 'done' && !has('postpone'))) {
+  if (starts.length > 0 || choose || has(commands, 'question') || (due === 'done' && !has(commands, 'postpone'))) {
     state.postponed = undefined;
     keepPostponed(draft, commands);
   }
   if (isReplaced) replaceBlind(draft, blind, starts);
   if (choose && starts.length === 0) offerWorkflows(draft, choose.workflows, choose.text);
-  else if (state.tasks.length === 0 && due !== 'done' && !has('question')) sayBack(draft);
+  else if (state.tasks.length === 0 && due !== 'done' && !has(commands, 'question')) sayBack(draft);
 }

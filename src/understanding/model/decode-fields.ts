@@ -1,3 +1,4 @@
+import { withoutRound } from '../../conversation/task.ts';
 import type { Command } from '../../conversation/understanding.ts';
 import { fold } from '../../language/text.ts';
 import type { Choice, Field, Reading } from '../../values/field.ts';
@@ -71,7 +72,7 @@ export function decodeSet(command: ReplyCommand, all: readonly ReplyCommand[], d
 
 /** A `later`: the customer's words, and what the model has worked out that they refer to. */
 export function decodeLater({ name, quote, value }: ReplyCommand, shown: Shown): Extract<Command, { type: 'remark' }> {
-  const field = fieldNamed(name?.replace(/#\d+$/, ''), shown.situation);
+  const field = fieldNamed(name && withoutRound(name), shown.situation);
   const words = quote === undefined && value ? value : `${ownQuote(quote, shown)}${value ? ` (${value})` : ''}`;
   return { type: 'remark', text: words, ...(field && { fields: [field.name] }) };
 }

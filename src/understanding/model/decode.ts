@@ -1,3 +1,4 @@
+import { withoutRound } from '../../conversation/task.ts';
 import type { Command } from '../../conversation/understanding.ts';
 import { prepare } from '../../values/parsers/found.ts';
 import { menu } from '../acts.ts';
@@ -34,7 +35,7 @@ function decodeStart(
   const values = Object.fromEntries(given.flatMap((each) => (each.type === 'answer' ? [[each.name, each.value]] : [])));
   const picks: Record<string, readonly string[]> = {};
   for (const each of given) if (each.type === 'pick') picks[each.name] = [...(picks[each.name] ?? []), ...each.ids];
-  const picked = Object.keys(picks).map((name) => name.replace(/#\d+$/, ''));
+  const picked = Object.keys(picks).map(withoutRound);
   // Should an id be none of the options, the words are read for that question after all.
   const remarks = [
     ...(picked.length > 0 ? [{ text: words, fields: picked }] : []),

@@ -1,6 +1,6 @@
 import type { Situation } from '../../conversation/understanding.ts';
 import { says, type Text } from '../../values/parsers/found.ts';
-import type { Sources, Told } from '../reader.ts';
+import type { Sources, Startable, Told } from '../reader.ts';
 import type { Briefing, Depth } from './instructions.ts';
 import type { Offered, Shown } from './prompt.ts';
 import { describeLookUps, describeRecords } from './records.ts';
@@ -36,26 +36,35 @@ export function firstDepth(text: Text, situation: Situation, sources: Sources): 
   return mayPoint || text.folded.includes('?') || says(text, 'again') ? full : 'brief';
 }
 
+/** It is the records that say which workflow fits, so until they are in view its title is enough. */
+function offerBesideRecords(workflow: Startable, depth: Depth): Offered {
+  if (depth !== 'unverified' || !workflow.verify) return { workflow, examples: [], fields: 'names' };
+  return {
+    workflow: { ...workflow, description: workflow.title ?? workflow.description },
+    examples: [],
+    fields: 'none',
+  };
+}
+
 async function offeredFor(text: Text, { scope, task }: Situation, sources: Sources, depth: Depth): Promise<Offered[]> {
   if ((scope !== 'all' && scope !== 'postponed') || depth === 'brief') return [];
   const { router, workflows } = sources;
+  const areFew = workflows.size <= SHOWN.workflows;
+  if (depth !== 'plain') {
+    const names = areFew
+      ? [...workflows.keys()]
+      : (await router.route(text.raw)).ranking.map(({ workflow }) => workflow);
+    return names.flatMap((name) => workflows.get(name) ?? []).map((workflow) => offerBesideRecords(workflow, depth));
+  }
   const { ranking, verdict } = await router.route(text.raw);
   const nearest = ranking.map(({ workflow }) => workflow);
-  const names = workflows.size <= SHOWN.workflows ? [...workflows.keys()] : nearest;
   // In mid-task most messages are answers, and examples and fields would only cost tokens.
   const detailed =
     task === undefined ? SHOWN : { workflows: verdict === 'none' ? 0 : 1, withFields: verdict === 'none' ? 0 : 1 };
-  return names.flatMap((name): Offered[] => {
+  return (areFew ? [...workflows.keys()] : nearest).flatMap((name): Offered[] => {
     const [workflow, rank] = [workflows.get(name), nearest.includes(name) ? nearest.indexOf(name) : nearest.length];
-    if (!workflow) return [];
-    // It is the records that say which workflow fits, so until they are in view its title is enough.
-    if (depth === 'unverified' && workflow.verify) {
-      const description = workflow.title ?? workflow.description;
-      return [{ workflow: { ...workflow, description }, examples: [], fields: 'none' }];
-    }
-    if (depth !== 'plain') return [{ workflow, examples: [], fields: 'names' }];
     const examples = rank < detailed.workflows ? (ranking[rank]?.examples ?? []) : [];
-    return [{ workflow, examples, fields: rank < detailed.withFields ? 'whole' : 'none' }];
+    return workflow ? [{ workflow, examples, fields: rank < detailed.withFields ? 'whole' : 'none' }] : [];
   });
 }
 
