@@ -1,18 +1,10 @@
+import { type CsvCell, formatCsv } from '../../files/csv.ts';
 import type { Overview } from './schemas.ts';
-
-type Cell = string | number | null;
-
-/** A spreadsheet takes text that begins like a formula for one, unless an apostrophe comes first. */
-function cellOf(cell: Cell): string {
-  if (typeof cell !== 'string') return String(cell ?? '');
-  return `"${cell.replace(/^\s*[=+\-@]/, "'$&").replaceAll('"', '""')}"`;
-}
 
 /** An overview as one table, with a row for each number. The byte order mark tells Excel that it is UTF-8. */
 export function csvOf({ period, previous, figures, days, workflows, handOffs, leftAt }: Overview): string {
   const { from, to } = period;
-  const rows: Cell[][] = [
-    ['section', 'name', 'measure', 'from', 'to', 'value'],
+  const rows: CsvCell[][] = [
     ...figures.flatMap(({ name, unit, ...figure }) => [
       ['figure', name, unit, from, to, figure.value],
       ['figure before', name, unit, previous.from, previous.to, figure.previous],
@@ -26,5 +18,5 @@ export function csvOf({ period, previous, figures, days, workflows, handOffs, le
     ...handOffs.map(({ label, count }) => ['hand-off reason', label, 'count', from, to, count]),
     ...leftAt.map(({ label, count }) => ['step left at', label, 'count', from, to, count]),
   ];
-  return `\uFEFF${rows.map((row) => `${row.map(cellOf).join(',')}\r\n`).join('')}`;
+  return `\uFEFF${formatCsv(['section', 'name', 'measure', 'from', 'to', 'value'], rows)}`;
 }
